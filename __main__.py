@@ -1,0 +1,5 @@
+"""`python -m torquewrench`."""
+
+from .scripts.cli import main
+
+main()

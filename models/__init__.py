@@ -1,0 +1,8 @@
+"""Mechanics with no engine. The names here, and the classes in `events`, are public."""
+
+from . import events
+from .config import Config, load_config
+from .errors import InputError, MachineError
+from .pose import Pose
+
+__all__ = ["Config", "InputError", "MachineError", "Pose", "events", "load_config"]

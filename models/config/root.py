@@ -1,0 +1,24 @@
+"""The whole configuration."""
+
+from pydantic import Field
+
+from .fastener import FastenerConfig, WheelConfig
+from .feedback import FeedbackConfig
+from .fields import Section
+from .scene import BenchConfig, HandsConfig, SceneConfig
+from .tuning import NoiseConfig, TuneConfig
+from .wrench import WrenchConfig
+
+
+class Config(Section):
+    """Validated and frozen; quantities are in SI and radians. Make one with `load_config`."""
+
+    wrench: WrenchConfig = Field(default_factory=WrenchConfig)
+    fastener: FastenerConfig = Field(default_factory=FastenerConfig)
+    wheel: WheelConfig = Field(default_factory=WheelConfig)
+    scene: SceneConfig = Field(default_factory=SceneConfig)
+    bench: BenchConfig = Field(default_factory=BenchConfig)
+    hands: HandsConfig = Field(default_factory=HandsConfig)
+    feedback: FeedbackConfig = Field(default_factory=FeedbackConfig)
+    noise: NoiseConfig = Field(default_factory=NoiseConfig)
+    tune: TuneConfig = Field(default_factory=TuneConfig)

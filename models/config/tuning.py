@@ -1,0 +1,11 @@
+"""The `[noise]` and `[tune]` sections."""
+
+from .fields import Section
+
+
+class NoiseConfig(Section):
+    pass
+
+
+class TuneConfig(Section):
+    pass

@@ -1,0 +1,41 @@
+"""What a training mode asks the senses to add to the scene."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from .terms import Side
+from .view import HandView
+
+
+class Tone(StrEnum):
+    """The mood of the board's words, and of a signal."""
+
+    PLAIN = "plain"
+    GOOD = "good"
+    MISTAKE = "mistake"
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """The words on the board by the bench. The renderer wraps `text`, and keeps its line breaks."""
+
+    title: str = ""
+    text: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    """One frame's additions.
+
+    `guides` are things to light, named as in `SceneView.lights`. `signal` is a sound and a pulse
+    that start in this frame: `GOOD` or `MISTAKE`. `mode` labels the panel's toggle.
+    """
+
+    mode: str = "free"
+    board: Board = Board()
+    guides: tuple[str, ...] = ()
+    dial_covered: bool = False
+    signal: Tone | None = None
+    ghost_hands: Mapping[Side, HandView] = field(default_factory=dict)

@@ -1,0 +1,23 @@
+"""Errors that a command reports as one message and an exit status, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the key or line, the value and what would do."""
+
+    exit_status = 2
+
+
+class MachineError(RuntimeError):
+    """The machine lacks something, or lost it. The message gives the remedy."""
+
+    exit_status = 3
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """The nearest choice as a question or, if none is near, all of them."""
+    known = list(choices)
+    nearest = get_close_matches(name.lower(), known, n=1)
+    return f"did you mean {nearest[0]}?" if nearest else f"the choices are {', '.join(known)}"

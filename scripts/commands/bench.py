@@ -1,0 +1,5 @@
+"""`torquewrench bench`."""
+
+
+def bench() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`torquewrench demo`."""
+
+
+def demo() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`torquewrench doctor`."""
+
+
+def doctor() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`torquewrench fit`."""
+
+
+def fit() -> None:
+    raise NotImplementedError

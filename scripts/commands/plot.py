@@ -1,0 +1,5 @@
+"""`torquewrench plot`."""
+
+
+def plot() -> None:
+    raise NotImplementedError

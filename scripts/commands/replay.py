@@ -1,0 +1,5 @@
+"""`torquewrench replay`."""
+
+
+def replay() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`torquewrench report`."""
+
+
+def report() -> None:
+    raise NotImplementedError

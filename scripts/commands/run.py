@@ -1,0 +1,5 @@
+"""`torquewrench run`."""
+
+
+def run() -> None:
+    raise NotImplementedError

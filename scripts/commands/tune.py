@@ -1,0 +1,5 @@
+"""`torquewrench tune`."""
+
+
+def tune() -> None:
+    raise NotImplementedError

@@ -1,0 +1,47 @@
+"""The options that commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from ..models import Config
+
+DEFAULT_OUT = Path("runs")
+
+ConfigFiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--config", metavar="FILE", help="A TOML file or a preset. Repeat it; later wins."
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="SECTION.KEY=VALUE", help="Change one key. Repeatable."),
+]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="Seed for all that is random.")]
+OutFolder = Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where results go.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def configured(
+    files: list[str] | None, settings: list[str] | None, base: Config | None = None
+) -> Config:
+    """The configuration that `--config` and `--set` describe."""
+    import tomllib
+
+    from ..models import InputError, load_config
+
+    overrides: dict[str, object] = {}
+    for setting in settings or ():
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: write section.key=value, like wheel.lugs=4")
+        try:
+            overrides[name.strip()] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:  # a shell has eaten the quotes of a string
+            overrides[name.strip()] = text.strip()
+    return load_config(*files or (), overrides=overrides, base=base)

@@ -1,0 +1,1 @@
+"""Modes and assessment: events and torque samples in, cues and findings out."""

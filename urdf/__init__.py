@@ -1,0 +1,1 @@
+"""The bodies: URDF files, meshes, and what fits them to the configuration."""
