@@ -75,3 +75,16 @@ ANGLE = Dimension(
 TIME = Dimension("a time", "s", "s", {"s": 1.0, "sec": 1.0, "ms": 1e-3})
 FORCE = Dimension("a force", "N", "N", {"n": 1.0, "kn": 1e3, "lbf": LBF})
 MASS = Dimension("a mass", "kg", "kg", {"kg": 1.0, "g": 1e-3, "lb": 0.45359237})
+STIFFNESS = Dimension(
+    "a stiffness", "kN/mm", "N/m", {"kn/mm": 1e6, "n/mm": 1e3, "n/m": 1.0, "lbf/in": LBF / INCH}
+)
+TORQUE_RATE = Dimension(
+    "a torque for each angle",
+    "Nm/deg",
+    "Nm/rad",
+    {
+        f"{torque}/{angle}": top / bottom
+        for torque, top in TORQUE.sizes.items()
+        for angle, bottom in ANGLE.sizes.items()
+    },
+)

@@ -1,33 +1,105 @@
-"""The `[fastener]` and `[wheel]` sections."""
+"""The `[fastener]` and `[wheel]` sections: a stud and its nut, and the place where they work."""
 
+import math
 from typing import Literal
 
+from pydantic import field_validator
+
+from ..grades import read_grade
 from ..terms import Direction
-from .fields import Length, Section, Torque, key
+from ..threads import read_thread
+from .fields import Angle, Force, Length, Section, Stiffness, Torque, TorqueRate, key
 
 
 class FastenerConfig(Section):
-    thread: str = key("M12x1.5", "Thread")
-    head_size: Length | None = key(None, "Across the flats; by default from the thread")
+    thread: str = key("M12x1.5", "`M4` to `M24`, coarse unless a pitch follows, or like `1/2-20`")
+    grade: str = key("10.9", "ISO class `4.6` to `12.9`, or SAE grade `5` or `8`")
+    length: Length = key("25 mm", "Length of stud that is free to stretch", "1 mm", "500 mm")
+    head_size: Length | None = key(
+        None, "Across the flats; by default from the thread", "5 mm", "60 mm"
+    )
+    seat: Literal["flat", "cone", "ball"] = key("cone", "Shape of the face that the nut bears on")
+    seat_diameter: Length | None = key(
+        None, "Mean diameter of the seat's contact; by default from the thread", "4 mm", "80 mm"
+    )
+    cone_angle: Angle = key("60°", "Included angle of a cone seat", "30°", "180°")
+    ball_radius: Length | None = key(
+        None, "Radius of a ball seat; by default two thirds of the seat's diameter", "3 mm", "80 mm"
+    )
+    friction: float = key(0.14, "Friction in the thread and on the seat, as found", 0.02, 0.6)
+    oiled_friction: float = key(0.1, "Friction with the panel's lever at oiled", 0.02, 0.6)
+    friction_scatter: float = key(0.2, "Share that friction varies either way, for plots", 0, 0.8)
+    prevailing_torque: Torque = key("0 Nm", "A lock nut's torque in rundown", "0 Nm", "500 Nm")
     tightening_direction: Direction = key("clockwise", "`counter_clockwise` is a left-hand thread")
     start: Literal["off", "started", "snug"] = key("snug", "Where the nuts are at the start")
-    start_torque: Torque | None = key(None, "Start the nuts tight, at this torque")
+    start_torque: Torque | None = key(
+        None, "Start the nuts tight, at this torque", "0 Nm", "5000 Nm"
+    )
+    yield_torque: Torque | None = key(
+        None, "A measured yield torque, in place of the grade's", "0.01 Nm", "20000 Nm"
+    )
+    knee_angle: Angle = key("30°", "Turn over which the curve bends at yield", "0.1°", "3600°")
+    hardening: float = key(0.105, "Share by which the peak is above yield", 0.001, 2)
+    peak_angle: Angle = key("150°", "Turn from yield to the peak", "1°", "36000°")
+    necking_angle: Angle = key("210°", "Turn from the peak to the break", "1°", "36000°")
+    necking: float = key(0.2, "Share of the peak that is lost before the break", 0, 0.9)
+
+    @field_validator("thread", mode="before")
+    @classmethod
+    def _read_thread(cls, given: object) -> str:
+        return read_thread(str(given)).name
+
+    @field_validator("grade", mode="before")
+    @classmethod
+    def _read_grade(cls, given: object) -> str:
+        return read_grade(given)
 
     @property
     def diameter(self) -> float:
-        return 0.012
+        return read_thread(self.thread).diameter
 
     @property
     def pitch(self) -> float:
-        return 0.0015
+        return read_thread(self.thread).pitch
 
     @property
     def across_flats(self) -> float:
-        return self.head_size or 0.019
+        return self.head_size or read_thread(self.thread).across_flats
+
+    @property
+    def contact_diameter(self) -> float:
+        """`seat_diameter`, or the usual one for this thread and seat."""
+        thread = read_thread(self.thread)
+        flat = (thread.bearing_face + thread.hole) / 2
+        return self.seat_diameter or (flat if self.seat == "flat" else 1.5 * thread.diameter)
+
+    @property
+    def seat_factor(self) -> float:
+        """Normal force on the seat over clamp force: a sloping seat wedges."""
+        if self.seat == "cone":
+            return 1 / math.sin(self.cone_angle / 2)
+        if self.seat == "ball":
+            radius = self.ball_radius or 2 / 3 * self.contact_diameter
+            return 1 / math.sqrt(1 - (self.contact_diameter / 2 / radius) ** 2)
+        return 1.0
 
 
 class WheelConfig(Section):
     lugs: int = key(5, "Number of studs", 1, 64)
     bolt_circle: Length = key("114.3 mm", "Diameter through the studs", "40 mm", "1000 mm")
     target_torque: Torque = key("135 Nm", "The specified torque", "1 Nm", "2000 Nm")
+    target_preload: Force | None = key(
+        None, "A specified clamp force, in place of `target_torque`", "0.5 kN", "500 kN"
+    )
+    torque_critical: bool = key(True, "False if the nuts need only be tight, not at the target")
     rundown: Length = key("9 mm", "Travel from the first thread to the seat", "1 mm", "30 mm")
+    seating_angle: Angle = key("15°", "Turn that pulls the faces together", "0.1°", "36000°")
+    joint_stiffness: Stiffness = key(
+        "180 kN/mm", "Axial stiffness of what the stud clamps", "1 kN/mm", "100000 kN/mm"
+    )
+    stiffness: TorqueRate | None = key(
+        None,
+        "A measured rise of torque with angle, in place of `joint_stiffness` and the stud's length",
+        "0.0001 Nm/deg",
+        "1000 Nm/deg",
+    )

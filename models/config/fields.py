@@ -13,7 +13,7 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
-from ..units import ANGLE, FORCE, LENGTH, MASS, TIME, TORQUE, Dimension
+from ..units import ANGLE, FORCE, LENGTH, MASS, STIFFNESS, TIME, TORQUE, TORQUE_RATE, Dimension
 
 
 class Section(BaseModel):
@@ -66,3 +66,5 @@ Angle = Annotated[float, ANGLE, _reads(ANGLE), _writes(ANGLE)]
 Time = Annotated[float, TIME, _reads(TIME), _writes(TIME)]
 Force = Annotated[float, FORCE, _reads(FORCE), _writes(FORCE)]
 Mass = Annotated[float, MASS, _reads(MASS), _writes(MASS)]
+Stiffness = Annotated[float, STIFFNESS, _reads(STIFFNESS), _writes(STIFFNESS)]
+TorqueRate = Annotated[float, TORQUE_RATE, _reads(TORQUE_RATE), _writes(TORQUE_RATE)]

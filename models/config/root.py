@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from ..joint import Joint
 from .fastener import FastenerConfig, WheelConfig
 from .feedback import FeedbackConfig
 from .fields import Section
@@ -22,3 +23,10 @@ class Config(Section):
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig)
     noise: NoiseConfig = Field(default_factory=NoiseConfig)
     tune: TuneConfig = Field(default_factory=TuneConfig)
+
+    @property
+    def target_torque(self) -> float:
+        """N·m, whether the wheel gives a torque or a clamp force."""
+        if self.wheel.target_preload is None:
+            return self.wheel.target_torque
+        return Joint(self.fastener, self.wheel).torque_for(self.wheel.target_preload)

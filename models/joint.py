@@ -1,0 +1,105 @@
+"""A bolted joint at one friction, by the formulas of VDI 2230. See docs/fasteners.md."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .config.fastener import FastenerConfig, WheelConfig
+from .curve import Curve, Floats
+from .grades import yield_strength
+from .threads import read_thread
+from .units import DEGREE
+
+YOUNGS_MODULUS = 205e9
+ATTACHMENT_ANGLE = 10 * DEGREE
+_HEAD_AND_NUT = 0.9  # they give as much as this many diameters of stud
+
+
+class Joint:
+    """Angles are in radians past the seat, forces in newtons and torques in N·m.
+
+    A measured `wheel.stiffness` or `fastener.yield_torque` holds at `fastener.friction`. At another
+    `friction` the joint is the same metal, so those torques change as the formulas say.
+    """
+
+    def __init__(
+        self, fastener: FastenerConfig, wheel: WheelConfig, friction: float | None = None
+    ) -> None:
+        self.thread = read_thread(fastener.thread)
+        self.friction = fastener.friction if friction is None else friction
+        self.prevailing_torque = fastener.prevailing_torque
+        self.first_thread = -math.tau * wheel.rundown / self.thread.pitch
+        self.tightening_arm = _torque_arm(fastener, self.friction)
+        self.loosening_arm = max(0.0, self.tightening_arm - 2 * 0.16 * self.thread.pitch)
+        measured_arm = _torque_arm(fastener, fastener.friction)
+        if fastener.yield_torque is None:
+            strength = yield_strength(fastener.grade, self.thread.diameter)
+            pure_tension = strength * self.thread.stress_area
+        else:
+            measured = (fastener.yield_torque - self.prevailing_torque) / measured_arm
+            pure_tension = measured * self._torsion_factor(fastener.friction)
+        self.yield_preload = pure_tension / self._torsion_factor(self.friction)
+        if wheel.stiffness is None:
+            length = fastener.length + _HEAD_AND_NUT * self.thread.diameter
+            stud = length / (YOUNGS_MODULUS * self.thread.stress_area)
+            rate = self.thread.pitch / math.tau / (stud + 1 / wheel.joint_stiffness)
+        else:
+            rate = wheel.stiffness / measured_arm
+        self.curve = Curve(
+            rate,
+            self.yield_preload,
+            wheel.seating_angle,
+            fastener.knee_angle,
+            fastener.hardening,
+            fastener.peak_angle,
+            fastener.peak_angle + fastener.necking_angle,
+            fastener.necking,
+        )
+
+    @property
+    def stiffness(self) -> float:
+        """N·m a radian, in the stretch phase."""
+        return self.curve.rate * self.tightening_arm
+
+    @property
+    def yield_torque(self) -> float:
+        return self.torque_for(self.yield_preload)
+
+    @property
+    def peak_torque(self) -> float:
+        return self.torque_for(self.curve.peak_load)
+
+    def torque_for(self, preload: float) -> float:
+        return self.prevailing_torque + preload * self.tightening_arm
+
+    def preload_for(self, torque: float) -> float:
+        return max(0.0, torque - self.prevailing_torque) / self.tightening_arm
+
+    def angle_for(self, torque: float) -> float:
+        """Where a first tightening reaches this torque; the peak, if it never does."""
+        return self.curve.angle_at(self.preload_for(torque))
+
+    def preloads(self, angles: ArrayLike) -> Floats:
+        """Clamp force along a first tightening."""
+        return self.curve.loads(angles)
+
+    def torques(self, angles: ArrayLike) -> Floats:
+        """Torque along a first tightening."""
+        at = np.asarray(angles, dtype=float)
+        held = (at >= self.first_thread + ATTACHMENT_ANGLE) & (at < self.curve.failure_angle)
+        return self.preloads(at) * self.tightening_arm + held * self.prevailing_torque
+
+    def _torsion_factor(self, friction: float) -> float:
+        """Equivalent stress over tension, since the thread's friction twists the stud too."""
+        thread = self.thread
+        lead = thread.pitch / (math.pi * thread.pitch_diameter)
+        shear = 1.5 * thread.pitch_diameter / thread.stress_diameter * (lead + 1.155 * friction)
+        return math.sqrt(1 + 3 * shear**2)
+
+
+def _torque_arm(fastener: FastenerConfig, friction: float) -> float:
+    """Tightening torque over clamp force."""
+    thread = read_thread(fastener.thread)
+    seat = fastener.seat_factor * fastener.contact_diameter / 2
+    return 0.16 * thread.pitch + friction * (0.58 * thread.pitch_diameter + seat)

@@ -1,0 +1,51 @@
+"""What a joint can take."""
+
+import math
+from dataclasses import dataclass
+
+from .config import Config
+from .joint import Joint
+from .units import DEGREE
+
+ASSEMBLY_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class JointRating:
+    """The assembly figures are at 90 % of yield, as in the tables of VDI 2230.
+
+    Angles count from the seat. The target's clamp force and angle are None if the stud would break
+    before it reached the target.
+    """
+
+    assembly_torque_nm: float
+    assembly_preload_kn: float
+    yield_torque_nm: float
+    yield_preload_kn: float
+    yield_angle_deg: float
+    peak_torque_nm: float
+    failure_angle_deg: float
+    stiffness_nm_per_deg: float
+    target_torque_nm: float
+    target_preload_kn: float | None
+    target_angle_deg: float | None
+
+
+def rate_joint(config: Config) -> JointRating:
+    joint = Joint(config.fastener, config.wheel)
+    assembly = ASSEMBLY_SHARE * joint.yield_preload
+    target = config.target_torque
+    reached = target <= joint.peak_torque
+    return JointRating(
+        assembly_torque_nm=joint.torque_for(assembly),
+        assembly_preload_kn=assembly / 1000,
+        yield_torque_nm=joint.yield_torque,
+        yield_preload_kn=joint.yield_preload / 1000,
+        yield_angle_deg=math.degrees(joint.curve.yield_angle),
+        peak_torque_nm=joint.peak_torque,
+        failure_angle_deg=math.degrees(joint.curve.failure_angle),
+        stiffness_nm_per_deg=joint.stiffness * DEGREE,
+        target_torque_nm=target,
+        target_preload_kn=joint.preload_for(target) / 1000 if reached else None,
+        target_angle_deg=math.degrees(joint.angle_for(target)) if reached else None,
+    )
