@@ -17,9 +17,9 @@ Floats = NDArray[np.float64]
 class Curve:
     """The load may be a force or a torque, in the unit of `rate` and `yield_load`.
 
-    Yield is the middle of the knee, as a gradient-controlled nutrunner finds it. `to_peak` and
-    `to_failure` count from there. The peak is `hardening` above yield, and `necking` of the peak is
-    lost before the break. A seating or a knee too wide for the rest of the curve is narrowed.
+    `yield_load` is where the tangents on either side of the knee cross. The peak is `hardening`
+    above it and `to_peak` past the knee; `necking` of the peak is lost over `to_break`. A seating
+    and a knee that would overlap are narrowed.
     """
 
     def __init__(
@@ -30,26 +30,26 @@ class Curve:
         knee: float,
         hardening: float,
         to_peak: float,
-        to_failure: float,
+        to_break: float,
         necking: float,
     ) -> None:
         elastic = yield_load / rate
+        room = min(1.0, 1.98 * elastic / (seating + knee))
         self.rate = rate
-        self.seating = seating = min(seating, 1.2 * elastic)
-        self.knee = knee = min(knee, elastic, 8 * hardening * elastic, 1.9 * to_peak)
-        plastic = min(rate, (hardening * yield_load - knee * rate / 8) / (knee / 8 + to_peak / 2))
-        self.yield_angle = seating / 2 + elastic + (1 - plastic / rate) * knee / 8
-        self.knee_start = self.yield_angle - knee / 2
-        self.peak_angle = self.yield_angle + to_peak
-        self.failure_angle = self.yield_angle + to_failure
-        self.peak_load = yield_load + knee * rate / 8 + plastic * (knee / 8 + to_peak / 2)
+        self.seating = seating = seating * room
+        self.knee = knee = knee * room
+        plastic = min(rate, 2 * hardening * yield_load / (knee + to_peak))
+        self.knee_start = elastic + (seating - knee) / 2
+        self.peak_angle = self.knee_start + knee + to_peak
+        self.failure_angle = self.peak_angle + to_break
+        self.peak_load = yield_load + plastic * (knee + to_peak) / 2
         gradients = (
             (0.0, 0.0),
             (seating, rate),
             (self.knee_start, rate),
             (self.knee_start + knee, plastic),
             (self.peak_angle, 0.0),
-            (self.failure_angle, -2 * necking * self.peak_load / (to_failure - to_peak)),
+            (self.failure_angle, -2 * necking * self.peak_load / to_break),
         )
         load = 0.0
         self._pieces = [(0.0, 0.0, 0.0, 0.0)]  # start, load, gradient, half the curvature
@@ -58,6 +58,7 @@ class Curve:
             load += (first + last) / 2 * (end - start)
         self._pieces.append((self.failure_angle, 0.0, 0.0, 0.0))
         self._starts = [piece[0] for piece in self._pieces[1:]]
+        self.yield_angle = self.angle_at(yield_load)
 
     def load(self, angle: float) -> float:
         start, load, gradient, bend = self._pieces[bisect_right(self._starts, angle)]

@@ -52,8 +52,8 @@ class Joint:
             wheel.seating_angle,
             fastener.knee_angle,
             fastener.hardening,
-            fastener.peak_angle,
-            fastener.peak_angle + fastener.necking_angle,
+            fastener.hardening_angle,
+            fastener.necking_angle,
             fastener.necking,
         )
 

@@ -38,10 +38,10 @@ class FastenerConfig(Section):
     yield_torque: Torque | None = key(
         None, "A measured yield torque, in place of the grade's", "0.01 Nm", "20000 Nm"
     )
-    knee_angle: Angle = key("30°", "Turn over which the curve bends at yield", "0.1°", "3600°")
+    knee_angle: Angle = key("20°", "Turn over which the curve bends at yield", "0.1°", "36000°")
     hardening: float = key(0.105, "Share by which the peak is above yield", 0.001, 2)
-    peak_angle: Angle = key("150°", "Turn from yield to the peak", "1°", "36000°")
-    necking_angle: Angle = key("210°", "Turn from the peak to the break", "1°", "36000°")
+    hardening_angle: Angle = key("150°", "Turn from the knee to the peak", "1°", "36000°")
+    necking_angle: Angle = key("200°", "Turn from the peak to the break", "1°", "36000°")
     necking: float = key(0.2, "Share of the peak that is lost before the break", 0, 0.9)
 
     @field_validator("thread", mode="before")

@@ -1,0 +1,16 @@
+"""Plots of torque against angle. The `plot_` functions take and return Matplotlib axes."""
+
+from .figures import save_run_plot
+from .history import LugHistory, read_lugs
+from .joint import plot_clamp_force, plot_joint
+from .recorded import plot_lug, plot_recording
+
+__all__ = [
+    "LugHistory",
+    "plot_clamp_force",
+    "plot_joint",
+    "plot_lug",
+    "plot_recording",
+    "read_lugs",
+    "save_run_plot",
+]

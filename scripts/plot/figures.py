@@ -1,0 +1,104 @@
+"""Whole pages, drawn on a figure that the caller makes, so that none needs a display."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...models.config import Config
+from ..output import whole_file
+from .history import LugHistory, read_lugs
+from .joint import describe_joint, plot_clamp_force, plot_joint
+from .recorded import angle_range, draw_lug, draw_settings, headroom, outcome
+from .rundown import fold_rundown
+from .style import GREY, RUN_COLOURS, SMALL, plain, torque_axes, units_named
+
+Runs = Mapping[str, Mapping[str, LugHistory]]  # by the run's name, then the lug's
+DPI = 130
+
+
+def draw_joint_page(figure: Figure, config: Config, unit: str) -> Axes:
+    """Returns the torque's axes."""
+    figure.set_size_inches(10, 7.5)
+    torque, clamp = figure.subplots(2, 1, height_ratios=(2, 1))
+    plot_joint(config, torque, unit=unit).set_xlabel("")
+    plot_clamp_force(config, clamp, unit=unit)
+    clamp.sharex(torque)
+    figure.suptitle(describe_joint(config))
+    figure.align_ylabels()
+    axes: Axes = torque
+    return axes
+
+
+def draw_runs_page(figure: Figure, runs: Runs, unit: str) -> list[Axes]:
+    """A panel for each lug, with a colour for each run. All panels have the same scales."""
+    units = units_named(unit)
+    lugs = sorted({lug for run in runs.values() for lug in run}, key=lambda lug: (len(lug), lug))
+    everything = [history for run in runs.values() for history in run.values()]
+    count = max(len(lugs), 1)
+    columns = count if count <= 3 else max(math.ceil(math.sqrt(count)), 4 * (count in (7, 8)))
+    rows = math.ceil(count / columns)
+    figure.set_size_inches(max(9, 4 * columns), max(5, 1 + 3.2 * rows))
+    names = " and ".join(runs) if len(runs) <= 2 else f"{len(runs)} runs"
+    figure.suptitle(plain(f"Torque against angle: {names}"))
+    panels = [torque_axes(figure.add_subplot(rows, columns, i + 1), units) for i in range(count)]
+    limits, top = angle_range(everything), headroom(everything) / units.torque_size
+    for index, (ax, lug) in enumerate(zip(panels, lugs, strict=False)):
+        _draw_panel(ax, lug, runs, unit)
+        fold_rundown(ax, *limits)
+        ax.set_ylim(0, top)
+        if index % columns:
+            ax.set_ylabel("")
+        if index + columns < count:
+            ax.set_xlabel("")
+    if not lugs:
+        ax = panels[0]
+        ax.set(xlim=(0, 90), ylim=(0, 150 / units.torque_size))
+        ax.text(0.5, 0.5, "No lug was turned", transform=ax.transAxes, ha="center", color=GREY)
+    return panels
+
+
+def _draw_panel(ax: Axes, lug: str, runs: Runs, unit: str) -> None:
+    drawn: list[LugHistory] = []
+    for (name, run), color in zip(runs.items(), cycle(RUN_COLOURS)):
+        if lug in run:
+            draw_lug(ax, run[lug], unit, plain(name) if len(runs) > 1 else "nut's torque", color)
+            drawn.append(run[lug])
+    draw_settings(ax, drawn, unit)
+    lines = [
+        f"{lug}{f', {name}' * (len(runs) > 1)}: {outcome(run[lug], unit)}"
+        for name, run in runs.items()
+        if lug in run
+    ]
+    title = "\n".join(lines) if len(lines) <= 4 else lug
+    ax.set_title(plain(title), loc="left", fontsize=SMALL + (1.5 if len(runs) == 1 else 0))
+
+
+def add_legend(figure: Figure, columns: int = 4) -> None:
+    """One legend under all the axes, with each label once."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    if entries:
+        handles, labels = list(entries.values()), list(entries)
+        where = "outside lower center"
+        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=SMALL + 1)
+
+
+def save_figure(figure: Figure, paths: Sequence[Path]) -> None:
+    """Each path's suffix gives its format."""
+    for path in paths:
+        with whole_file(path) as scratch:
+            figure.savefig(scratch, dpi=DPI)
+
+
+def save_run_plot(recording_path: Path, image_path: Path) -> None:
+    """Writes the picture of a recording that every run leaves. It needs no display."""
+    figure = Figure(layout="constrained")
+    draw_runs_page(figure, {Path(recording_path).stem: read_lugs(recording_path)}, "Nm")
+    add_legend(figure, columns=5)
+    save_figure(figure, [Path(image_path)])

@@ -1,0 +1,135 @@
+"""The configured joint's whole curve, from the first thread to the break."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...models.config import Config
+from ...models.curve import Floats
+from ...models.joint import ATTACHMENT_ANGLE, Joint
+from ...models.terms import Phase
+from .rundown import fold_rundown
+from .style import BLUE, GREEN, GREY, INK, RED, SMALL, torque_axes, units_named
+
+
+def phase_edges(joint: Joint) -> dict[Phase, float]:
+    """The angle where each phase of a first tightening begins."""
+    return {
+        Phase.ATTACHMENT: joint.first_thread,
+        Phase.RUNDOWN: joint.first_thread + ATTACHMENT_ANGLE,
+        Phase.SEATING: 0.0,
+        Phase.STRETCH: joint.curve.seating,
+        Phase.YIELD: joint.curve.yield_angle,
+        Phase.FAILED: joint.curve.failure_angle,
+    }
+
+
+def friction_extremes(config: Config) -> tuple[Joint, Joint]:
+    """The joint at the least and the most friction that `friction_scatter` allows."""
+    fastener, scatter = config.fastener, config.fastener.friction_scatter
+    return (
+        Joint(fastener, config.wheel, fastener.friction * (1 - scatter)),
+        Joint(fastener, config.wheel, fastener.friction * (1 + scatter)),
+    )
+
+
+def whole_curve_angles(joint: Joint) -> Floats:
+    edges = np.array(list(phase_edges(joint).values()))
+    loaded = np.linspace(0, joint.curve.failure_angle, 1000, endpoint=False)
+    return np.unique(np.concatenate([edges, edges[1:] - 1e-6, loaded]))
+
+
+def plot_joint(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
+    """Draws torque against angle, with the phases, the target and the band of friction."""
+    units, joint = units_named(unit), Joint(config.fastener, config.wheel)
+    ax = torque_axes(ax, units)
+    size, curve, target = units.torque_size, joint.curve, config.target_torque
+    top = _draw(ax, config, lambda each, angles: each.torques(angles) / size, BLUE, "torque")
+    ax.set_ylim(0, 1.14 * max(top, min(target / size, 2 * top)))
+    reached = target <= joint.peak_torque
+    name = f"target {units.show(target)}" + ("" if reached else " (the stud breaks first)")
+    ax.axhline(target / size, color=INK, linestyle="--", linewidth=0.9, label=name)
+    if reached:
+        ax.plot(math.degrees(joint.angle_for(target)), target / size, "o", color=INK, markersize=5)
+    yields = f"yields at {units.show(joint.yield_torque)}"
+    _mark(ax, curve.yield_angle, joint.yield_torque / size, "D", yields)
+    last = float(joint.torques(curve.failure_angle - 1e-6)) / size
+    _mark(ax, curve.failure_angle, last, "X", f"breaks at {math.degrees(curve.failure_angle):.0f}°")
+    _shade_phases(ax, joint, named=True)
+    return ax
+
+
+def plot_clamp_force(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
+    """Draws clamp force against angle, and the range of it that the target torque gives."""
+    units, joint = units_named(unit), Joint(config.fastener, config.wheel)
+    ax = torque_axes(ax, units)
+    size, target = units.force_size, config.target_torque
+    top = _draw(ax, config, lambda each, angles: each.preloads(angles) / size, GREEN, "clamp force")
+    ax.set_ylabel(f"Clamp force ({units.force})")
+    ax.set_ylim(0, 1.1 * top)
+    if target <= joint.peak_torque:
+        slippery, rough = friction_extremes(config)
+        least, force, most = (
+            min(each.preload_for(target), each.curve.peak_load) / size
+            for each in (rough, joint, slippery)
+        )
+        angle = math.degrees(joint.angle_for(target))
+        spread = [[abs(force - least)], [abs(most - force)]]
+        ax.errorbar(angle, force, spread, fmt="o", color=INK, markersize=5, capsize=3, linewidth=1)
+        digits = ".1f" if most < 1000 else ",.0f"
+        text = f"{force:{digits}} {units.force} at the target torque"
+        if most > least:
+            text += f"; {least:{digits}} to {most:{digits}} with friction's scatter"
+        ax.annotate(text, (angle, force), (10, -14), textcoords="offset points", fontsize=SMALL)
+    _shade_phases(ax, joint, named=False)
+    return ax
+
+
+def describe_joint(config: Config) -> str:
+    fastener = config.fastener
+    grade = f"class {fastener.grade}" if "." in fastener.grade else f"SAE grade {fastener.grade}"
+    strength = grade if fastener.yield_torque is None else "given yield torque"
+    hand = " left-hand" if fastener.tightening_direction.sign < 0 else ""
+    return f"{fastener.thread}{hand}, {strength}, {fastener.seat} seat, μ = {fastener.friction:g}"
+
+
+def _draw(
+    ax: Axes, config: Config, values: Callable[[Joint, Floats], Floats], color: str, label: str
+) -> float:
+    """Draws the curve and its band, and returns the highest value."""
+    joint = Joint(config.fastener, config.wheel)
+    angles = whole_curve_angles(joint)
+    degrees, middle = np.degrees(angles), values(joint, angles)
+    ax.plot(degrees, middle, color=color, linewidth=2, label=label, zorder=3)
+    slippery, rough = friction_extremes(config)
+    band = [middle]
+    band += [values(j, np.minimum(angles, j.curve.failure_angle - 1e-6)) for j in (slippery, rough)]
+    if slippery.friction < rough.friction:
+        name = f"{label}, μ from {slippery.friction:.3g} to {rough.friction:.3g}"
+        low, high = np.min(band, axis=0)[:-1], np.max(band, axis=0)[:-1]
+        ax.fill_between(degrees[:-1], low, high, color=color, alpha=0.18, linewidth=0, label=name)
+    fold_rundown(ax, degrees[0], degrees[-1], math.degrees(ATTACHMENT_ANGLE))
+    return float(np.max(band))
+
+
+def _mark(ax: Axes, angle: float, height: float, marker: str, label: str) -> None:
+    (line,) = ax.plot(math.degrees(angle), height, marker, color=INK, label=label, zorder=4)
+    line.set(markerfacecolor=RED, markeredgewidth=0.8, markersize=7 if marker == "D" else 9)
+
+
+def _shade_phases(ax: Axes, joint: Joint, named: bool) -> None:
+    edges = phase_edges(joint)
+    degrees = np.degrees(list(edges.values()))
+    scale = ax.xaxis.get_transform()
+    places = scale.transform(degrees)
+    for index, phase in enumerate(list(edges)[:-1]):
+        start, end = degrees[index : index + 2]
+        if index % 2 == 0:
+            ax.axvspan(start, end, color="#000000", alpha=0.045, linewidth=0, zorder=0)
+        if named:
+            middle = scale.inverted().transform(places[index : index + 2].mean(keepdims=True))[0]
+            narrow = places[index + 1] - places[index] < 0.08 * np.ptp(places)
+            text = ax.text(middle, 0.985, phase.value, transform=ax.get_xaxis_transform())
+            text.set(ha="center", va="top", rotation=90 * narrow, color=GREY, fontsize=SMALL + 1)

@@ -1,0 +1,116 @@
+"""Curves from recordings. They show what was stored, whatever the physics would do today."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from os import PathLike
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...models.errors import InputError, suggest
+from ...sim.recording import Recording
+from .history import LugHistory, Point, read_lugs
+from .rundown import fold_rundown
+from .style import BLUE, GREY, INK, RED, RUN_COLOURS, SMALL, torque_axes, units_named
+
+VISIBLE_OVER_ROTATION_DEG = 0.1
+MOST_NAMED_SETTINGS = 3
+
+
+def plot_lug(
+    history: LugHistory,
+    ax: Axes | None = None,
+    *,
+    unit: str = "Nm",
+    label: str = "nut's torque",
+    color: str = BLUE,
+) -> Axes:
+    """Draws one lug from `read_lugs`, with its setting, clicks, strokes and over-rotation."""
+    ax = torque_axes(ax, units_named(unit))
+    draw_lug(ax, history, unit, label, color)
+    draw_settings(ax, [history], unit)
+    fold_rundown(ax, *history.angle_range_deg)
+    ax.set_ylim(0, headroom([history]) / units_named(unit).torque_size)
+    return ax
+
+
+def plot_recording(
+    recording: Recording | str | PathLike[str],
+    ax: Axes | None = None,
+    *,
+    lug: str | None = None,
+    unit: str = "Nm",
+) -> Axes:
+    """Draws every lug that a run touched, or just `lug`, on one pair of axes."""
+    lugs = read_lugs(recording)
+    if lug is not None and lug not in lugs:
+        remedy = suggest(lug, lugs) if lugs else "it touched none"
+        raise InputError(f"the run never touched {lug}; {remedy}")
+    histories = list(lugs.values()) if lug is None else [lugs[lug]]
+    ax = torque_axes(ax, units_named(unit))
+    for history, color in zip(histories, cycle(RUN_COLOURS)):
+        draw_lug(ax, history, unit, history.lug, color)
+    draw_settings(ax, histories, unit)
+    fold_rundown(ax, *angle_range(histories))
+    ax.set_ylim(0, headroom(histories) / units_named(unit).torque_size)
+    handles, labels = ax.get_legend_handles_labels()
+    if entries := dict(zip(labels, handles, strict=True)):
+        ax.legend(entries.values(), entries.keys(), fontsize=SMALL, loc="lower right")
+    return ax
+
+
+def draw_lug(ax: Axes, history: LugHistory, unit: str, label: str, color: str) -> None:
+    size = units_named(unit).torque_size
+    angles, torques, loads = np.array(history.points).reshape(-1, 3).T
+    ax.plot(angles, torques / size, color=color, linewidth=2, label=label, zorder=3)
+    ax.plot(angles, loads / size, color=color, linewidth=0.7, alpha=0.55, zorder=2)
+    ax.plot([], [], color=GREY, linewidth=0.7, label="wrench's load")
+
+    def mark(points: Sequence[Point], name: str, marker: str, face: str, scale: float) -> None:
+        if points:
+            x, y = np.array(points).T
+            look = {"marker": marker, "markersize": scale, "markerfacecolor": face}
+            (line,) = ax.plot(x, y / size, linestyle="none", color=INK, label=name, zorder=4)
+            line.set(markeredgewidth=0.8, **look)
+
+    mark(history.strokes, "ratchet stroke", "v", "white", 6)
+    mark(history.clicks, "click", "*", "#F0E442", 13)
+    mark(history.yields, "stud yields", "D", RED, 6)
+    mark(history.failures, "stud breaks", "X", RED, 9)
+    for click, furthest in history.over_rotations:
+        if furthest - click >= VISIBLE_OVER_ROTATION_DEG:
+            ax.axvspan(click, furthest, color=RED, alpha=0.13, linewidth=0, label="over-rotation")
+
+
+def draw_settings(ax: Axes, histories: Sequence[LugHistory], unit: str) -> None:
+    units = units_named(unit)
+    settings = sorted({setting for history in histories for setting in history.settings_nm})
+    for setting in settings:
+        name = units.show(setting) if len(settings) <= MOST_NAMED_SETTINGS else ""
+        height = setting / units.torque_size
+        ax.axhline(height, color=INK, linestyle="--", linewidth=0.9, label=f"setting {name}")
+
+
+def outcome(history: LugHistory, unit: str) -> str:
+    """A few words on how the lug was left."""
+    torques = [torque for _, torque, _ in history.points if not np.isnan(torque)]
+    left = f"left at {units_named(unit).show(round(torques[-1], 1))}"
+    words = ["broken" if history.failures and not torques[-1] else left]
+    over = sum(furthest - click for click, furthest in history.over_rotations)
+    if over >= VISIBLE_OVER_ROTATION_DEG:
+        words.append(f"{over:.1f}° past the click")
+    elif history.settings_nm and not history.clicks:
+        words.append("no click")
+    return ", ".join(words)
+
+
+def angle_range(histories: Sequence[LugHistory]) -> tuple[float, float]:
+    ranges = [history.angle_range_deg for history in histories] or [(0.0, 0.0)]
+    return min(start for start, _ in ranges), max(end for _, end in ranges)
+
+
+def headroom(histories: Sequence[LugHistory]) -> float:
+    """The top of an axis that holds these curves and their settings, in N·m."""
+    tops = [torque for history in histories for point in history.points for torque in point[1:]]
+    settings = [setting for history in histories for setting in history.settings_nm]
+    return 1.12 * float(np.nanmax([1.0, *tops, *settings]))
