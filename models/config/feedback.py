@@ -1,5 +1,7 @@
 """The `[feedback]` section: pulses and sound."""
 
+from typing import Any
+
 from .fields import Section, Time, key
 
 
@@ -9,5 +11,25 @@ class HapticProfile(Section):
     frequency: float = key(160.0, "Pitch in Hz, which some runtimes ignore", 20, 500)
 
 
+def _pulse(amplitude: float, duration_ms: int, frequency: float, when: str) -> Any:
+    profile = {"amplitude": amplitude, "duration": f"{duration_ms} ms", "frequency": frequency}
+    return key(profile, f"Pulse {when}")
+
+
 class FeedbackConfig(Section):
     volume: float = key(0.8, "Loudness of all sound; 0 opens no sound device", 0, 1)
+    sound_device: str = key(
+        "", "Part of an output device's name. Empty takes the headset's, or else the system's"
+    )
+    grab_haptic_profile: HapticProfile = _pulse(0.2, 25, 120, "on taking a grip or a part")
+    notch_haptic_profile: HapticProfile = _pulse(0.16, 10, 260, "at each notch of the collar")
+    direction_haptic_profile: HapticProfile = _pulse(0.35, 20, 200, "when the selector flips")
+    mount_haptic_profile: HapticProfile = _pulse(0.5, 30, 170, "when a part mounts")
+    aligned_haptic_profile: HapticProfile = _pulse(0.14, 30, 100, "on lining up with a lug")
+    engaged_haptic_profile: HapticProfile = _pulse(0.5, 40, 130, "when the socket seats")
+    free_stroke_haptic_profile: HapticProfile = _pulse(0.1, 6, 300, "at a free stroke's increment")
+    wrong_socket_haptic_profile: HapticProfile = _pulse(0.3, 150, 60, "at a socket that won't fit")
+    panel_haptic_profile: HapticProfile = _pulse(0.25, 15, 200, "at the panel's lever and toggles")
+    stud_failed_haptic_profile: HapticProfile = _pulse(0.8, 200, 70, "when a stud breaks")
+    good_haptic_profile: HapticProfile = _pulse(0.18, 80, 220, "when a training mode approves")
+    mistake_haptic_profile: HapticProfile = _pulse(0.45, 300, 60, "at a mistake in training")

@@ -1,0 +1,54 @@
+"""Places sounds round the listener, and mixes them into one stereo stream."""
+
+import math
+from threading import Lock
+
+import numpy as np
+
+from ...models.pose import Vec, clamp
+from .synthesis import Samples, synthesise
+
+ARM_LENGTH = 0.6  # anything nearer is at full level
+QUIETEST = 0.5  # so that no distance makes the click softer than a nearby lesser sound
+EAR_DELAY = 0.00065  # for a sound from straight to one side
+PAN = 0.3 * math.pi / 2  # the far ear still hears
+
+
+class Mixer:
+    """`play` adds to a ring of what is yet to be heard, so the device's thread only copies."""
+
+    def __init__(self, rate: int, volume: float) -> None:
+        self.rate, self._volume = rate, volume
+        self._sounds = synthesise(rate)
+        length = max(map(len, self._sounds.values())) + math.ceil(EAR_DELAY * rate) + 1
+        self._ring = np.zeros((2, length), np.float32)
+        self._cursor = 0
+        self._lock = Lock()
+
+    def play(self, name: str, place: Vec) -> None:
+        """Starts a sound with the next sample. `place` is in the head's frame, +X rightward."""
+        distance = max(math.hypot(*place), 1e-3)
+        side = place[0] / distance
+        level = self._volume * clamp(ARM_LENGTH / distance, QUIETEST, 1.0)
+        angle = math.pi / 4 + PAN * side
+        lag = round(EAR_DELAY * self.rate * side)
+        ears = ((math.cos(angle), max(lag, 0)), (math.sin(angle), max(-lag, 0)))
+        waves = [(self._sounds[name] * np.float32(level * gain), delay) for gain, delay in ears]
+        with self._lock:
+            for channel, (wave, delay) in zip(self._ring, waves, strict=True):
+                start = (self._cursor + delay) % len(channel)
+                fits = min(len(wave), len(channel) - start)
+                channel[start : start + fits] += wave[:fits]
+                channel[: len(wave) - fits] += wave[fits:]
+
+    def fill(self, out: Samples) -> None:
+        """Writes the next samples into an array of (frames, channels), stereo or mono."""
+        done, length, stereo = 0, self._ring.shape[1], out.shape[1] == 2
+        with self._lock:
+            while done < len(out):
+                count = min(len(out) - done, length - self._cursor)
+                block = self._ring[:, self._cursor : self._cursor + count]
+                out[done : done + count] = block.T if stereo else block.mean(axis=0)[:, None]
+                block.fill(0.0)
+                done, self._cursor = done + count, (self._cursor + count) % length
+        out.clip(-1.0, 1.0, out=out)
