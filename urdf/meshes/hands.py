@@ -1,0 +1,137 @@
+"""Gloved hands, in OpenXR's grip frame.
+
+For the right hand, the back faces +X, the wrist is toward +Y and the thumb toward −Z. A fist closes
+round the Z axis, and a pinch closes on the origin. The left hand is the mirror image.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...models.view import HandShape
+from .finishes import Finish, Pattern
+from .mesh import COLOUR, NORMAL, Floats, Mesh, join
+from .solids import circle, normalised, skin
+
+GLOVE = Finish((0.05, 0.17, 0.42), 0.75, pattern=Pattern.WEAVE, tile=0.003, around=20)
+PALM_COATING = (0.085, 0.09, 0.1)
+CUFF = Finish((0.04, 0.042, 0.05), 0.85, pattern=Pattern.WEAVE, tile=0.004, around=44)
+
+
+class Finger(NamedTuple):
+    knuckle: tuple[float, float, float]
+    bones: tuple[float, float, float]
+    radius: float
+
+
+class Posture(NamedTuple):
+    """Each finger's three bends and its spread, in degrees; the thumb's joints, and the whole
+    hand's shift, in millimetres."""
+
+    bends: tuple[tuple[float, float, float, float], ...]
+    thumb: tuple[tuple[float, float, float], ...]
+    shift: tuple[float, float, float]
+
+
+FINGERS = (
+    Finger((31, -13, -30), (42, 25, 19), 9.6),
+    Finger((33, -16, -10), (45, 28, 20), 9.8),
+    Finger((32, -13, 10), (42, 26, 20), 9.3),
+    Finger((29, -7, 28), (34, 20, 18), 8.3),
+)
+POSTURES = {
+    HandShape.OPEN: Posture(
+        ((14, 18, 10, -7), (17, 22, 12, -1), (20, 25, 13, 4), (22, 26, 14, 11)),
+        ((20, 54, -16), (8, 28, -47), (-2, 3, -62), (-7, -19, -70)),
+        (0, 0, 0),
+    ),
+    HandShape.GRAB: Posture(
+        ((62, 72, 45, -3), (64, 74, 46, 0), (65, 72, 45, 1), (60, 66, 44, 3)),
+        ((18, 54, -16), (-3, 35, -39), (-23, 13, -47), (-28, -9, -49)),
+        (0, 0, 0),
+    ),
+    HandShape.PINCH: Posture(
+        ((40, 48, 28, 0), (42, 58, 32, 1), (52, 74, 40, 3), (56, 76, 42, 6)),
+        ((18, 54, -16), (-3, 29, -37), (-21, 2, -37), (-30, -20, -32)),
+        (28, 37, 30),
+    ),
+}
+# Sections of the palm and wrist: y, the middle's x and z, half thickness and half width, in mm.
+_PALM = (
+    (-20, 32, -3, 0.01, 22),
+    (-18, 32, -2, 7, 33),
+    (-9, 31.5, -1, 11.5, 39.5),
+    (8, 31, 0, 13.5, 41),
+    (30, 28.5, 0, 16, 40),
+    (52, 25.5, 0, 18, 36),
+    (68, 24.5, 0, 17.5, 29.5),
+    (80, 24, 0, 17.5, 27.5),
+)
+_CUFF = (
+    (76, 24, 0, 17, 27),
+    (78, 24, 0, 20, 30),
+    (104, 24, 0, 21, 30.5),
+    (106, 24, 0, 19, 28.5),
+    (103, 24, 0, 0.01, 0.01),
+)
+
+
+def right_hand(shape: HandShape, closed: float = 1.0) -> Mesh:
+    """Part of the way from the open hand to a shape."""
+    start, end = POSTURES[HandShape.OPEN], POSTURES[shape]
+    bends, thumb, shift = (
+        (1 - closed) * np.array(a) + closed * np.array(b) for a, b in zip(start, end, strict=True)
+    )
+    digits = [
+        _digit(
+            _joints(finger, np.radians(bend)), finger.radius * np.array([1.1, 1.12, 1, 0.92, 0.84])
+        )
+        for finger, bend in zip(FINGERS, bends, strict=True)
+    ]
+    digits.append(_digit(np.vstack([(24, 68, -6), thumb]), np.array([13, 18, 13.5, 11, 9.6])))
+    palm = skin(_sections(_PALM), GLOVE._replace(around=64), 1.5)
+    _coat(palm, -palm.vertices[:, NORMAL.start])
+    return join(palm, skin(_sections(_CUFF), CUFF, 1.0), *digits).moved(tuple(shift / 1000))
+
+
+def _joints(finger: Finger, bend: Floats) -> Floats:
+    """From inside the palm to the fingertip."""
+    curl, spread = np.cumsum(bend[:3]), math.sin(bend[3])
+    bones = np.stack([-np.sin(curl), -np.cos(curl), np.full(3, spread)], axis=-1)
+    knuckle = np.array(finger.knuckle)
+    reach = np.cumsum(normalised(bones) * np.array(finger.bones)[:, None], axis=0)
+    return np.vstack([knuckle * (0.95, 1, 0.85) + (0, 28, 0), knuckle, knuckle + reach])
+
+
+def _digit(joints: Floats, radii: Floats) -> Mesh:
+    """A tube through the joints, rounded at each of them and at the tip."""
+    path = np.column_stack([joints, radii])
+    points = [path[0]]
+    for before, joint, after in zip(path, path[1:], path[2:], strict=False):
+        entry, leave = joint + 0.28 * (before - joint), joint + 0.28 * (after - joint)
+        points += [entry, (0.18 * (entry + leave) + 0.64 * joint) * (1, 1, 1, 1.03), leave]
+    heading, radius = normalised(joints[-1] - joints[-2]), radii[-1]
+    for angle in (0.0, 0.6, 1.1, 1.57):
+        centre = joints[-1] + heading * radius * (math.sin(angle) - 0.5)
+        points.append(np.append(centre, radius * math.cos(angle)))
+    centres, sizes = np.array(points)[:, :3], np.array(points)[:, 3]
+    along = normalised(np.gradient(centres, axis=0))
+    back = normalised(np.cross((0.0, 0.0, 1.0), along))
+    outline = circle(10)
+    offsets = outline[:, :1] * back[:, None] + outline[:, 1:] * np.cross(along, back)[:, None]
+    tube = skin((centres[:, None] + sizes[:, None, None] * offsets) / 1000, GLOVE, 3.0)
+    _coat(tube, np.tile(-np.append(outline[:, 0], 1.0), len(centres)))
+    return tube
+
+
+def _sections(table: tuple[tuple[float, ...], ...]) -> Floats:
+    y, x, z, thick, wide = np.array(table).T[:, :, None] / 1000
+    outline = np.sign(circle(20)) * np.abs(circle(20)) ** 0.75
+    return np.stack(np.broadcast_arrays(x + thick * outline[:, 0], y, z - wide * outline[:, 1]), -1)
+
+
+def _coat(mesh: Mesh, inward: Floats) -> None:
+    """Dips the gripping side in rubber."""
+    share = np.clip(inward * 4 + 0.5, 0, 1)[:, None]
+    mesh.vertices[:, COLOUR] += share * (PALM_COATING - mesh.vertices[:, COLOUR])

@@ -1,0 +1,129 @@
+"""Solids made by stretching a skin over a stack of rings."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...models.pose import Pose, Vec, Y, Z, about, shortest_arc, sub, unit
+from .finishes import Finish
+from .mesh import Floats, Mesh
+
+Profile = Sequence[tuple[float, float]]
+
+ALONG_X = Pose(orientation=about(Y, math.pi / 2))  # lays a shape turned about Z along +X
+POINT = 1e-6  # the radius of a ring that closes an end; a ring of none would have no tangent
+
+
+def normalised(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + 1e-40)
+    return scaled
+
+
+def _creased(steps: Floats, crease: float) -> NDArray[np.int64]:
+    """The indices along the first axis, with each sharp corner given twice."""
+    heading = normalised(steps)
+    sharp = (heading[1:] * heading[:-1]).sum(-1).mean(-1) < math.cos(crease)
+    return np.repeat(np.arange(len(steps) + 1), np.concatenate([[1], 1 + sharp, [1]]))
+
+
+def _slopes(points: Floats) -> Floats:
+    """Longer steps count for more, so a flat face stays flat beside its rounded edge."""
+    steps = points[1:] - points[:-1]
+    slopes = np.zeros_like(points)
+    slopes[1:] += steps
+    slopes[:-1] += steps
+    return slopes
+
+
+def skin(rings: ArrayLike, finish: Finish, crease: float = 0.7, closed: bool = True) -> Mesh:
+    """Rings that run anticlockwise and advance toward the viewer give an outward surface.
+
+    A corner of more than `crease` radians is kept sharp. Unless `closed`, each ring is left open.
+    """
+    grid = np.asarray(rings, dtype=float)
+    if closed:
+        grid = np.concatenate([grid, grid[:, :1]], axis=1)
+    across = grid.swapaxes(0, 1)
+    sides = across[1:] - across[:-1]
+    rows, columns = _creased(grid[1:] - grid[:-1], crease), _creased(sides, crease)
+    seam = (normalised(sides[0]) * normalised(sides[-1])).sum(-1).mean()
+    grid = grid[rows][:, columns]
+    along, around = _slopes(grid), _slopes(grid.swapaxes(0, 1)).swapaxes(0, 1)
+    if closed and seam >= math.cos(crease):
+        around[:, 0] = around[:, -1] = around[:, 0] + around[:, -1]
+    uv = np.zeros((*grid.shape[:2], 2))
+    uv[..., 0] = columns / columns[-1]
+    uv[1:, :, 1] = np.linalg.norm(grid[1:, 0] - grid[:-1, 0], axis=-1).cumsum()[:, None]
+    width = len(columns)
+    first = (
+        np.flatnonzero(np.diff(rows))[:, None] * width + np.flatnonzero(np.diff(columns))
+    ).ravel()
+    triangles = (first[:, None] + (0, 1, width + 1, 0, width + 1, width)).reshape(-1, 3)
+    normals, tangents = normalised(np.cross(around, along)), normalised(around)
+    flat = (array.reshape(-1, 3) for array in (grid, normals, tangents))
+    return Mesh.of(next(flat), next(flat), next(flat), uv.reshape(-1, 2), triangles, finish)
+
+
+def circle(sides: int) -> Floats:
+    angles = np.arange(sides) * math.tau / sides
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def polygon(corners: int, sides: int) -> Floats:
+    """A polygon of unit width across its flats, with a corner on +X, at `circle(sides)`'s angles."""
+    step = math.tau / corners
+    off_flat = (np.arange(sides) * math.tau / sides) % step - step / 2
+    outline: Floats = circle(sides) * (0.5 / np.cos(off_flat))[:, None]
+    return outline
+
+
+def ring(outline: Floats, z: ArrayLike) -> Floats:
+    return np.column_stack([outline, np.broadcast_to(z, len(outline))])
+
+
+def sweep(outline: Floats, profile: Profile, finish: Finish, crease: float = 0.7) -> Mesh:
+    """An outline at each (scale, z). The solid is on the left of the profile's way."""
+    return skin([ring(outline * max(scale, POINT), z) for scale, z in profile], finish, crease)
+
+
+def lathe(profile: Profile, finish: Finish, sides: int = 24, crease: float = 0.7) -> Mesh:
+    """A profile of (radius, z) turned about Z."""
+    return sweep(circle(sides), profile, finish, crease)
+
+
+def cylinder(
+    radius: float, start: float, end: float, finish: Finish, sides: int = 16, bevel: float = 0.0
+) -> Mesh:
+    edge = [(radius, start), (radius, end)]
+    if bevel:
+        inner = radius - bevel
+        edge = [(inner, start), (radius, start + bevel), (radius, end - bevel), (inner, end)]
+    return lathe([(0, start), *edge, (0, end)], finish, sides, 0.9 if sides > 6 else 0.7)
+
+
+def rod(start: Vec, end: Vec, radius: float, finish: Finish, sides: int = 10) -> Mesh:
+    along = Pose(start, shortest_arc(Z, unit(sub(end, start))))
+    return cylinder(radius, 0, math.dist(start, end), finish, sides).placed(along)
+
+
+def ball(centre: Vec, radius: float, finish: Finish, sides: int = 12) -> Mesh:
+    angles = np.linspace(0, math.pi, sides // 2 + 2)
+    profile = [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
+    return lathe(profile, finish, sides, 1.2).moved(centre)
+
+
+def box(low: Vec, high: Vec, finish: Finish, bevel: float = 0.0) -> Mesh:
+    """Between two corners. A bevel shades as a rounded edge."""
+    half = np.subtract(high, low)[:2] / 2
+    signs = np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)])
+    outline, levels = signs * half, [(0.0, low[2]), (0.0, high[2])]
+    if bevel:
+        cuts = bevel * np.array([(1, 0), (0, 1), (0, 1), (1, 0)] * 2)
+        outline = signs.repeat(2, axis=0) * (half - cuts)
+        levels = [(bevel, low[2]), (0, low[2] + bevel), (0, high[2] - bevel), (bevel, high[2])]
+    walls = [ring(outline * (1 - inset / half), z) for inset, z in levels]
+    rings = [ring(outline * POINT, low[2]), *walls, ring(outline * POINT, high[2])]
+    middle = np.array([*np.add(low, high)[:2] / 2, 0])
+    return skin(np.array(rings) + middle, finish, 0.95)

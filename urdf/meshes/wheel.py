@@ -1,0 +1,127 @@
+"""The wheel, tyre, hub and brake, in the wheel's frame: +Z is into the face, which is at z = 0."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...models.config import Config
+from ...models.layout import WHEEL_WIDTH, Layout
+from .finishes import ALLOY, CAST_IRON, GUNMETAL, HOLE, RED_PAINT, RUBBER, STEEL, Finish, Pattern
+from .mesh import Mesh, join
+from .solids import cylinder, lathe, rod, skin
+
+SIDES = 64
+SIDEWALL = 0.085
+SIDEWALL_Z = 0.002  # the flat of the sidewall, which carries the lettering
+HUB_DEPTH = 0.26
+BEHIND = 0.0003  # keeps the face's paint behind the plane that the nuts sit on
+
+
+class WheelRadii(NamedTuple):
+    cap: float
+    hub: float
+    rim: float
+    tyre: float
+
+    @classmethod
+    def of(cls, config: Config, layout: Layout) -> "WheelRadii":
+        studs, nut = config.wheel.bolt_circle / 2, layout.nut.corner_radius
+        rim = layout.tyre_radius - SIDEWALL
+        return cls(
+            min(studs - 2.1 * nut, 0.6 * studs), studs + nut + 0.016, rim, layout.tyre_radius
+        )
+
+
+def wheel(config: Config, layout: Layout) -> Mesh:
+    radii = WheelRadii.of(config, layout)
+    nut = layout.nut.corner_radius
+    seat = join(
+        lathe([(0, BEHIND / 3), (1.2 * nut, BEHIND / 3)], GUNMETAL, 18),
+        lathe([(1.2 * nut, BEHIND / 3), (1.38 * nut, BEHIND / 2)], STEEL, 18),
+    ).moved((0, -config.wheel.bolt_circle / 2, 0))
+    spokes = config.wheel.lugs if 4 <= config.wheel.lugs <= 8 else 6
+    return join(
+        seat.repeated(config.wheel.lugs),
+        _centre(radii),
+        join(_spoke(radii, -1), _spoke(radii, 1)).repeated(spokes),
+        _rim(radii),
+        _tyre(radii),
+        _brake(radii),
+    )
+
+
+def _centre(radii: WheelRadii) -> Mesh:
+    cap, hub = max(radii.cap, 0.002), radii.hub
+    face = [(cap, 0.004), (cap + 0.002, BEHIND), (hub - 0.005, BEHIND), (hub, 0.004)]
+    badge = [(0, 0.001), (0.8 * cap, 0.001)]
+    bezel = [(0.8 * cap, 0.001), (0.85 * cap, BEHIND), (0.93 * cap, 0.001), (cap, 0.005)]
+    return join(
+        lathe([*face, (hub + 0.004, 0.05), (0, 0.05)], ALLOY._replace(roughness=0.42), 48, 0.5),
+        lathe(badge, GUNMETAL, 32),
+        lathe(bezel, STEEL._replace(roughness=0.15), 32, 1.2),
+    )
+
+
+def _spoke(radii: WheelRadii, side: int) -> Mesh:
+    """One arm of a pair that spreads from between two lugs: machined in front, painted behind."""
+    share = np.linspace(0, 1, 7)[:, None]
+    start = radii.hub - 0.014
+    y = start + (radii.rim - 0.008 - start) * share
+    middle = side * (0.013 + 0.13 * radii.rim * share**1.5)
+    half, front = 0.0125 - 0.004 * share, 0.002 + 0.008 * share**2
+
+    def strip(section: list[tuple[float, float]], finish: Finish) -> Mesh:
+        across, depth = np.array(section).T
+        rings = np.stack(np.broadcast_arrays(middle + half * across, y, front + depth), axis=-1)
+        return skin(rings, finish, 1.0, closed=False)
+
+    face = strip([(1, 0.002), (0.75, 0), (-0.75, 0), (-1, 0.002)], ALLOY)
+    return join(face, strip([(-1, 0.002), (-1.3, 0.03), (1.3, 0.03), (1, 0.002)], GUNMETAL))
+
+
+def _rim(radii: WheelRadii) -> Mesh:
+    rim, back = radii.rim, WHEEL_WIDTH - 0.005
+    lip = [(-0.018, 0.024), (-0.013, 0.011), (-0.006, 0.009), (-0.003, 0.003), (0.003, 0.003)]
+    barrel = [(rim + 0.004, back), (rim - 0.015, back), (rim - 0.03, 0.07), (rim - 0.018, 0.024)]
+    return join(
+        lathe([(rim + r, z) for r, z in [*lip, (0.005, 0.014)]], ALLOY, SIDES, 1.3),
+        lathe(barrel, GUNMETAL, SIDES),
+        rod((0, -rim + 0.018, 0.03), (0, -rim + 0.036, 0.008), 0.004, RUBBER),
+    )
+
+
+def _tyre(radii: WheelRadii) -> Mesh:
+    rim, tyre, width = radii.rim, radii.tyre, WHEEL_WIDTH
+    wall = [(rim, 0.014), (rim + 0.01, 0.006), (rim + 0.013, 0.007), (rim + 0.024, SIDEWALL_Z)]
+    wall += [(tyre - 0.03, SIDEWALL_Z), (tyre - 0.018, 0.006)]
+    shoulder = [(tyre - 0.018, 0.006), (tyre - 0.007, 0.014), (tyre - 0.001, 0.028)]
+    crown = []
+    for z in np.linspace(0.26, 0.74, 4) * width:
+        crown += [(tyre, z - 0.005), (tyre - 0.007, z), (tyre, z + 0.005)]
+    crown = [*shoulder, *crown, *((r, width - z) for r, z in shoulder[::-1])]
+    blocks = round(math.tau * tyre / 0.03)
+    tread = Finish((0.026, 0.026, 0.027), 0.8, 0, 0, Pattern.TREAD, 0.09, blocks)
+    return join(
+        lathe(wall, RUBBER, SIDES),
+        lathe(crown, tread, SIDES),
+        lathe([(r, width - z) for r, z in (wall[-1], wall[-2], wall[3], wall[0])], RUBBER, SIDES),
+    )
+
+
+def _brake(radii: WheelRadii) -> Mesh:
+    outer, inner = radii.rim - 0.055, radii.hub + 0.012
+    turned = Finish((0.36, 0.35, 0.34), 0.4, 0.9, 0, Pattern.RIBS, 0.004, 1)
+    angles = np.linspace(-0.2, 0.75, 8)[:, None]
+    swell = np.array([0.01, 0.8, 1, 1, 1, 1, 0.8, 0.01])[:, None]
+    out, deep = np.array([(1, -0.7), (0.7, -1), (-0.7, -1), (-1, -0.7), (-1, 1), (1, 1)]).T
+    radius, z = outer - 0.012 + 0.028 * out * swell, 0.088 + 0.036 * deep * swell
+    caliper = np.stack([radius * np.cos(angles), -radius * np.sin(angles), z], axis=-1)
+    return join(
+        lathe([(inner, 0.075), (outer, 0.075)], turned, 48),
+        lathe([(0, 0.05), (inner - 0.006, 0.05), (inner, 0.075)], CAST_IRON, 32),
+        lathe([(outer, 0.075), (outer, 0.1), (0, 0.1)], CAST_IRON, 48),
+        cylinder(radii.rim - 0.028, 0.125, 0.128, HOLE._replace(colour=(0.012, 0.012, 0.012)), 32),
+        skin(caliper[:, ::-1], RED_PAINT, 1.0),
+        cylinder(0.055, 0.128, HUB_DEPTH + 0.05, CAST_IRON, 20, 0.006),
+    )

@@ -1,0 +1,157 @@
+"""The wrench's five links, each in the wrench's frame."""
+
+import math
+
+import numpy as np
+
+from ...models.config.wrench import WrenchConfig
+from ...models.pose import Pose
+from ...models.shapes import WrenchShape
+from .attachments import square_drive
+from .finishes import BLACK_OXIDE, CHROME, HOLE, RUBBER, SATIN, STEEL, Finish, Pattern
+from .mesh import Floats, Mesh, join
+from .solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
+
+NOSE = 0.017  # the smooth front of the collar, which carries the vernier
+SLEEVE = 0.062  # the satin length of barrel, beyond the collar's travel, that carries the scale
+KNURL_PITCH = 0.0019
+SIDES = 32
+
+
+def collar_travel(wrench: WrenchConfig) -> float:
+    notches = (wrench.maximum_torque - wrench.minimum_torque) / wrench.torque_per_notch
+    return notches / wrench.notches_per_revolution * wrench.axial_travel_per_revolution
+
+
+def nose_radii(shape: WrenchShape) -> tuple[float, float]:
+    """At the collar's edge, and where the nose meets the knurling."""
+    return shape.tube_radius + 0.0007, shape.collar_radius - 0.0004
+
+
+def sleeve_start(shape: WrenchShape, wrench: WrenchConfig) -> float:
+    return max(shape.collar_x - collar_travel(wrench) - SLEEVE, shape.hinge_x + shape.tube_radius)
+
+
+def wrench_links(wrench: WrenchConfig) -> dict[str, Mesh]:
+    shape = WrenchShape.of(wrench)
+    return {
+        "wrench.head": _head(shape),
+        "wrench.anvil": _anvil(shape),
+        "wrench.selector": _selector(shape),
+        "wrench.handle": _barrel(shape, wrench) if wrench.click else _shank(shape),
+        "wrench.collar": _collar(shape) if wrench.click else _rubber_grip(shape),
+    }
+
+
+def _on_axis(shape: WrenchShape, profile: Profile, finish: Finish, crease: float = 0.7) -> Mesh:
+    """A profile of (radius, x) turned about the handle's centre line."""
+    return lathe(profile, finish, SIDES, crease).placed(ALONG_X).moved((0, 0, shape.axis_z))
+
+
+def _pear(radius: float, tail: float, tail_radius: float) -> Floats:
+    """The outline round a circle at the origin and a smaller one at x = `tail`."""
+    meet = math.acos((radius - tail_radius) / tail)
+    small, large = np.linspace(-meet, meet, 11), np.linspace(meet, math.tau - meet, 25)
+    arcs = [(small, tail_radius, tail), (large, radius, 0.0)]
+    return np.concatenate([np.stack([x + r * np.cos(a), r * np.sin(a)], -1) for a, r, x in arcs])
+
+
+def _head(shape: WrenchShape) -> Mesh:
+    radius, back, tube = shape.head_radius, -shape.head_thickness, shape.tube_radius
+    tail, edge = 0.8 * radius, 0.14 * radius
+
+    def layer(inset: float, z: float) -> Floats:
+        return ring(_pear(radius - inset, tail, 0.66 * radius - inset), z)
+
+    front = -0.05 * radius
+    turns = np.linspace(0, math.pi / 2, 4)
+    rounded = [(edge * (1 - math.sin(a)), edge * (1 - math.cos(a))) for a in turns]
+    body = [layer(inset, back + depth) for inset, depth in rounded]
+    body += [layer(inset, front - depth) for inset, depth in rounded[::-1]]
+    centre = np.array([POINT, POINT, 1])
+    plate = [layer(1.3 * edge, front), layer(1.4 * edge, front + 0.0004)]
+    screw = join(
+        cylinder(0.1 * radius, front, front + 0.0008, STEEL, 10),
+        cylinder(0.05 * radius, front, front + 0.0009, HOLE, 6),
+    )
+    neck = [
+        (0.86 * tube, radius),
+        (0.78 * tube, 1.55 * radius),
+        (0.76 * tube, shape.hinge_x + tube),
+    ]
+    return join(
+        skin([body[0] * centre, *body, body[-1] * centre], CHROME),
+        skin([*plate, plate[-1] * centre], BLACK_OXIDE),
+        *(screw.moved((0.85 * radius, side * 0.28 * radius, 0)) for side in (-1, 1)),
+        _on_axis(shape, neck, CHROME),
+    )
+
+
+def _anvil(shape: WrenchShape) -> Mesh:
+    shoulder = cylinder(0.78 * shape.drive, -0.1 * shape.head_radius, 0, STEEL, 24, 0.0004)
+    return join(shoulder, square_drive(shape.drive, STEEL))
+
+
+def _selector(shape: WrenchShape) -> Mesh:
+    """A thumb lever that points down the handle."""
+    size = shape.head_radius
+    outline, pip = _pear(0.27 * size, 0.62 * size, 0.11 * size), circle(10) * 0.055 * size
+    levels = [(POINT, -0.2), (0.8, -0.2), (1.0, -0.15), (1.0, 0.0)]
+    middle = np.array([0.2 * size, 0])
+    lever = [ring(middle + (outline - middle) * scale, z * size) for scale, z in levels]
+    dot = [ring(pip * scale + (0.5 * size, 0), -0.205 * size) for scale in (POINT, 1)]
+    white = Finish((0.9, 0.9, 0.9), glow=0.3)
+    return join(skin(lever, BLACK_OXIDE, 1.0), skin(dot, white)).placed(Pose(shape.selector))
+
+
+def _barrel(shape: WrenchShape, wrench: WrenchConfig) -> Mesh:
+    """The tube, open where the head's tang goes in, with the pin that it folds about."""
+    tube, sleeve = shape.tube_radius, sleeve_start(shape, wrench)
+    mouth = shape.hinge_x - 0.8 * tube
+    lip = [(0.86 * tube, mouth), (0.95 * tube, mouth), (tube, mouth + 0.06 * tube), (tube, sleeve)]
+    pin = cylinder(0.3 * tube, -1.06 * tube, 1.06 * tube, STEEL, 14, 0.05 * tube)
+    return join(
+        _on_axis(shape, [(0, mouth + 0.0005), (0.87 * tube, mouth + 0.0005)], HOLE),
+        _on_axis(shape, lip, CHROME),
+        _on_axis(shape, [(tube, sleeve), (tube, shape.collar_x + 0.002)], SATIN),
+        pin.moved((shape.hinge_x, 0, shape.axis_z)),
+    )
+
+
+def _collar(shape: WrenchShape) -> Mesh:
+    radius, start, end = shape.collar_radius, shape.collar_x, shape.length
+    edge, shoulder = nose_radii(shape)
+    diamonds = 2 * round(math.pi * radius / KNURL_PITCH)
+    knurl = Finish((0.8, 0.81, 0.83), 0.28, 1.0, 0, Pattern.KNURL, 1.6 * KNURL_PITCH, diamonds)
+    first, last = start + NOSE + 0.003, end - 0.011
+    middle, groove = (first + last) / 2, radius - 0.0007
+    band = [(radius, -0.002), (groove, -0.001), (groove, 0.001), (radius, 0.002)]
+    cap = [(radius, last), (radius, end - 0.007), (0.8 * radius, end - 0.005), (0, end - 0.005)]
+    lock = [(0.7 * radius, end - 0.005), (0.7 * radius, end - 0.001), (0.6 * radius, end), (0, end)]
+    return join(
+        _on_axis(shape, [(0.9 * shape.tube_radius, start), (edge, start)], BLACK_OXIDE),
+        _on_axis(shape, [(edge, start), (shoulder, start + NOSE)], SATIN),
+        _on_axis(
+            shape, [(shoulder, start + NOSE), (radius, first - 0.002), (radius, first)], CHROME
+        ),
+        _on_axis(shape, [(radius, first), (radius, middle - 0.002)], knurl),
+        _on_axis(shape, [(r, middle + x) for r, x in band], CHROME),
+        _on_axis(shape, [(radius, middle + 0.002), (radius, last)], knurl),
+        _on_axis(shape, cap, CHROME),
+        _on_axis(shape, lock, BLACK_OXIDE),
+    )
+
+
+def _shank(shape: WrenchShape) -> Mesh:
+    tube = 0.77 * shape.tube_radius
+    return _on_axis(
+        shape, [(0, shape.hinge_x), (tube, shape.hinge_x), (tube, shape.collar_x)], CHROME
+    )
+
+
+def _rubber_grip(shape: WrenchShape) -> Mesh:
+    swell = [(0, 0), (0.8, 0), (0.95, 0.03), (0.8, 0.14), (0.95, 0.4), (1, 0.65), (0.9, 0.93)]
+    span = shape.length - shape.collar_x
+    outline = [*swell, (0.65, 0.99), (0, 1)]
+    profile = [(r * shape.collar_radius, shape.collar_x + x * span) for r, x in outline]
+    return _on_axis(shape, profile, RUBBER, 1.2)

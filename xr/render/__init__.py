@@ -1,0 +1,22 @@
+"""Drawing the sandbox with OpenGL 4.1, for the headset, the desktop window and pictures.
+
+A window's own words and lines go on a `Sheet`, in pixels, which an `Overlay` draws over the scene.
+"""
+
+from .camera import Camera
+from .glyphs import text_width, wrap_text
+from .offscreen import offscreen_context, picture
+from .overlay import Overlay
+from .renderer import Renderer
+from .sheet import Sheet
+
+__all__ = [
+    "Camera",
+    "Overlay",
+    "Renderer",
+    "Sheet",
+    "offscreen_context",
+    "picture",
+    "text_width",
+    "wrap_text",
+]

@@ -1,0 +1,108 @@
+"""Draws the scene: `update` once a frame, then `draw` once an eye."""
+
+import struct
+
+import moderngl
+
+from ...models.config import Config
+from ...models.cues import Cues
+from ...models.view import SceneView
+from .batches import Catalogue, Pass, SlotTexture
+from .camera import Camera
+from .canvas import Canvas
+from .gpu import FRAMEBUFFER_SRGB, SEAMLESS_CUBE_MAPS, Holdings, Unit, program, uniform
+from .lighting import SHADOW_SIZE, TO_LIGHT, ShadowMap, photograph_room
+from .patterns import pattern_texture
+from .scene import Scene
+
+_EYE = struct.Struct("4f")
+_OPAQUE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
+_NO_CUES = Cues()
+
+
+class Renderer:
+    """Builds and uploads every mesh once. Until the first `update` it draws the empty room."""
+
+    def __init__(self, ctx: moderngl.Context, config: Config) -> None:
+        self.ctx = ctx
+        self._held = Holdings()
+        keep = self._held.keep
+        catalogue = Catalogue()
+        self._scene = Scene(config, catalogue)
+        vertices, indices = catalogue.upload(ctx)
+        buffers = keep(vertices), keep(indices)
+
+        self._shadows = keep(ShadowMap(ctx)) if config.scene.shadows else None
+        lit = [f"TO_LIGHT vec3{TO_LIGHT}", *([f"SHADOWS {SHADOW_SIZE}"] if self._shadows else [])]
+        self._solid = keep(Pass(keep(program(ctx, "solid", *lit)), buffers))
+        self._matte = keep(Pass(keep(program(ctx, "solid", "MATTE", *lit)), buffers))
+        self._ghost = keep(Pass(keep(program(ctx, "ghost")), buffers))
+        self._depth = keep(Pass(keep(program(ctx, "depth")), buffers))
+        if self._shadows:
+            for shaded in (self._solid, self._matte):
+                uniform(shaded.shader, "shadow_from_world").write(self._shadows.matrix)
+
+        self._view = keep(ctx.buffer(reserve=80, dynamic=True))
+        self._slots = keep(SlotTexture(ctx))
+        self._patterns = keep(pattern_texture(ctx))
+        self._canvas = keep(Canvas(ctx, config.scene.multisampling))
+        self._frame = self._scene.empty_room()
+        self._upload()
+        self._surroundings = keep(photograph_room(ctx, self._draw_room))
+
+    def update(self, view: SceneView, cues: Cues = _NO_CUES, floor_z: float = 0.0) -> None:
+        """`floor_z` is the height of the real floor in the world."""
+        self._frame = self._scene.arrange(view, cues, floor_z)
+        self._upload()
+
+    def draw(
+        self, camera: Camera, target: moderngl.Framebuffer, size: tuple[int, int], srgb_target: bool
+    ) -> None:
+        """Fills the target, which needs no depth, and leaves it bound, with depth testing, culling,
+        blending and sRGB conversion off. `srgb_target` says that its format is sRGB."""
+        if min(size) < 1:  # a minimised window
+            return
+        ctx, frame = self.ctx, self._frame
+        canvas = self._begin(camera, size)
+        self._surroundings.use(Unit.SURROUNDINGS)
+        self._solid.render(frame.solid)
+        self._matte.render(frame.matte)
+        ctx.enable(moderngl.BLEND)
+        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        canvas.depth_mask = False
+        self._ghost.render(frame.ghosts)
+        canvas.depth_mask = True
+        self._canvas.present(target, size, srgb_target)
+
+    def release(self) -> None:
+        self._held.release()
+
+    def _upload(self) -> None:
+        self._slots.write(self._frame.slots)
+        if self._shadows:
+            self._shadows.begin()
+            self._look(self._shadows.matrix + bytes(_EYE.size))
+            self._depth.render(self._frame.solid)
+
+    def _look(self, view: bytes) -> None:
+        self._view.orphan()  # so as not to wait for the last view to be drawn
+        self._view.write(view)
+        self._view.bind_to_uniform_block(0)
+        self._slots.use()
+        self.ctx.enable_only(_OPAQUE)
+
+    def _begin(self, camera: Camera, size: tuple[int, int]) -> moderngl.Framebuffer:
+        """Sets all the state that it relies on, since an OpenXR runtime shares the context."""
+        self.ctx.disable_direct(FRAMEBUFFER_SRGB)
+        self.ctx.enable_direct(SEAMLESS_CUBE_MAPS)
+        canvas = self._canvas.begin(size)
+        self._look(camera.clip_from_world() + _EYE.pack(*camera.pose.position, 1.0))
+        self._patterns.use(Unit.PATTERNS)
+        if self._shadows:
+            self._shadows.use()
+        return canvas
+
+    def _draw_room(self, camera: Camera, size: tuple[int, int]) -> bytes:
+        self._begin(camera, size)
+        self._matte.render(self._frame.matte)
+        return self._canvas.read(size)
