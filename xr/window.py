@@ -64,7 +64,7 @@ class Window:
                 f"there is no OpenGL 4.1 ({reason}); install the GPU maker's driver or, on "
                 "Debian and Ubuntu, libgl1 and libgl1-mesa-dri"
             )
-        self.make_current()
+        glfw.make_context_current(self.handle)
         glfw.swap_interval(int(vsync))
         moderngl.init_context(_Loader(glfw))
         self.ctx = moderngl.get_context()
@@ -87,8 +87,12 @@ class Window:
             glfw.set_window_should_close(self.handle, True)
         return not glfw.window_should_close(self.handle)
 
-    def make_current(self) -> None:
+    def reclaim(self) -> None:
+        """Undoes what an OpenXR runtime's own use of OpenGL may leave: an error, or its context."""
         self.glfw.make_context_current(self.handle)
+        for _ in range(8):  # there is a flag for each kind of error
+            if self.ctx.error == "GL_NO_ERROR":
+                break
 
     def swap(self) -> None:
         self.glfw.swap_buffers(self.handle)

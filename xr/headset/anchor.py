@@ -1,0 +1,41 @@
+"""Fixes the world in the room, and moves it only when the user asks."""
+
+import math
+from enum import Enum, auto
+
+from ...models.layout import EYES
+from ...models.pose import ORIGIN, Pose, X, Z, about, multiply, rotate, sub
+
+Z_UP = Pose(ORIGIN, about(X, math.pi / 2))  # OpenXR's (x, y, z) is the world's (x, −z, y)
+
+
+class _Placing(Enum):
+    UNPLACED = auto()
+    PROVISIONAL = auto()  # by a headset that may be lying on a desk
+    PLACED = auto()
+
+
+class Anchor:
+    """`space_in_world @ pose` takes a pose from the runtime's space into the world."""
+
+    def __init__(self, follows_head: bool) -> None:
+        self.follows_head = follows_head
+        self.space_in_world = Z_UP
+        self._placing = _Placing.UNPLACED if follows_head else _Placing.PLACED
+
+    def recentre(self) -> None:
+        """Has the next head pose place the scene again."""
+        if self.follows_head:
+            self._placing = _Placing.UNPLACED
+
+    def update(self, head: Pose | None, worn: bool) -> bool:
+        """Takes the head's pose in the runtime's space. True if the scene was placed by it."""
+        due = self._placing is _Placing.UNPLACED or (worn and self._placing is _Placing.PROVISIONAL)
+        if head is None or not due:
+            return False
+        # The line through the ears gives the heading even when the user looks straight down.
+        right = rotate((Z_UP @ head).orientation, X)
+        turn = multiply(about(Z, -math.atan2(right[1], right[0])), Z_UP.orientation)
+        self.space_in_world = Pose(sub(EYES, rotate(turn, head.position)), turn)
+        self._placing = _Placing.PLACED if worn else _Placing.PROVISIONAL
+        return True

@@ -1,0 +1,80 @@
+"""pyopenxr, loaded quietly, and its failures as messages with a remedy.
+
+Calls that are made every frame go to `raw`, with structures that are made once. That is quicker
+than pyopenxr's wrappers, which also raise on success codes such as `SESSION_NOT_FOCUSED`.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...models.errors import MachineError
+from ...models.pose import Pose
+
+os.environ.setdefault("XR_LOADER_DEBUG", "none")  # or it takes five lines to say "no runtime"
+os.environ.setdefault("OXR_NO_PRINTING", "1")  # Monado and WiVRn repeat each error that they return
+
+try:
+    import xr as openxr
+    from xr import raw_functions
+except NotImplementedError:
+    raise MachineError(f"OpenXR needs Windows or Linux, and this is {sys.platform}") from None
+except (ImportError, OSError, AttributeError) as error:  # PyOpenGL raises each of these
+    raise MachineError(
+        f"OpenXR didn't load ({error}); it needs OpenGL, so install the GPU maker's driver or, "
+        "on Debian and Ubuntu, libgl1"
+    ) from None
+
+xr: Any = openxr
+raw: Any = raw_functions
+
+GET_A_RUNTIME = (
+    "install Meta Horizon Link, Virtual Desktop or SteamVR, start it, and make it the active "
+    "OpenXR runtime in its settings"
+    if sys.platform == "win32"
+    else "install WiVRn or SteamVR, start it, and connect the headset"
+)
+CONNECT_THE_HEADSET = (
+    "put it on, and connect it by Link, Air Link, Virtual Desktop, Steam Link or WiVRn"
+)
+
+
+def check(result: Any) -> Any:
+    """Raises if a raw call failed. A success code of any kind is returned."""
+    if result.value < 0:
+        raise xr.check_result(result)
+    return result
+
+
+def name_of(error: Any) -> str:
+    result = error.get_result_enum()
+    return f"XR_{result.name}" if result is not None else type(error).__name__
+
+
+@contextmanager
+def explained(what_failed: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except xr.XrException as error:
+        raise MachineError(f"{what_failed} ({name_of(error)}); {remedy}") from None
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Drops what native code prints. A lost runtime's library complains of each thing it frees."""
+    sys.stderr.flush()
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
+
+
+def pose_of(pose: Any) -> Pose:
+    p, q = pose.position, pose.orientation
+    return Pose((p.x, p.y, p.z), (q.x, q.y, q.z, q.w))

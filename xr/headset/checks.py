@@ -1,0 +1,164 @@
+"""What this machine has for VR, found by trying each thing as a run would."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from enum import StrEnum
+from time import perf_counter, sleep
+from typing import TYPE_CHECKING
+
+from ...models.config import Config
+from ...models.errors import MachineError
+from ...models.terms import Side
+from ..feedback import Speaker
+from ..window import Window
+
+if TYPE_CHECKING:
+    from .runtime import Runtime, System
+
+CONTROLLER_WAIT = 5.0
+NOTICED_DELAY = 0.024  # between a tap and its sound
+SOFTWARE_GPUS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "gdi generic")
+
+
+class Status(StrEnum):
+    OK = "ok"
+    WARNING = "warning"  # a run works, but less well
+    MISSING = "missing"
+    UNTRIED = "untried"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    found: str
+    remedy: str | None = None
+
+
+def _failed(name: str, error: MachineError, status: Status = Status.MISSING) -> Check:
+    found, _, remedy = str(error).partition("; ")
+    return Check(name, status, found, remedy)
+
+
+def _untried(name: str, needs: str) -> Check:
+    return Check(name, Status.UNTRIED, f"needs {needs}")
+
+
+def run_checks(config: Config) -> Iterator[Check]:
+    runtime = system = window = None
+    with ExitStack() as opened:
+        try:
+            from .runtime import Runtime
+
+            runtime = opened.enter_context(closing(Runtime()))
+            yield Check("runtime", Status.OK, runtime.name)
+        except MachineError as error:
+            yield _failed("runtime", error)
+        yield _extensions(runtime) if runtime else _untried("extensions", "a runtime")
+        try:
+            system = runtime.find_headset() if runtime else None
+            yield _headset(system, config) if system else _untried("headset", "a runtime")
+        except MachineError as error:
+            yield _failed("headset", error)
+        try:
+            window = opened.enter_context(closing(Window("doctor", (64, 64), visible=False)))
+            yield _gpu(window)
+        except MachineError as error:
+            yield _failed("gpu", error)
+        if runtime and system and window and runtime.has_opengl:
+            yield from _in_session(runtime, system, window)
+        else:
+            yield _untried("session", "a headset and OpenGL")
+            yield _untried("controllers", "a session")
+        yield _sound(config, runtime.sound_device() if runtime else None)
+
+
+def _extensions(runtime: "Runtime") -> Check:
+    from .runtime import AUDIO_DEVICE, HAPTIC_PCM
+
+    try:
+        runtime.require_opengl()
+    except MachineError as error:
+        return _failed("extensions", error)
+    instead = {HAPTIC_PCM: "pulses are plain", AUDIO_DEVICE: "sound goes to the system's device"}
+    absent = [
+        f"no {name}, so {so}" for name, so in instead.items() if name not in runtime.extensions
+    ]
+    return Check("extensions", Status.OK, "; ".join([", ".join(runtime.extensions), *absent]))
+
+
+def _headset(system: "System", config: Config) -> Check:
+    width, height = system.eye_sizes(config.scene.render_scale)[0]
+    return Check("headset", Status.OK, f"{system.name}, {width} × {height} pixels an eye")
+
+
+def _gpu(window: Window) -> Check:
+    found = f"{window.gpu}, OpenGL {window.ctx.version_code / 100:.1f}"
+    if any(name in window.gpu.lower() for name in SOFTWARE_GPUS):
+        remedy = "this draws in software, too slowly for a headset: install the GPU maker's driver"
+        return Check("gpu", Status.WARNING, found, remedy)
+    return Check("gpu", Status.OK, found)
+
+
+def _in_session(runtime: "Runtime", system: "System", window: Window) -> Iterator[Check]:
+    from .api import explained
+    from .controllers import Controllers
+    from .lifecycle import Lifecycle
+    from .room import Room
+
+    try:
+        with (
+            explained(f"{runtime.name} broke off the session", "restart it"),
+            closing(Lifecycle(runtime, system, window)) as session,
+        ):
+            room = Room(session, follows_head=True)
+            controllers = Controllers(runtime, session, room)
+            period, deadline = 0, perf_counter() + CONTROLLER_WAIT
+            unseen = list(Side)
+            while unseen and perf_counter() < deadline:
+                session.poll()
+                if not session.running:
+                    sleep(0.05)
+                    continue
+                timing = session.begin_frame()
+                period = timing.predicted_display_period
+                controllers.read(timing.predicted_display_time)
+                session.end_frame()
+                unseen = [side for side in unseen if not controllers.hands[side].tracked]
+            profiles = {side: controllers.profile(side) for side in Side}
+    except MachineError as error:
+        yield _failed("session", error)
+        yield _untried("controllers", "a session")
+        return
+    if not session.focused:
+        remedy = "put the headset on and close its menu, then run this again"
+        yield Check("session", Status.WARNING, "it opened, but got no focus", remedy)
+        yield _untried("controllers", "focus")
+        return
+    floor = "the floor is known" if room.has_stage else "no boundary is set"
+    yield Check("session", Status.OK, f"focused at {1e9 / max(period, 1):.0f} Hz; {floor}")
+    found = ", ".join(
+        f"{side} not tracked" if side in unseen else f"{side} {_short(profiles[side])}"
+        for side in Side
+    )
+    remedy = "press a button to wake it, hold it in the headset's view, and check its battery"
+    status = Status.WARNING if unseen else Status.OK
+    yield Check("controllers", status, found, remedy if unseen else None)
+
+
+def _short(profile: str | None) -> str:
+    return (profile or "of no known kind").removeprefix("/interaction_profiles/")
+
+
+def _sound(config: Config, headset_device: str | None) -> Check:
+    try:
+        with closing(Speaker(0.0, config.feedback.sound_device or headset_device)) as speaker:
+            latency = speaker.latency
+    except MachineError as error:
+        return _failed("sound", error, Status.WARNING)
+    found = f"{speaker.name}, {latency * 1000:.0f} ms of delay"
+    if latency > NOTICED_DELAY:
+        remedy = "that can be noticed: use the headset's own sound or a wired device"
+        return Check("sound", Status.WARNING, found, remedy)
+    return Check("sound", Status.OK, found)

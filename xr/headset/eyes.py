@@ -1,0 +1,105 @@
+"""The two eyes' swapchains, and the layer that shows them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from ctypes import byref, c_uint32
+from typing import Any
+
+import moderngl
+
+from ...models.errors import MachineError
+from ...models.pose import Pose
+from .api import check, pose_of, raw, xr
+from .room import is_sound
+from .runtime import STEREO
+
+Fov = tuple[float, float, float, float]
+
+# OpenGL's formats, best first. A runtime reads the first two as sRGB and the others as linear.
+SRGB8_ALPHA8, SRGB8, RGBA16F, RGB10_A2, RGBA8 = 0x8C43, 0x8C41, 0x881A, 0x8059, 0x8058
+FORMATS = (SRGB8_ALPHA8, SRGB8, RGBA16F, RGB10_A2, RGBA8)
+
+
+def choose_format(offered: Sequence[int]) -> int:
+    for choice in FORMATS:
+        if choice in offered:
+            return choice
+    raise MachineError(
+        f"the runtime offers no colour format that we draw in, only {[hex(f) for f in offered]}; "
+        "update it and the GPU's driver"
+    )
+
+
+class Eye:
+    def __init__(self, session: Any, ctx: moderngl.Context, form: int, size: tuple[int, int]):
+        self.size = width, height = size
+        usage = xr.SwapchainUsageFlags
+        info = xr.SwapchainCreateInfo(
+            usage_flags=usage.COLOR_ATTACHMENT_BIT | usage.SAMPLED_BIT,
+            format=form,
+            sample_count=1,
+            width=width,
+            height=height,
+            face_count=1,
+            array_size=1,
+            mip_count=1,
+        )
+        self._swapchain = xr.create_swapchain(session, info)
+        images = xr.enumerate_swapchain_images(self._swapchain, xr.SwapchainImageOpenGLKHR)
+        self._targets = [
+            ctx.framebuffer([ctx.external_texture(each.image, size, 4, 0, "f1")]) for each in images
+        ]
+        area = xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(width, height))
+        self.sub_image = xr.SwapchainSubImage(self._swapchain, area)
+        self._index = c_uint32()
+        self._wait = xr.SwapchainImageWaitInfo(xr.INFINITE_DURATION)
+
+    @contextmanager
+    def target(self) -> Iterator[moderngl.Framebuffer]:
+        """The next image, which is ours to draw in until the block ends."""
+        check(raw.xrAcquireSwapchainImage(self._swapchain, None, byref(self._index)))
+        while check(raw.xrWaitSwapchainImage(self._swapchain, byref(self._wait))) is (
+            xr.Result.TIMEOUT_EXPIRED
+        ):
+            pass
+        yield self._targets[self._index.value]
+        check(raw.xrReleaseSwapchainImage(self._swapchain, None))
+
+    def release(self) -> None:
+        """The images themselves are the runtime's."""
+        for target in self._targets:
+            target.release()
+
+
+class Eyes:
+    def __init__(
+        self, session: Any, space: Any, ctx: moderngl.Context, sizes: Sequence[tuple[int, int]]
+    ) -> None:
+        self._session = session
+        form = choose_format(list(xr.enumerate_swapchain_formats(session)))
+        self.both = [Eye(session, ctx, form, size) for size in sizes]
+        self._where = xr.ViewLocateInfo(STEREO, space=space)
+        self._state, self._count = xr.ViewState(), c_uint32()
+        self._views = (xr.View * 2)(xr.View(), xr.View())
+        self._shown = (xr.CompositionLayerProjectionView * 2)(
+            *(xr.CompositionLayerProjectionView(sub_image=eye.sub_image) for eye in self.both)
+        )
+        self._layer = xr.CompositionLayerProjection(space=space, views=self._shown)
+        self.layers = [byref(self._layer)]
+
+    def locate(self, time: int) -> list[tuple[Pose, Fov]]:
+        """Each eye's pose in the space and field of view, which the layer takes too; or nothing."""
+        self._where.display_time = time
+        where, state, count = byref(self._where), byref(self._state), byref(self._count)
+        check(raw.xrLocateViews(self._session, where, state, 2, count, self._views))
+        located = []
+        for view, shown in zip(self._views, self._shown, strict=True):
+            shown.pose, shown.fov, fov = view.pose, view.fov, view.fov
+            angles = (fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down)
+            located.append((pose_of(view.pose), angles))
+        valid = self._state.view_state_flags & xr.ViewStateFlags.ORIENTATION_VALID_BIT
+        return located if valid and all(is_sound(pose) for pose, _ in located) else []
+
+    def release(self) -> None:
+        for eye in self.both:
+            eye.release()

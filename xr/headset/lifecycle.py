@@ -1,0 +1,104 @@
+"""The OpenXR session: its states, its events and the rhythm of its frames."""
+
+from contextlib import suppress
+from ctypes import byref
+from typing import Any
+
+from ...models.errors import MachineError
+from ..window import Window
+from .api import check, explained, raw, xr
+from .binding import current_binding
+from .runtime import STEREO, Runtime, System
+
+State, Kind = xr.SessionState, xr.StructureType
+
+
+class Lifecycle:
+    """After `poll`, `space_changes` has the (space type, time) of each change that is announced,
+    and `profile_changed` is set if the controllers are others. Whoever acts on them clears them.
+    """
+
+    def __init__(self, runtime: Runtime, system: System, window: Window) -> None:
+        self._instance, self._blend_mode = runtime.instance, system.blend_mode
+        with explained(
+            f"{runtime.name} began no session", "close other VR programs, or restart it"
+        ):
+            self.handle = _create_session(runtime, system, window)
+        self.state = State.IDLE
+        self.running = False
+        self.space_changes: list[tuple[Any, int]] = []
+        self.profile_changed = False
+        self._event = xr.EventDataBuffer()
+        self._timing = xr.FrameState()
+
+    @property
+    def focused(self) -> bool:
+        return self.state is State.FOCUSED
+
+    @property
+    def exiting(self) -> bool:
+        return self.state is State.EXITING
+
+    def poll(self) -> None:
+        """Takes every waiting event, and begins or ends the session as the runtime asks."""
+        event = self._event
+        while True:
+            event.type = Kind.EVENT_DATA_BUFFER
+            if check(raw.xrPollEvent(self._instance, byref(event))) is xr.Result.EVENT_UNAVAILABLE:
+                return
+            if event.type is Kind.EVENT_DATA_SESSION_STATE_CHANGED:
+                self._enter(State(xr.EventDataSessionStateChanged.from_buffer(event).state))
+            elif event.type is Kind.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
+                change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
+                self.space_changes.append((change.reference_space_type, change.change_time))
+            elif event.type is Kind.EVENT_DATA_INTERACTION_PROFILE_CHANGED:
+                self.profile_changed = True
+            elif event.type is Kind.EVENT_DATA_INSTANCE_LOSS_PENDING:
+                raise xr.InstanceLostError
+
+    def begin_frame(self) -> Any:
+        """Waits for the frame, and gives its `FrameState`."""
+        check(raw.xrWaitFrame(self.handle, None, byref(self._timing)))
+        check(raw.xrBeginFrame(self.handle, None))
+        return self._timing
+
+    def end_frame(self, layers: Any = None) -> None:
+        end = xr.FrameEndInfo(self._timing.predicted_display_time, self._blend_mode, layers=layers)
+        check(raw.xrEndFrame(self.handle, byref(end)))
+
+    def close(self) -> None:
+        """Its spaces and swapchains go with it."""
+        with suppress(xr.XrException):
+            xr.destroy_session(self.handle)
+
+    def _enter(self, state: Any) -> None:
+        self.state = state
+        if state is State.READY:
+            check(raw.xrBeginSession(self.handle, byref(xr.SessionBeginInfo(STEREO))))
+            self.running = True
+        elif state is State.STOPPING:
+            self.running = False
+            check(raw.xrEndSession(self.handle))
+        elif state is State.LOSS_PENDING:
+            raise xr.SessionLostError
+
+
+def _create_session(runtime: Runtime, system: System, window: Window) -> Any:
+    needs = xr.get_opengl_graphics_requirements_khr(runtime.instance, system.id)
+    least = needs.min_api_version_supported
+    if window.ctx.version_code < 100 * least.major + 10 * least.minor:
+        raise MachineError(
+            f"{runtime.name} needs OpenGL {least.major}.{least.minor}, and {window.gpu} has "
+            f"{window.ctx.version_code / 100:.1f}; update the GPU's driver"
+        )
+    binding = current_binding()
+    try:
+        return xr.create_session(
+            runtime.instance, xr.SessionCreateInfo(system_id=system.id, next=binding)
+        )
+    except xr.GraphicsDeviceInvalidError:
+        raise MachineError(
+            f"{runtime.name} can't use {window.gpu}, where OpenGL is running; the headset may be "
+            "on another GPU. On Windows, set python.exe to High performance in Settings > System > "
+            "Display > Graphics. On Linux, use prime-run or DRI_PRIME=1"
+        ) from None

@@ -1,0 +1,82 @@
+"""The OpenXR instance, and the headset that it offers."""
+
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+
+from ...models.errors import MachineError
+from .api import CONNECT_THE_HEADSET, GET_A_RUNTIME, explained, xr
+from .windows_audio import headset_device_name
+
+OPENGL = "XR_KHR_opengl_enable"
+HAPTIC_PCM = "XR_FB_haptic_pcm"
+AUDIO_DEVICE = "XR_OCULUS_audio_device_guid"
+STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
+
+
+class Runtime:
+    """`extensions` are those that we use and it has."""
+
+    def __init__(self) -> None:
+        with explained("no OpenXR runtime is running", GET_A_RUNTIME):
+            offered = xr.enumerate_instance_extension_properties()
+            names = {each.extension_name.decode() for each in offered}
+            self.extensions = [name for name in (OPENGL, HAPTIC_PCM, AUDIO_DEVICE) if name in names]
+            application = xr.ApplicationInfo(
+                "torquewrench",
+                application_version=int(version("torquewrench").split(".")[0]),
+                api_version=xr.Version(1, 0, 0),  # SteamVR has refused 1.1
+            )
+            self.instance = xr.create_instance(
+                xr.InstanceCreateInfo(
+                    application_info=application, enabled_extension_names=self.extensions
+                )
+            )
+            properties = xr.get_instance_properties(self.instance)
+        self.name = (
+            f"{properties.runtime_name.decode(errors='replace')} {properties.runtime_version}"
+        )
+
+    @property
+    def has_opengl(self) -> bool:
+        return OPENGL in self.extensions
+
+    def require_opengl(self) -> None:
+        if not self.has_opengl:
+            raise MachineError(f"{self.name} lacks {OPENGL}, so it can't be used; {GET_A_RUNTIME}")
+
+    def find_headset(self) -> "System":
+        with explained(f"{self.name} has no headset", CONNECT_THE_HEADSET):
+            return System(self.instance)
+
+    def sound_device(self) -> str | None:
+        """The name of the headset's output device, if the runtime tells it."""
+        return headset_device_name(self.instance) if AUDIO_DEVICE in self.extensions else None
+
+    def close(self) -> None:
+        if sys.platform == "linux" and "SteamVR" in self.name:
+            return  # it can hang here, and it tidies up when the process ends
+        with suppress(xr.XrException):
+            xr.destroy_instance(self.instance)
+
+
+class System:
+    """A headset. `eyes` has each eye's recommended and greatest size."""
+
+    def __init__(self, instance: object) -> None:
+        self.id = xr.get_system(instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY))
+        properties = xr.get_system_properties(instance, self.id)
+        self.name: str = properties.system_name.decode(errors="replace")
+        self.eyes = list(xr.enumerate_view_configuration_views(instance, self.id, STEREO))
+        modes = xr.enumerate_environment_blend_modes(instance, self.id, STEREO)
+        opaque = xr.EnvironmentBlendMode.OPAQUE
+        self.blend_mode = opaque if opaque.value in modes else xr.EnvironmentBlendMode(modes[0])
+
+    def eye_sizes(self, scale: float) -> list[tuple[int, int]]:
+        return [
+            (
+                min(round(eye.recommended_image_rect_width * scale), eye.max_image_rect_width),
+                min(round(eye.recommended_image_rect_height * scale), eye.max_image_rect_height),
+            )
+            for eye in self.eyes
+        ]
