@@ -69,7 +69,7 @@ def nut(fastener: FastenerConfig) -> Mesh:
     seat = {
         "flat": [(bulge, 0.5 * foot), (1.12 * bulge, 0.7 * foot), (1.12 * bulge, foot)],
         "ball": [(bulge, 0.3 * foot), (0.75 * bulge + 0.25 * tip, 0.7 * foot), (tip, foot)],
-    }.get(getattr(fastener, "seat", "cone"), [(bulge, 0.35 * foot), (tip + 0.001, foot)])
+    }.get(fastener.seat, [(bulge, 0.35 * foot), (tip + 0.001, foot)])
     return join(
         skin(crown, CHROME, 0.3),
         skin([crown[-1], ring(hexagon, 0)], CHROME),

@@ -11,18 +11,23 @@ TOGGLE_RADIUS = 0.015
 
 
 def panel() -> Mesh:
-    x, y = PANEL_SIZE[0] / 2, PANEL_SIZE[1] / 2
-    radius, slot = DIAL_RADIUS, OIL_TRAVEL / 2 + 0.005
-    bezel = [(radius + 0.005, 0), (radius + 0.004, 0.006), (radius + 0.001, 0.007), (radius, 0)]
-    face = lathe([(radius, DIAL_FACE), (0, DIAL_FACE)], WHITE_PAINT._replace(glow=0.25), 40)
-    collar = cylinder(TOGGLE_RADIUS + 0.003, -0.002, 0.004, CHROME, 24, 0.0015)
+    x, y, slot = PANEL_SIZE[0] / 2, PANEL_SIZE[1] / 2, OIL_TRAVEL / 2 + 0.005
+    face = lathe([(DIAL_RADIUS, DIAL_FACE), (0, DIAL_FACE)], WHITE_PAINT._replace(glow=0.4), 40)
     return join(
-        box((-x, -y, -0.025), (x, y, 0), DARK_PAINT, 0.004),
-        box((-0.1, -0.04, -0.17), (0.1, 0.0, -0.025), GREY_PAINT, 0.003),
-        join(face, lathe(bezel, CHROME, 40, 1.5)).moved(DIAL),
+        face.moved(DIAL),
         box((-0.003, -slot, 0), (0.003, slot, 0.0005), HOLE).moved((*OIL_LEVER[:2], 0)),
-        *(collar.moved((*place[:2], 0)) for place in TOGGLES.values()),
+        box((-x, -y, -0.025), (x, y, 0), DARK_PAINT, 0.004),
+        box((-0.1, -0.04, -0.13), (0.1, 0.0, -0.025), GREY_PAINT, 0.003),
     )
+
+
+def panel_trim() -> Mesh:
+    """The chrome round the dial and the toggles."""
+    radius = DIAL_RADIUS
+    bezel = [(radius + 0.005, 0), (radius + 0.004, 0.006), (radius + 0.001, 0.007), (radius, 0)]
+    collar = cylinder(TOGGLE_RADIUS + 0.003, -0.002, 0.004, CHROME, 24, 0.0015)
+    collars = (collar.moved((*place[:2], 0)) for place in TOGGLES.values())
+    return join(lathe(bezel, CHROME, 40, 1.5).moved(DIAL), *collars)
 
 
 def needle() -> Mesh:

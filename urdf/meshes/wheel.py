@@ -7,13 +7,25 @@ import numpy as np
 
 from ...models.config import Config
 from ...models.layout import WHEEL_WIDTH, Layout
-from .finishes import ALLOY, CAST_IRON, GUNMETAL, HOLE, RED_PAINT, RUBBER, STEEL, Finish, Pattern
+from .finishes import (
+    ALLOY,
+    BLACK_GLOSS,
+    CAST_IRON,
+    GUNMETAL,
+    HOLE,
+    RED_PAINT,
+    RUBBER,
+    STEEL,
+    Finish,
+    Pattern,
+)
 from .mesh import Mesh, join
 from .solids import cylinder, lathe, rod, skin
 
 SIDES = 64
 SIDEWALL = 0.085
 SIDEWALL_Z = 0.002  # the flat of the sidewall, which carries the lettering
+BADGE_Z = 0.001
 HUB_DEPTH = 0.26
 BEHIND = 0.0003  # keeps the face's paint behind the plane that the nuts sit on
 
@@ -29,7 +41,7 @@ class WheelRadii(NamedTuple):
         studs, nut = config.wheel.bolt_circle / 2, layout.nut.corner_radius
         rim = layout.tyre_radius - SIDEWALL
         return cls(
-            min(studs - 2.1 * nut, 0.6 * studs), studs + nut + 0.016, rim, layout.tyre_radius
+            min(studs - 2.1 * nut, 0.6 * studs), studs + 1.38 * nut + 0.017, rim, layout.tyre_radius
         )
 
 
@@ -54,11 +66,11 @@ def wheel(config: Config, layout: Layout) -> Mesh:
 def _centre(radii: WheelRadii) -> Mesh:
     cap, hub = max(radii.cap, 0.002), radii.hub
     face = [(cap, 0.004), (cap + 0.002, BEHIND), (hub - 0.005, BEHIND), (hub, 0.004)]
-    badge = [(0, 0.001), (0.8 * cap, 0.001)]
-    bezel = [(0.8 * cap, 0.001), (0.85 * cap, BEHIND), (0.93 * cap, 0.001), (cap, 0.005)]
+    badge = [(0, BADGE_Z), (0.8 * cap, BADGE_Z)]
+    bezel = [(0.8 * cap, BADGE_Z), (0.85 * cap, BEHIND), (0.93 * cap, 0.001), (cap, 0.005)]
     return join(
         lathe([*face, (hub + 0.004, 0.05), (0, 0.05)], ALLOY._replace(roughness=0.42), 48, 0.5),
-        lathe(badge, GUNMETAL, 32),
+        lathe(badge, BLACK_GLOSS, 32),
         lathe(bezel, STEEL._replace(roughness=0.15), 32, 1.2),
     )
 

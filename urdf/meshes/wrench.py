@@ -8,12 +8,24 @@ from ...models.config.wrench import WrenchConfig
 from ...models.pose import Pose
 from ...models.shapes import WrenchShape
 from .attachments import square_drive
-from .finishes import BLACK_OXIDE, CHROME, HOLE, RUBBER, SATIN, STEEL, Finish, Pattern
+from .finishes import (
+    BLACK_GLOSS,
+    BLACK_OXIDE,
+    CHROME,
+    HOLE,
+    RED_PAINT,
+    RUBBER,
+    SATIN,
+    STEEL,
+    Finish,
+    Pattern,
+)
 from .mesh import Floats, Mesh, join
 from .solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
 
 NOSE = 0.017  # the smooth front of the collar, which carries the vernier
-SLEEVE = 0.062  # the satin length of barrel, beyond the collar's travel, that carries the scale
+SLEEVE = 0.084  # the satin length of barrel, beyond the collar's travel, that carries the scale
+INLAY = 0.0002  # how far the plate on the back of the head stands out
 KNURL_PITCH = 0.0019
 SIDES = 32
 
@@ -70,6 +82,7 @@ def _head(shape: WrenchShape) -> Mesh:
     body += [layer(inset, front - depth) for inset, depth in rounded[::-1]]
     centre = np.array([POINT, POINT, 1])
     plate = [layer(1.3 * edge, front), layer(1.4 * edge, front + 0.0004)]
+    inlay = [layer(1.45 * edge, back - INLAY), layer(1.4 * edge, back)]
     screw = join(
         cylinder(0.1 * radius, front, front + 0.0008, STEEL, 10),
         cylinder(0.05 * radius, front, front + 0.0009, HOLE, 6),
@@ -81,6 +94,7 @@ def _head(shape: WrenchShape) -> Mesh:
     ]
     return join(
         skin([body[0] * centre, *body, body[-1] * centre], CHROME),
+        skin([inlay[0] * centre, *inlay], BLACK_GLOSS),
         skin([*plate, plate[-1] * centre], BLACK_OXIDE),
         *(screw.moved((0.85 * radius, side * 0.28 * radius, 0)) for side in (-1, 1)),
         _on_axis(shape, neck, CHROME),
@@ -100,8 +114,7 @@ def _selector(shape: WrenchShape) -> Mesh:
     middle = np.array([0.2 * size, 0])
     lever = [ring(middle + (outline - middle) * scale, z * size) for scale, z in levels]
     dot = [ring(pip * scale + (0.5 * size, 0), -0.205 * size) for scale in (POINT, 1)]
-    white = Finish((0.9, 0.9, 0.9), glow=0.3)
-    return join(skin(lever, BLACK_OXIDE, 1.0), skin(dot, white)).placed(Pose(shape.selector))
+    return join(skin(lever, SATIN, 1.0), skin(dot, RED_PAINT)).placed(Pose(shape.selector))
 
 
 def _barrel(shape: WrenchShape, wrench: WrenchConfig) -> Mesh:

@@ -1,7 +1,7 @@
 """Meshes uploaded once, and the table of slots that says where each is drawn in this frame."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import moderngl
@@ -99,6 +99,13 @@ class Slots:
         numbers = self.numbers
         numbers += (*pose[0], size, *pose[1], *tint) if pose else _HIDDEN
         return len(numbers) // _ROW - 1
+
+    def put_all(self, poses: Mapping[str, Pose], tints: Mapping[str, Tint]) -> int:
+        """Takes a slot for each pose, and gives the first."""
+        first, numbers, tint = len(self), self.numbers, tints.get
+        for name, (position, orientation) in poses.items():
+            numbers += (*position, 1.0, *orientation, *tint(name, UNLIT))
+        return first
 
 
 class SlotTexture:

@@ -16,7 +16,7 @@ TO_LIGHT = unit(
 SHADOW_SIZE = 2048
 SHADOW_CENTRE: Vec = (0.1, 0.45, 0.95)
 SHADOW_REACH = 1.25
-PROBE: Vec = (0.0, 0.0, 1.25)
+PROBE: Vec = (0.2, 0.15, 1.15)
 PROBE_SIZE = 128
 
 _ROLL = about(Z, math.pi)

@@ -1,7 +1,8 @@
 """Sheets laid onto surfaces, as triangles for the ink shader."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVarTuple
 
 import moderngl
 import numpy as np
@@ -11,11 +12,13 @@ from ...models.pose import Pose, X, Y, Z, rotate
 from ...urdf.meshes.mesh import Floats
 from .batches import Draw, Pass, Span
 from .glyphs import ATLAS_SIZE, atlas
-from .gpu import Holdings
+from .gpu import Holdings, Unit, program
 from .sheet import QUAD, Sheet
 
 INK_COLUMNS = {"position": 3, "uv": 2, "ink": 4, "slot": 1}
 LIFT = 0.00012  # off a curved surface, so that the print's facets don't dip beneath it
+
+Given = TypeVarTuple("Given")
 
 
 class Print(NamedTuple):
@@ -24,19 +27,36 @@ class Print(NamedTuple):
     quads: Floats
 
     @classmethod
-    def flat(cls, sheet: Sheet, z: float = 0.0, strips: int = 1) -> "Print":
-        """Each mark is cut into `strips` up its height, so that it can be bent."""
+    def flat(cls, sheet: Sheet, z: float = 0.0, cuts: tuple[int, int] = (1, 1)) -> "Print":
+        """Each mark is cut into pieces, across and up, so that it can be bent."""
         marks = np.array(sheet.numbers, dtype=float).reshape(-1, QUAD)
-        quads = (marks @ _corners(strips)).reshape(-1, 4, sum(INK_COLUMNS.values()))
+        quads = (marks @ _corners(*cuts)).reshape(-1, 4, sum(INK_COLUMNS.values()))
         quads[..., 2] = z
         return cls(quads)
 
     @classmethod
     def round_x(cls, sheet: Sheet, radius: float, flare: float = 0.0) -> "Print":
         """On a barrel along X, read from −Z with −Y up. The radius grows by `flare` × x."""
-        quads = cls.flat(sheet, strips=4).quads
+        quads = cls.flat(sheet, cuts=(1, 3)).quads
         angle, out = quads[..., 1] / radius, radius + LIFT + flare * quads[..., 0]
         quads[..., 1], quads[..., 2] = -out * np.sin(angle), -out * np.cos(angle)
+        return cls(quads)
+
+    @classmethod
+    def round_z(cls, sheet: Sheet, radius: float) -> "Print":
+        """Round a barrel along Z, with +Z up."""
+        quads = cls.flat(sheet, cuts=(3, 1)).quads
+        angle, out = quads[..., 0] / radius, radius + LIFT
+        quads[..., 2] = quads[..., 1]
+        quads[..., 0], quads[..., 1] = out * np.cos(angle), out * np.sin(angle)
+        return cls(quads)
+
+    @classmethod
+    def round_face(cls, sheet: Sheet, radius: float, z: float) -> "Print":
+        """Clockwise from the top of a flat ring, as on a tyre."""
+        quads = cls.flat(sheet, z, (2, 1)).quads
+        angle, out = quads[..., 0] / radius, radius + quads[..., 1]
+        quads[..., 0], quads[..., 1] = out * np.sin(angle), out * np.cos(angle)
         return cls(quads)
 
     def placed(self, pose: Pose) -> "Print":
@@ -56,12 +76,13 @@ def gather(*prints: Print) -> Print:
 
 
 @cache
-def _corners(strips: int) -> Floats:
+def _corners(across: int, up: int) -> Floats:
     """The linear map from a mark's numbers to its vertices' columns."""
-    weights = np.zeros((QUAD, strips, 4, sum(INK_COLUMNS.values())))
-    for strip in range(strips):
-        for corner, (s, step) in enumerate(((0, 0), (1, 0), (1, 1), (0, 1))):
-            t, vertex = (strip + step) / strips, weights[:, strip, corner]
+    weights = np.zeros((QUAD, across, up, 4, sum(INK_COLUMNS.values())))
+    for column, row in np.ndindex(across, up):
+        for corner, (right, top) in enumerate(((0, 0), (1, 0), (1, 1), (0, 1))):
+            s, t = (column + right) / across, (row + top) / up
+            vertex = weights[:, column, row, corner]
             vertex[0:6:2, 0] = vertex[1:6:2, 1] = 1, s, t
             vertex[6:10:2, 3], vertex[7:10:2, 4] = (1 - s, s), (1 - t, t)
             vertex[10:14, 5:9] = np.eye(4)
@@ -89,6 +110,13 @@ class Plate(Holdings):
         self._pass = self.keep(Pass(shader, (self._vertices, self._indices), INK_COLUMNS))
         self._room = 0
         self._span = Span(0, 0)
+        self._shown: tuple[object, ...] | None = None
+
+    def show(self, make: Callable[[*Given], Print], *given: *Given) -> None:
+        """Prints again only when what is given has changed."""
+        if given != self._shown:
+            self._shown = given
+            self.load(make(*given))
 
     def load(self, printed: Print) -> None:
         count = len(printed.quads)
@@ -104,3 +132,23 @@ class Plate(Holdings):
 
     def render(self, slot: int = 0, copies: int = 1) -> None:
         self._pass.render((Draw(self._span, slot, copies),))
+
+
+class Press(Holdings):
+    """Makes plates, and owns what they share."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__()
+        self._shader = self.keep(program(ctx, "ink"))
+        self._glyphs = self.keep(glyph_texture(ctx))
+
+    def plate(self, printed: Print | None = None) -> Plate:
+        plate = self.keep(Plate(self._shader))
+        if printed:
+            plate.load(printed)
+        return plate
+
+    def render(self, prints: list[tuple[Plate, int, int]]) -> None:
+        self._glyphs.use(Unit.GLYPHS)
+        for plate, slot, copies in prints:
+            plate.render(slot, copies)

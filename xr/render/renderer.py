@@ -13,6 +13,7 @@ from .canvas import Canvas
 from .gpu import FRAMEBUFFER_SRGB, SEAMLESS_CUBE_MAPS, Holdings, Unit, program, uniform
 from .lighting import SHADOW_SIZE, TO_LIGHT, ShadowMap, photograph_room
 from .patterns import pattern_texture
+from .prints import Press
 from .scene import Scene
 
 _EYE = struct.Struct("4f")
@@ -21,14 +22,15 @@ _NO_CUES = Cues()
 
 
 class Renderer:
-    """Builds and uploads every mesh once. Until the first `update` it draws the empty room."""
+    """Builds and uploads every mesh once. Until the first `update` it draws the workshop with no tools."""
 
     def __init__(self, ctx: moderngl.Context, config: Config) -> None:
         self.ctx = ctx
         self._held = Holdings()
         keep = self._held.keep
+        self._press = keep(Press(ctx))
         catalogue = Catalogue()
-        self._scene = Scene(config, catalogue)
+        self._scene = Scene(config, catalogue, self._press)
         vertices, indices = catalogue.upload(ctx)
         buffers = keep(vertices), keep(indices)
 
@@ -46,7 +48,7 @@ class Renderer:
         self._slots = keep(SlotTexture(ctx))
         self._patterns = keep(pattern_texture(ctx))
         self._canvas = keep(Canvas(ctx, config.scene.multisampling))
-        self._frame = self._scene.empty_room()
+        self._frame = self._scene.at_rest()
         self._upload()
         self._surroundings = keep(photograph_room(ctx, self._draw_room))
 
@@ -66,12 +68,18 @@ class Renderer:
         canvas = self._begin(camera, size)
         self._surroundings.use(Unit.SURROUNDINGS)
         self._solid.render(frame.solid)
-        self._matte.render(frame.matte)
+        self._matte.render(frame.matte + frame.scenery)
         ctx.enable(moderngl.BLEND)
         ctx.blend_func = moderngl.DEFAULT_BLENDING
         canvas.depth_mask = False
-        self._ghost.render(frame.ghosts)
+        self._press.render(frame.prints)
         canvas.depth_mask = True
+        self._ghost.render(frame.marks)
+        if frame.ghosts:  # depth first, so that only a ghost's nearest surface shows
+            ctx.blend_func = moderngl.ZERO, moderngl.ONE
+            self._ghost.render(frame.ghosts)
+            ctx.blend_func = moderngl.DEFAULT_BLENDING
+            self._ghost.render(frame.ghosts)
         self._canvas.present(target, size, srgb_target)
 
     def release(self) -> None:
@@ -82,7 +90,7 @@ class Renderer:
         if self._shadows:
             self._shadows.begin()
             self._look(self._shadows.matrix + bytes(_EYE.size))
-            self._depth.render(self._frame.solid)
+            self._depth.render(self._frame.solid + self._frame.matte)
 
     def _look(self, view: bytes) -> None:
         self._view.orphan()  # so as not to wait for the last view to be drawn
@@ -90,6 +98,7 @@ class Renderer:
         self._view.bind_to_uniform_block(0)
         self._slots.use()
         self.ctx.enable_only(_OPAQUE)
+        self.ctx.depth_func = "<="
 
     def _begin(self, camera: Camera, size: tuple[int, int]) -> moderngl.Framebuffer:
         """Sets all the state that it relies on, since an OpenXR runtime shares the context."""
@@ -104,5 +113,5 @@ class Renderer:
 
     def _draw_room(self, camera: Camera, size: tuple[int, int]) -> bytes:
         self._begin(camera, size)
-        self._matte.render(self._frame.matte)
+        self._matte.render(self._frame.solid + self._frame.matte + self._frame.scenery)
         return self._canvas.read(size)

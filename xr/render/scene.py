@@ -1,62 +1,69 @@
-"""Turns a view of the sandbox into draw calls."""
+"""Turns a view of the sandbox into one frame's draw calls."""
 
 from ...models.config import Config
-from ...models.cues import Cues
+from ...models.cues import Board, Cues
 from ...models.layout import PANEL, Layout
 from ...models.pose import Pose
-from ...models.terms import Side
-from ...models.view import HandShape, SceneView
-from ...urdf.meshes import fasteners
-from ...urdf.meshes.attachments import attachment, phantom_socket
+from ...models.view import SceneView
 from ...urdf.meshes.furniture import feet, furniture
-from ...urdf.meshes.hands import right_hand
 from ...urdf.meshes.mesh import join
-from ...urdf.meshes.panel import panel
+from ...urdf.meshes.panel import panel, panel_trim
 from ...urdf.meshes.room import room
 from ...urdf.meshes.wheel import wheel
-from ...urdf.meshes.wrench import wrench_links
 from .batches import Catalogue, Draw
+from .board import board_print, idle_board
 from .frame import Frame
+from .gloves import Gloves
+from .instruments import Instruments
+from .lettering import wheel_lettering
+from .lights import Markers, lit_things
+from .lugs import Lugs
+from .prints import Press
+from .tools import Tools
+
+_BLANK = Board()
 
 
 class Scene:
-    def __init__(self, config: Config, catalogue: Catalogue) -> None:
-        self._layout = layout = Layout.of(config)
-        bodies = wrench_links(config.wrench) | {n: attachment(p) for n, p in layout.parts.items()}
-        self._names = list(bodies)
-        fixed = join(
-            wheel(config, layout).placed(layout.wheel), furniture(layout), panel().placed(PANEL)
+    def __init__(self, config: Config, catalogue: Catalogue, press: Press) -> None:
+        layout = Layout.of(config)
+        shiny = join(wheel(config, layout).placed(layout.wheel), panel_trim().placed(PANEL))
+        self._shiny = catalogue.add(shiny)
+        self._furniture = catalogue.add(
+            join(panel().placed(PANEL), furniture(layout)), feet(layout)
         )
-        self._bodies = catalogue.add(*bodies.values(), fixed, feet(layout))
         self._room = catalogue.add(room())
-        self._nut = catalogue.add(fasteners.nut(config.fastener))
-        self._stud = catalogue.add(fasteners.stud(config.fastener))
-        self._phantom = catalogue.add(phantom_socket(0.014, 0.05))
-        self._hands = {}
-        for shape in HandShape:
-            self._hands[Side.RIGHT, shape] = catalogue.add(right_hand(shape))
-            self._hands[Side.LEFT, shape] = catalogue.add(right_hand(shape).mirrored())
+        self._lettering, self._board = press.plate(wheel_lettering(config, layout)), press.plate()
+        self._idle_board = idle_board(config)
+        self._tools = Tools(config, layout, catalogue, press)
+        self._lugs = Lugs(config, layout, catalogue)
+        self._gloves = Gloves(layout.wrench, catalogue)
+        self._instruments = Instruments(config, catalogue, press)
+        self._markers = Markers(layout, catalogue)
 
-    def empty_room(self) -> Frame:
+    def at_rest(self) -> Frame:
+        """Only what never moves."""
         frame = Frame()
-        frame.matte.append(Draw(self._room, frame.slots.put(Pose())))
+        self._arrange_workshop(frame, 0.0)
         return frame
 
     def arrange(self, view: SceneView, cues: Cues, floor_z: float) -> Frame:
-        frame = Frame()
-        put = frame.slots.put
-        for name in self._names:
-            put(view.poses.get(name))
-        put(Pose())
-        frame.matte.append(Draw(self._room, put(Pose((0, 0, floor_z)))))
-        frame.solid.append(Draw(self._bodies))
-        nuts = [put(p) for n, p in view.poses.items() if n.startswith(("lug", "nut"))]
-        if nuts:
-            frame.solid.append(Draw(self._nut, nuts[0], len(nuts)))
-        studs = [put(seat) for seat in self._layout.seats.values()]
-        frame.solid.append(Draw(self._stud, studs[0], len(studs)))
-        for side, hand in view.hands.items():
-            frame.solid.append(Draw(self._hands[side, hand.shape], put(hand.pose)))
-        if view.phantom:
-            frame.ghosts.append(Draw(self._phantom, put(view.phantom, (1, 0.9, 0.02, 0.7))))
+        """Near things go first, so that less is shaded and then hidden."""
+        frame, tints = Frame(), lit_things(view.lights, cues.guides)
+        self._gloves.arrange(frame, view, cues.ghost_hands)
+        self._tools.arrange(frame, view, tints)
+        self._lugs.arrange(frame, view, tints)
+        self._instruments.arrange(frame, view, cues, tints)
+        self._markers.arrange(frame, view, cues.guides)
+        self._board.show(board_print, self._idle_board if cues.board == _BLANK else cues.board)
+        frame.prints.append((self._board, self._arrange_workshop(frame, floor_z), 1))
         return frame
+
+    def _arrange_workshop(self, frame: Frame, floor_z: float) -> int:
+        """Gives the slot of the world's own frame."""
+        world, floor = frame.slots.put(Pose()), frame.slots.put(Pose((0.0, 0.0, floor_z)))
+        frame.solid.append(Draw(self._shiny, world))
+        frame.matte.append(Draw(self._furniture, world))
+        frame.scenery.append(Draw(self._room, floor))
+        frame.prints.append((self._lettering, world, 1))
+        return world

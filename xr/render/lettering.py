@@ -1,0 +1,110 @@
+"""What is stamped, engraved and moulded on the tools and the wheel."""
+
+import math
+
+from ...models.config import Config
+from ...models.config.wrench import WrenchConfig
+from ...models.layout import WHEEL_WIDTH, Layout
+from ...models.parts import Part, same_size, size_label
+from ...models.pose import Pose, X, about
+from ...models.shapes import WrenchShape
+from ...models.terms import Direction
+from ...models.units import INCH
+from ...urdf.meshes.attachments import STAMP_BAND
+from ...urdf.meshes.wheel import BADGE_Z, SIDEWALL, SIDEWALL_Z, WheelRadii
+from ...urdf.meshes.wrench import INLAY, sleeve_start
+from .glyphs import text_width
+from .prints import Print, gather
+from .scale import unit_of
+from .sheet import BLACK, WHITE, Sheet
+
+FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
+ETCHED = (0.05, 0.05, 0.06, 0.85)
+MOULDED = (0.36, 0.36, 0.37, 1.0)
+
+
+def _fitted(text: str, height: float, width: float) -> float:
+    return min(height, width / text_width(text, 1.0))
+
+
+def stamp(part: Part, wrench_drive: float) -> Print:
+    """The size, three times round; and the drive, on a socket that won't go straight on."""
+    sheet, room = Sheet(), math.tau * part.radius / 3
+    size, _, unit = part.stamp.partition(" ")
+    if part.across_flats and not same_size(part.input_drive, wrench_drive):
+        unit += f" {size_label(part.input_drive).split()[0]} dr"
+    lines = [(size, 0.0068, 0.0018), (unit, 0.003, -0.0042)]
+    if " – " in part.stamp:  # an adapter reads as it stands: from the wrench, up to the socket
+        lower, upper = part.stamp.split(" – ")
+        lines = [(upper, 0.004, 0.003), (lower, 0.004, -0.003)]
+    for copy in range(3):
+        for text, height, y in lines:
+            middle = ((copy + 0.6) * room, sum(STAMP_BAND) / 2 + y)
+            sheet.label(text, middle, _fitted(text, height, 0.8 * room), BLACK)
+    return Print.round_z(sheet, part.radius)
+
+
+def makers_mark(wrench: WrenchConfig) -> Print:
+    """The range and the drive, along the barrel."""
+    sheet, shape, (unit, size) = Sheet(), WrenchShape.of(wrench), unit_of(wrench)
+    start = shape.hinge_x + 0.012
+    span = sleeve_start(shape, wrench) - start - 0.012
+    low, high = (
+        f"{torque / size:.4g}" for torque in (wrench.minimum_torque, wrench.maximum_torque)
+    )
+    text = f"{size_label(wrench.drive)} DRIVE    {low}–{high} {unit}"
+    if wrench.click and span > 0.04:
+        sheet.label(text, (start + span / 2, 0), _fitted(text, 0.0035, span), ETCHED)
+    return Print.round_x(sheet, shape.tube_radius).placed(Pose((0, 0, shape.axis_z)))
+
+
+def direction_arrow(shape: WrenchShape, direction: Direction) -> Print:
+    """On the back of the head, curving the way that the wrench drives."""
+    sheet, radius, width = Sheet(), 0.5 * shape.head_radius, 0.1 * shape.head_radius
+    way = -direction.sign  # a sheet's angles run anticlockwise
+    start, end = math.pi - way * 1.6, math.pi + way * 1.05
+    sheet.arc((0, 0), radius, (start, end), width, WHITE)
+    for step in range(8):  # the point, in slices
+        angle, half = end + way * 0.1 * step, 2.1 * width * (1 - step / 8)
+        ends = [(r * math.cos(angle), r * math.sin(angle)) for r in (radius - half, radius + half)]
+        sheet.line(ends, 0.14 * radius, WHITE)
+    return Print.flat(sheet, shape.head_thickness + INLAY).placed(FROM_BEHIND)
+
+
+def wheel_lettering(config: Config, layout: Layout) -> Print:
+    """Each lug's number, the torque and thread on the centre cap, and the tyre's size."""
+    radii, count, (unit, size) = (
+        WheelRadii.of(config, layout),
+        config.wheel.lugs,
+        unit_of(config.wrench),
+    )
+    numbers, cap, tyre = Sheet(), Sheet(), Sheet()
+    circle = radii.hub - 0.0105
+    for index in range(count):
+        turn, height = math.tau * index / count, min(0.008, 2.8 * circle / count)
+        numbers.label(
+            str(index + 1), (circle * math.sin(turn), circle * math.cos(turn)), height, BLACK
+        )
+
+    left_handed = config.fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
+    lines = [
+        (f"{round(config.target_torque / size, 1):g}", 0.36, 0.28),
+        (unit, 0.2, -0.1),
+        (config.fastener.thread + " LH" * left_handed, 0.14, -0.42),
+    ]
+    badge = min(radii.cap, 0.06)
+    for text, height, y in lines if badge > 0.008 else ():
+        cap.label(text, (0, y * badge), _fitted(text, height * badge, 1.15 * badge), WHITE)
+
+    middle = radii.rim + 0.04
+    profile = 5 * round(20 * SIDEWALL / WHEEL_WIDTH)
+    code = f"{WHEEL_WIDTH * 1000:.0f}/{profile} R{2 * radii.rim / INCH:.0f}"
+    for quarter, text in enumerate((code, "RADIAL", code, "TUBELESS")):
+        height = 0.011 if quarter % 2 else 0.02
+        tyre.label(text, ((quarter - 0.3) * middle * math.pi / 2, 0), height, MOULDED)
+    prints = (
+        Print.flat(numbers),
+        Print.flat(cap, -BADGE_Z),
+        Print.round_face(tyre, middle, -SIDEWALL_Z),
+    )
+    return gather(*prints).placed(layout.wheel @ FROM_BEHIND)
