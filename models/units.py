@@ -2,7 +2,9 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 
 INCH = 0.0254
 LBF = 4.4482216152605
@@ -14,36 +16,46 @@ _QUANTITY = re.compile(
     rf"(?:(?:(?P<whole>\d+)[ -])?(?P<top>\d+)/(?P<bottom>[1-9]\d*)|(?P<number>{_NUMBER}))"
     r"\s*(?P<unit>[^\d,]*)"
 )
+_TYPOGRAPHY = str.maketrans(
+    {"−": "-", "–": "-", "⁄": "/", "”": '"', "″": '"', "\xa0": " ", "\u202f": " "}
+    | {"¼": " 1/4", "½": " 1/2", "¾": " 3/4", "⅜": " 3/8", "⅝": " 5/8", "⅞": " 7/8"}
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Dimension:
-    """A kind of quantity: the unit of a bare number, the SI unit, and each spelling's size."""
+    """A kind of quantity: the unit of a bare number, the SI unit, and each spelling's size.
+
+    `others` is the other units that a message offers.
+    """
 
     name: str
     bare: str
     si: str
     sizes: dict[str, float]
+    others: str = ""
 
     def size_of(self, unit: str) -> float | None:
-        return self.sizes.get(re.sub(r"[\s·⋅*.\-_]", "", unit.lower()))
+        return self.sizes.get(re.sub(r"[\s·⋅∙•*.\-_]", "", unit.lower()))
 
     def parse(self, given: object) -> float:
         """A bare number or a string with its unit, in SI. Raises ValueError with what would do."""
         value = math.nan
-        if isinstance(given, int | float) and not isinstance(given, bool):
-            value = given * (self.size_of(self.bare) or 1.0)
-        elif isinstance(given, str) and (match := _QUANTITY.fullmatch(given.strip().lower())):
-            size = self.size_of(match["unit"] or self.bare) or math.nan
-            if match["number"]:
-                value = float(match["number"]) * size
-            else:
-                value = (int(match["whole"] or 0) + int(match["top"]) / int(match["bottom"])) * size
-        if not math.isfinite(value):
-            raise ValueError(
-                f'write {self.name} as a number in {self.bare}, or with its unit, like "10 {self.bare}"'
-            )
-        return value
+        text = " ".join(given.translate(_TYPOGRAPHY).split()) if isinstance(given, str) else ""
+        with suppress(OverflowError):
+            if isinstance(given, Real) and not isinstance(given, bool):
+                value = float(given) * (self.size_of(self.bare) or 1.0)
+            elif match := _QUANTITY.fullmatch(text.lower()):
+                value = _number(match) * (self.size_of(match["unit"] or self.bare) or math.nan)
+        if math.isfinite(value):
+            return value
+        if re.search(r"\d,\d", text):
+            raise ValueError("write the number with a decimal point, and with no comma")
+        units = f"{self.bare}, {self.others}" if self.others else self.bare
+        raise ValueError(
+            f"write {self.name} as a number in {self.bare}, or with its unit ({units}), like "
+            f'"10 {self.bare}"'
+        )
 
     def show(self, value: float) -> str:
         """For people: in the bare unit, to six figures."""
@@ -55,26 +67,51 @@ class Dimension:
         return short if self.parse(short) == value else f"{value!r} {self.si}"
 
 
+def _number(match: re.Match[str]) -> float:
+    if match["number"]:
+        return float(match["number"])
+    return int(match["whole"] or 0) + int(match["top"]) / int(match["bottom"])
+
+
+def _pounds_at(size: float, *levers: str) -> dict[str, float]:
+    pairs = [
+        (pound, lever) for pound in ("lb", "lbf", "lbs", "pound", "pounds") for lever in levers
+    ]
+    return {spelling: size for a, b in pairs for spelling in (a + b, b + a)}
+
+
 TORQUE = Dimension(
     "a torque",
     "Nm",
     "Nm",
-    {"nm": 1.0}
-    | dict.fromkeys(("lbfft", "ftlbf", "lbft", "ftlb", "ftlbs", "lbsft"), LBF_FT)
-    | dict.fromkeys(("lbfin", "inlbf", "lbin", "inlb", "inlbs"), LBF * INCH),
+    {"knm": 1e3, "danm": 10.0, "dnm": 0.1, "cnm": 0.01, "ncm": 0.01, "mnm": 1e-3, "nmm": 1e-3}
+    | dict.fromkeys(("nm", "newtonmetres", "newtonmeters"), 1.0)
+    | {"kgfm": 9.80665, "kgm": 9.80665, "kgfcm": 0.0980665, "kgcm": 0.0980665}
+    | _pounds_at(LBF_FT, "ft", "foot", "feet")
+    | _pounds_at(LBF * INCH, "in", "inch", "inches"),
+    "lbf-ft, lbf-in, kgf-m",
 )
 LENGTH = Dimension(
-    "a length", "mm", "m", {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "in": INCH, "inch": INCH, '"': INCH}
+    "a length",
+    "mm",
+    "m",
+    {"mm": 1e-3, "cm": 1e-2, "m": 1.0} | dict.fromkeys(("in", "inch", "inches", '"'), INCH),
+    "cm, m, in",
 )
 ANGLE = Dimension(
     "an angle",
     "deg",
     "rad",
-    {"rad": 1.0} | dict.fromkeys(("°", "º", "deg", "degree", "degrees"), DEGREE),
+    dict.fromkeys(("rad", "rads", "radian", "radians"), 1.0)
+    | dict.fromkeys(("°", "º", "˚", "deg", "degs", "degree", "degrees"), DEGREE)
+    | dict.fromkeys(("turn", "turns", "rev", "revs"), math.tau),
+    "rad, turns",
 )
-TIME = Dimension("a time", "s", "s", {"s": 1.0, "sec": 1.0, "ms": 1e-3})
-FORCE = Dimension("a force", "N", "N", {"n": 1.0, "kn": 1e3, "lbf": LBF})
-MASS = Dimension("a mass", "kg", "kg", {"kg": 1.0, "g": 1e-3, "lb": 0.45359237})
+TIME = Dimension(
+    "a time", "s", "s", dict.fromkeys(("s", "sec", "second", "seconds"), 1.0) | {"ms": 1e-3}, "ms"
+)
+FORCE = Dimension("a force", "N", "N", {"n": 1.0, "kn": 1e3, "lbf": LBF}, "kN, lbf")
+MASS = Dimension("a mass", "kg", "kg", {"kg": 1.0, "g": 1e-3, "lb": 0.45359237}, "g, lb")
 STIFFNESS = Dimension(
     "a stiffness", "kN/mm", "N/m", {"kn/mm": 1e6, "n/mm": 1e3, "n/m": 1.0, "lbf/in": LBF / INCH}
 )

@@ -1,14 +1,15 @@
 """The `[fastener]` and `[wheel]` sections: a stud and its nut, and the place where they work."""
 
 import math
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from ..grades import read_grade
 from ..terms import Direction
 from ..threads import read_thread
-from .fields import Angle, Force, Length, Section, Stiffness, Torque, TorqueRate, key
+from ..units import LENGTH, TORQUE
+from .fields import Angle, ConflictError, Force, Length, Section, Stiffness, Torque, TorqueRate, key
 
 
 class FastenerConfig(Section):
@@ -53,6 +54,22 @@ class FastenerConfig(Section):
     @classmethod
     def _read_grade(cls, given: object) -> str:
         return read_grade(given)
+
+    @model_validator(mode="after")
+    def _sizes_agree(self) -> Self:
+        for name, size in (("head_size", self.head_size), ("seat_diameter", self.seat_diameter)):
+            if size is not None and size <= self.diameter:
+                thread = f"the {LENGTH.show(self.diameter)} of the thread"
+                raise ConflictError(f"{name} must be more than {thread}", name, "thread")
+        least = 0.51 * self.contact_diameter
+        if self.seat == "ball" and (self.ball_radius or math.inf) < least:
+            message = f"on this seat, ball_radius must be at least {LENGTH.show(least)}"
+            raise ConflictError(message, "ball_radius", "seat_diameter", "thread", "seat")
+        if (self.yield_torque or math.inf) <= self.prevailing_torque:
+            prevailing = TORQUE.show(self.prevailing_torque)
+            message = f"yield_torque must be over the prevailing_torque of {prevailing}"
+            raise ConflictError(message, "yield_torque", "prevailing_torque")
+        return self
 
     @property
     def diameter(self) -> float:

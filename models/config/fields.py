@@ -1,6 +1,8 @@
 """What every section of the configuration is made of. Quantities are held in SI and radians."""
 
-from typing import Annotated, Any, get_args
+import re
+from enum import Enum
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -16,10 +18,35 @@ from pydantic.fields import FieldInfo
 from ..units import ANGLE, FORCE, LENGTH, MASS, STIFFNESS, TIME, TORQUE, TORQUE_RATE, Dimension
 
 
+class ConflictError(ValueError):
+    """Keys that don't go together, likeliest culprit first, named from the table that raises it."""
+
+    def __init__(self, message: str, *keys: str) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_people_write(cls, given: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[str(info.field_name)]
+        kinds = (field.annotation, *get_args(field.annotation))
+        values = given if isinstance(given, list | tuple) else (given,)
+        if (int in kinds or float in kinds) and any(isinstance(each, bool) for each in values):
+            raise ValueError("write a number, not true or false")
+        if ... in kinds and isinstance(given, str | int | float):  # a shell eats a list's quotes
+            return [item.strip() for item in str(given).strip("[]").split(",") if item.strip()]
+        if not isinstance(given, str):
+            return given
+        if type(None) in kinds and given.strip().lower() == "none":
+            return None
+        spelt = _letters(given).replace("anticlockwise", "counterclockwise")
+        return next((choice for choice in choices_of(field) if _letters(choice) == spelt), given)
 
     @field_validator("*")
     @classmethod
@@ -31,9 +58,22 @@ class Section(BaseModel):
         dimension = dimension_of(field)
         read = dimension.parse if dimension else float
         for each in value if isinstance(value, tuple) else (value,):
-            if not read(low) <= each <= read(high):
-                raise ValueError(f"it must be from {low} to {high}")
+            if not read(low) - 1e-12 <= each <= read(high) + 1e-12:  # units round differently
+                taken = f" (a bare number is in {dimension.bare})" if dimension else ""
+                raise ValueError(f"it must be from {low} to {high}{taken}")
         return value
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text.lower())
+
+
+def choices_of(field: FieldInfo) -> list[str]:
+    """The words that a key may be, if it is one of a few."""
+    kind = field.annotation
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return [str(member.value) for member in kind]
+    return list(map(str, get_args(kind))) if get_origin(kind) is Literal else []
 
 
 def limits_of(field: FieldInfo) -> tuple[Any, Any]:

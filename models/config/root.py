@@ -1,8 +1,11 @@
 """The whole configuration."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from ..joint import Joint
+from .checks import check_bolt_circle, check_collar, check_loads, check_parts
 from .fastener import FastenerConfig, WheelConfig
 from .feedback import FeedbackConfig
 from .fields import Section
@@ -23,6 +26,14 @@ class Config(Section):
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig)
     noise: NoiseConfig = Field(default_factory=NoiseConfig)
     tune: TuneConfig = Field(default_factory=TuneConfig)
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        check_parts(self.wrench, self.bench, self.fastener)
+        check_collar(self.wrench)
+        check_bolt_circle(self.wheel, self.fastener, self.wrench, self.bench)
+        check_loads(self.fastener, self.wheel)
+        return self
 
     @property
     def target_torque(self) -> float:

@@ -1,0 +1,135 @@
+"""TOML files: reading them, finding a key's line in them, and writing a few keys as one."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from ..errors import InputError
+from ..text import read_text
+
+KeyPath = tuple[str | int, ...]
+
+MOST_BYTES = 1_000_000
+_LONGEST_QUOTE = 90
+_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=,]+)\]\]?\s*(#.*)?")
+_ASSIGNMENT = re.compile(r"""\s*([\w\-."' ]+?)\s*=\s*(.*)""")
+
+
+@dataclass(frozen=True)
+class Document:
+    """Keys from one source. `name` is how a message names it; `text` is empty if it has none."""
+
+    name: str
+    tree: Mapping[str, Any]
+    text: str = ""
+
+    def has(self, path: KeyPath) -> bool:
+        return _look_up(self.tree, path) is not None
+
+    def quote(self, path: KeyPath) -> str:
+        """Where a key is and how it was written: `my.toml, line 3: wheel.lugs = 0`."""
+        found = _look_up(self.tree, path)
+        places = self._places()
+        known = next((path[:end] for end in range(len(path), 0, -1) if path[:end] in places), None)
+        known = known or next((key for key in places if key[: len(path)] == path), None)
+        name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[
+            1:
+        ]
+        if found and not isinstance(found[0], Mapping):
+            written = places[path][1] if known == path else ""
+            whole = written and not written.endswith(("[", ",", '"""', "'''"))
+            name += f" = {shorten(written if whole else toml_value(found[0]))}"
+        return f"{self.name}, line {places[known][0]}: {name}" if known else f"{self.name}: {name}"
+
+    def _places(self) -> dict[KeyPath, tuple[int, str]]:
+        """The line and written value of each key. `tomllib` keeps neither."""
+        places: dict[KeyPath, tuple[int, str]] = {}
+        table: KeyPath = ()
+        for number, line in enumerate(self.text.split("\n"), start=1):
+            if header := _HEADER.fullmatch(line):
+                table = _split(header[2])
+                if header[1] == "[[":
+                    table += (next(n for n in range(number) if (*table, n) not in places),)
+                places[table] = (number, "")
+            elif assignment := _ASSIGNMENT.fullmatch(line):
+                value = re.sub(r"""\s*#[^"']*$""", "", assignment[2]).strip()
+                places.setdefault(table + _split(assignment[1]), (number, value))
+        return places
+
+
+def read_toml(path: str | PathLike[str]) -> Document:
+    """Raises InputError, with the line and a remedy, if the file can't be read as TOML."""
+    text = read_text(path, "a TOML file", MOST_BYTES)
+    try:
+        return Document(str(path), tomllib.loads(text), text)
+    except (RecursionError, ValueError) as error:
+        reason, _, place = str(error).partition(" (at ")
+        lines = text.rstrip().split("\n")
+        number = min(int(at[1]) if (at := re.match(r"line (\d+)", place)) else 1 << 30, len(lines))
+        line = lines[number - 1].strip()
+        remedy = _syntax_remedy(line, reason)
+        raise InputError(f"{path}, line {number}: {shorten(line)}: {remedy}") from None
+
+
+def toml_text(keys: Mapping[str, object], comment: str = "") -> str:
+    """A file's text for keys like `{"wheel.lugs": 4}`, under a comment of any number of lines."""
+    sections: dict[str, list[str]] = {}
+    for dotted, value in keys.items():
+        section, _, name = dotted.partition(".")
+        sections.setdefault(section, []).append(f"{name} = {toml_value(value)}")
+    printable = ("".join(filter(str.isprintable, line)) for line in comment.splitlines())
+    blocks = [[f"# {line}".rstrip() for line in printable]]
+    blocks += [[f"[{section}]", *lines] for section, lines in sections.items()]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def toml_value(value: object) -> str:
+    if isinstance(value, str | bool):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{name} = {toml_value(each)}' for name, each in value.items())}}}"
+    return str(value)
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
+
+
+def _syntax_remedy(line: str, reason: str) -> str:
+    assignment = _ASSIGNMENT.fullmatch(line)
+    value = assignment[2].partition("#")[0].strip() if assignment else ""
+    if "overwrite" in reason or "twice" in reason:
+        return "this was given earlier in the file; keep one of the two"
+    if re.search("[“”‘’„]", line):
+        return "these are a word processor's quotes; use straight ones (\")"
+    if "\xa0" in line:
+        return "this has a no-break space; type a plain space in its place"
+    if re.fullmatch(r"[+-]?\d+,\d+", value):
+        return f"write a decimal point, as in {value.replace(',', '.')}"
+    if re.fullmatch(r"[+-]?(\.\d+|\d+\.|0\d+)", value):
+        return f"write the number as {float(value):g}"
+    if value.lower() in ("true", "false"):
+        return f"write {value.lower()} in small letters"
+    if assignment and value and value[0] not in "\"'[{":
+        return f"put quotes round text and quantities, as in {assignment[1]} = {toml_value(value)}"
+    return f"not TOML ({reason.lower()}); a line is [section], key = value, or a # comment"
+
+
+def _split(dotted: str) -> KeyPath:
+    return tuple(part.strip(" \t\"'") for part in dotted.split("."))
+
+
+def _look_up(tree: Any, path: KeyPath) -> tuple[Any] | None:
+    for part in path:
+        in_table = isinstance(tree, Mapping) and part in tree
+        in_list = isinstance(tree, list | tuple) and isinstance(part, int) and part < len(tree)
+        if not (in_table or in_list):
+            return None
+        tree = tree[part]
+    return (tree,)

@@ -1,0 +1,50 @@
+"""Text files as editors, spreadsheets and test rigs save them."""
+
+import codecs
+from os import PathLike
+from pathlib import Path
+
+from .errors import InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_text(path: str | PathLike[str], kind: str, most_bytes: int) -> str:
+    """The file's text, with plain newlines. `kind` says what it should be, like "a TOML file"."""
+    try:
+        if Path(path).is_dir():  # Windows would report this as a denied permission
+            raise InputError(f"{path} is a folder; give {kind}")
+        with Path(path).open("rb") as file:
+            size = Path(path).stat().st_size
+            data = b"" if size > most_bytes else file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; give the path of {kind}") from None
+    if max(size, len(data)) > most_bytes:
+        raise InputError(f"{path} is too large: {kind} may be {most_bytes / 1e6:g} MB at most")
+    if data.startswith(_SPREADSHEETS):
+        raise InputError(f"{path} is a workbook or an archive, not text; save it as {kind}")
+    text = _decode(data).lstrip("\ufeff").rstrip("\0\x1a")
+    if "\0" in text:
+        raise InputError(f"{path} is not text; give {kind}")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    start = data[:2000]
+    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
+        if zeros.count(0) > len(start) / 3:
+            return data.decode(encoding, errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
