@@ -66,8 +66,8 @@ class Layout:
 
 
 def _wrench_home(wrench: WrenchShape) -> Pose:
-    """On its side, with the head away from the user and the drive toward the wheel's side."""
-    lying = multiply(about(Y, -math.pi / 2), about(Z, -math.pi / 2))
+    """On its side, with the head away from the user and the drive toward the tray."""
+    lying = multiply(about(Y, math.pi / 2), about(Z, -math.pi / 2))
     middle = sum(BENCH_Y) / 2
     return Pose((0.41, middle + wrench.length / 2, BENCH_TOP + wrench.head_radius), lying)
 

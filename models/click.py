@@ -1,0 +1,62 @@
+"""The break-over mechanism through one engagement. Angles are in the driving sense."""
+
+from enum import Enum, auto
+
+from .config.wrench import WrenchConfig
+from .pose import smoothstep
+
+RESET_SHARE = 0.2  # of the setting: below this load, the handle springs back
+FOLD_TIME = 0.035  # s; any quicker and stopping the handle's mass would knock the nut on
+RETURN_TIME = 0.08
+
+
+class Toggle(Enum):
+    ARMED = auto()
+    BROKEN = auto()
+
+
+class Click:
+    def __init__(self, wrench: WrenchConfig, setting: float) -> None:
+        self._wrench = wrench
+        self.setting = setting
+        self.toggle = Toggle.ARMED
+        self.breaks = 0
+        self._fold_share = 0.0
+        self._grace_left = 0.0
+        self._hand_at_break = 0.0
+        self._forgiven = 0.0
+
+    def breaks_under(self, load: float, hand: float) -> bool:
+        """Trips the toggle if this load reaches the setting. `hand` is where the hand is now."""
+        if self.toggle is Toggle.BROKEN or load < self.setting:
+            return False
+        self.toggle = Toggle.BROKEN
+        self.breaks += 1
+        self._grace_left = self._wrench.break_grace
+        self._hand_at_break, self._forgiven = hand, 0.0
+        return True
+
+    def relax(self, pull: float) -> None:
+        if pull < RESET_SHARE * self.setting and self._fold_share >= 1.0:
+            self.toggle = Toggle.ARMED
+
+    def fold(self, elapsed: float) -> float:
+        """The hinge's angle, this much later."""
+        if self.toggle is Toggle.BROKEN:
+            self._fold_share = min(self._fold_share + elapsed / FOLD_TIME, 1.0)
+        else:
+            self._fold_share = max(self._fold_share - elapsed / RETURN_TIME, 0.0)
+        return self._wrench.breakover_angle * smoothstep(self._fold_share)
+
+    def forgive(self, hand: float, elapsed: float) -> float:
+        """How much more of the hand's travel is forgiven.
+
+        It goes by the farthest point reached, so that tremor doesn't add up.
+        """
+        if self._grace_left <= 0.0:
+            return 0.0
+        self._grace_left -= elapsed
+        travel = min(hand - self._hand_at_break, self._wrench.break_grace_angle)
+        more = max(travel - self._forgiven, 0.0)
+        self._forgiven += more
+        return more

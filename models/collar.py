@@ -1,0 +1,47 @@
+"""The collar that sets the torque."""
+
+import math
+
+from .config.wrench import WrenchConfig
+from .pose import clamp
+
+HYSTERESIS = 0.12  # of a notch, past the half-way point
+
+
+class Collar:
+    def __init__(self, wrench: WrenchConfig) -> None:
+        self._wrench = wrench
+        self._notch_angle = math.tau / wrench.notches_per_revolution
+        self.setting = self._held_at = wrench.torque_setting
+        self._notch = 0
+        self._position = 0.0  # in notches from where this hold began
+
+    @property
+    def angle(self) -> float:
+        """How far it has been turned from the lowest setting."""
+        above = self.setting - self._wrench.minimum_torque
+        return above / self._wrench.torque_per_notch * self._notch_angle
+
+    @property
+    def offset(self) -> float:
+        """How far it has travelled toward the head."""
+        return self.angle / math.tau * self._wrench.axial_travel_per_revolution
+
+    def take_hold(self) -> None:
+        """Counts from the present setting. Only a part of a notch carries over."""
+        self._position -= self._notch
+        self._held_at, self._notch = self.setting, 0
+
+    def twist(self, angle: float) -> list[float]:
+        """Turns it, and returns the setting at each notch that it passes."""
+        low, high = self._wrench.minimum_torque, self._wrench.maximum_torque
+        step = self._wrench.torque_per_notch
+        first = math.floor((low - self._held_at) / step + 1e-9)
+        last = math.ceil((high - self._held_at) / step - 1e-9)
+        self._position = clamp(self._position + angle / self._notch_angle, first, last)
+        passed = []
+        while abs(self._position - self._notch) > 0.5 + HYSTERESIS:
+            self._notch += 1 if self._position > self._notch else -1
+            self.setting = clamp(self._held_at + self._notch * step, low, high)
+            passed.append(self.setting)
+        return passed

@@ -1,0 +1,120 @@
+"""When a part mounts and when a socket engages, as pure geometry.
+
+Everything here takes single values or arrays, which broadcast. The sandbox asks about one part
+in one frame; tuning asks about thousands of attempts under a grid of tolerances at once.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+HOME_DEPTH = 0.005  # m along the axis
+ALIGNED_SHARE = 0.6  # of both tolerances
+LEAVING_SHARE = 1.25  # what is within a tolerance stays so up to here, so its edge doesn't flicker
+CLEARING_SHARE = 1.5  # of the distance: what came off must get this far away before it goes back on
+LEAST_PUSH = 0.003  # m along the axis
+STEEPEST_PUSH = 1.2  # sideways travel for each unit of travel along the axis
+
+
+@dataclass(frozen=True)
+class Offset:
+    """Where a part is from a mount. `gap` is along the mount's axis, and negative past it."""
+
+    sideways: Floats  # vectors, in the last dimension
+    gap: Floats
+    lateral: Floats
+    distance: Floats
+    tilt: Floats
+
+    @classmethod
+    def between(
+        cls, position: ArrayLike, axis: ArrayLike, mount_position: ArrayLike, mount_axis: ArrayLike
+    ) -> "Offset":
+        """From positions and unit +Z axes, each with x, y and z in its last dimension."""
+        into = np.asarray(mount_axis)
+        away = np.subtract(position, mount_position)
+        gap = -np.vecdot(away, into)
+        sideways = away + gap[..., None] * into
+        lateral = np.sqrt(np.vecdot(sideways, sideways))
+        tilt = np.arccos(np.minimum(np.maximum(np.vecdot(axis, into), -1.0), 1.0))
+        return cls(sideways, gap, lateral, np.hypot(lateral, gap), tilt)
+
+    @property
+    def home(self) -> Flags:
+        return self.gap < HOME_DEPTH
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    distance: float | Floats
+    angle: float | Floats
+
+    def candidate(self, offset: Offset, already: bool | Flags = False) -> Flags:
+        share = _widened(already)
+        return (offset.distance < share * self.distance) & (offset.tilt < share * self.angle)
+
+    def aligned(self, offset: Offset, already: bool | Flags = False) -> Flags:
+        """For a candidate: whether it is lined up, sideways and in tilt."""
+        share = ALIGNED_SHARE * _widened(already)
+        return (offset.lateral < share * self.distance) & (offset.tilt < share * self.angle)
+
+    def cleared(self, offset: Offset) -> Flags:
+        return offset.distance > CLEARING_SHARE * self.distance
+
+
+def _widened(already: bool | Flags) -> Any:
+    return 1.0 + (LEAVING_SHARE - 1.0) * already
+
+
+class Push:
+    """Tells a push along the axis from a sweep across it. It doesn't depend on the tolerances."""
+
+    def __init__(self, start: Offset) -> None:
+        self._gap, self._sideways = start.gap, start.sideways
+
+    def update(self, offset: Offset) -> Flags:
+        """Whether the movement since the part last backed off or slid sideways is a push."""
+        depth = self._gap - offset.gap
+        slide = offset.sideways - self._sideways
+        slid = np.sqrt(np.vecdot(slide, slide))
+        restart = (depth < 0.0) | (slid > STEEPEST_PUSH * np.maximum(depth, LEAST_PUSH))
+        # Only the last stretch counts, or a long way in would excuse a long sweep across.
+        restart |= offset.gap > 4 * HOME_DEPTH
+        self._gap = np.where(restart, offset.gap, self._gap)
+        self._sideways = np.where(restart[..., None], offset.sideways, self._sideways)
+        pushed: Flags = ~restart & (depth >= LEAST_PUSH)
+        return pushed
+
+
+class MountApproach:
+    """A pinched part nearing one mount, frame by frame."""
+
+    def __init__(self, tolerance: Tolerance) -> None:
+        self._tolerance = tolerance
+        self.candidate: bool | Flags = False
+
+    def update(self, offset: Offset, let_go: bool | Flags = False) -> Flags:
+        """Whether it mounts now."""
+        self.candidate = self._tolerance.candidate(offset, self.candidate)
+        return self.candidate & (offset.home | let_go)
+
+
+class LugApproach:
+    """The right socket nearing one lug, frame by frame."""
+
+    def __init__(self, tolerance: Tolerance, start: Offset) -> None:
+        self._tolerance = tolerance
+        self._push = Push(start)
+        self.candidate: bool | Flags = False
+        self.aligned: bool | Flags = False
+
+    def update(self, offset: Offset) -> Flags:
+        """Whether it engages now."""
+        self.candidate = self._tolerance.candidate(offset, self.candidate)
+        self.aligned = self.candidate & self._tolerance.aligned(offset, self.aligned)
+        return self.aligned & (offset.home & self._push.update(offset))

@@ -1,0 +1,65 @@
+"""A sandbox whose run is recorded as it goes, and plotted at its end."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from ..models.config import Config
+from ..models.events import Event
+from ..models.inputs import InputFrame
+from ..sim import Recorder, Sandbox
+from ..sim.recording import event_to_json, lugs_to_json
+from .output import fresh_stem
+
+
+class Session:
+    def __init__(
+        self, config: Config, folder: Path, name: str, about: Mapping[str, object] | None = None
+    ) -> None:
+        stem = fresh_stem(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
+        self.recording, self.plot = folder / f"{stem}.jsonl", folder / f"{stem}.png"
+        self.box = Sandbox(config)
+        self._recorder = Recorder(self.recording, config, self.box.state.lugs, about)
+        self._frames = 0
+        self._events: list[Event] = []
+
+    def step(self, frame: InputFrame) -> list[Event]:
+        events = self.box.step(frame)
+        self._recorder.write(frame, events, self.box.sample)
+        self._frames += 1
+        self._events += events
+        return events
+
+    def close(self) -> None:
+        """Finishes the recording first, since that is what can't be made again."""
+        self._recorder.close()
+        self.box.close()
+        if not self.plot.exists():
+            from .plot import save_run_plot
+
+            save_run_plot(self.recording, self.plot)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def result(self) -> dict[str, object]:
+        return {
+            "frames": self._frames,
+            "events": [event_to_json(event) for event in self._events],
+            "torque_setting_nm": self.box.state.torque_setting_nm,
+            "lugs": lugs_to_json(self.box.state.lugs),
+            "files": {"recording": str(self.recording), "plot": str(self.plot)},
+        }
+
+    def summary(self) -> str:
+        state = self.box.state
+        lines = [f"Wrench set to {state.torque_setting_nm:.1f} N·m"] * self.box.config.wrench.click
+        for name, lug in state.lugs.items():
+            lines.append(
+                f"  {name}: {lug.torque_nm:6.1f} N·m {lug.preload_kn:6.1f} kN  {lug.phase}"
+            )
+        return "\n".join([*lines, f"Recording: {self.recording}", f"Plot: {self.plot}"])

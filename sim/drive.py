@@ -1,0 +1,156 @@
+"""Turning a nut with the wrench: the pull, the ratchet and the click, step by step.
+
+Angles and torques here are in the driving sense, whichever way the selector points.
+"""
+
+import math
+
+from ..models.click import Click, Toggle
+from ..models.events import Overtighten, Ratchet, TorqueAchieved, TorqueBreak
+from ..models.pose import clamp, wrap
+from ..models.ratchet import Pawl
+from .context import Context
+from .coupling import Coupling
+from .engine import RIGID, STEP, Body
+from .grips import HANDLE_START, Grip, Grips
+from .lugs import Lug
+from .swing import Swing
+from .wrench import FREE, Wrench
+
+PAWL_DRAG = 0.02  # N·m, well under a loose nut's resistance
+LOAD_AFTER_BREAK = 0.7  # of the setting
+TREMOR_TIME = 0.03  # s: how much a fully loaded arm smooths the hand; a slack one doesn't
+DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
+
+
+class Drive:
+    def __init__(self, context: Context, arm: Body, wrench: Wrench, grips: Grips, lug: Lug) -> None:
+        self._context, self._wrench, self._grips, self._lug = context, wrench, grips, lug
+        config = context.config.wrench
+        self._sign = wrench.direction.sign
+        self._tightening = self._sign == lug.tightening_sign
+        self._clicks = self._tightening and config.click
+        self._coupling = Coupling(wrench, lug)
+        self._first_standoff = self._coupling.standoff
+        self._swing = Swing(context, arm, wrench, lug.seat)
+        self._fold_share = 1 - wrench.shape.hinge_x / self._swing.lever
+        self.click = Click(config, wrench.collar.setting)
+        self._pawl = Pawl(config.ratchet_increment)
+        self._anvil_start, self._nut_start = wrench.anvil.position, lug.spin
+        wrench.anvil.run(0.0, PAWL_DRAG)
+        wrench.hinge.hold(0.0, RIGID, gain=0.5)
+        self._set_pawl()
+
+        self._grip: Grip | None = None
+        self._limit = config.hand_force * self._swing.lever
+        self._hand_before = self._hand_now = self._hand = self._smoothed = 0.0
+        self._lost_travel = 0.0  # of the hand, which the handle will never make
+        self._fold = self._pull = self._resistance = 0.0
+        self._nut_at_break: float | None = None
+        self.load = 0.0
+        self.over_rotation = 0.0
+        context.movers.append(self._before_step)
+        context.watchers.append(self._after_step)
+
+    @property
+    def grip_torque(self) -> float:
+        return self._sign * self._swing.grip_torque
+
+    def begin_frame(self) -> None:
+        grip = self._grips.primary
+        self._hand_before = self._hand_now
+        if grip is not self._grip:
+            self._grip = grip
+            self._ease_to(0.0)
+            if grip:
+                length = self._wrench.shape.length
+                lever = clamp(grip.point[0], HANDLE_START * length, length)
+                self._limit = self._context.config.wrench.hand_force * lever
+        elif grip and not grip.hand.jumped:
+            self._hand_now += self._sign * self._turn_round_lug(grip)
+
+    def end_frame(self) -> None:
+        context, lug = self._context, self._lug
+        if self._coupling.follow_thread():
+            self._swing.shift(self._first_standoff - self._coupling.standoff)
+        self._tick(+1, self._pawl.drive_to(self._sign * (lug.spin - self._nut_start)))
+        if self._nut_at_break is not None:
+            before = self.over_rotation
+            self.over_rotation = max(before, self._sign * lug.spin - self._nut_at_break)
+            if before <= context.config.wrench.overtighten_angle < self.over_rotation:
+                degrees = math.degrees(self.over_rotation)
+                context.events.append(
+                    Overtighten(context.time_s, lug.name, lug.fastener.torque, degrees)
+                )
+
+    def remove(self) -> None:
+        self._context.movers.remove(self._before_step)
+        self._context.watchers.remove(self._after_step)
+        self._swing.remove()
+        self._coupling.remove()
+
+    def _turn_round_lug(self, grip: Grip) -> float:
+        x0, y0, _ = self._lug.seat.locate(grip.hand.previous.position)
+        x1, y1, _ = self._lug.seat.locate(grip.hand.pose.position)
+        if min(math.hypot(x0, y0), math.hypot(x1, y1)) < DEAD_RADIUS:
+            return 0.0
+        return wrap(math.atan2(y1, x1) - math.atan2(y0, x0))
+
+    def _ease_to(self, load: float) -> None:
+        """Forgets as much of the hand's travel as leaves this load on the spring."""
+        self._smoothed = self._hand
+        head = self._sign * self._swing.angle - self._fold * self._fold_share
+        self._lost_travel = self._hand - head - self._swing.lag_for(load)
+
+    def _before_step(self, share: float) -> None:
+        click = self.click
+        self._hand = self._hand_before + (self._hand_now - self._hand_before) * share
+        if forgiven := click.forgive(self._hand, STEP):
+            self._lost_travel += forgiven
+            self._smoothed += forgiven
+        smoothing = TREMOR_TIME * min(self.load / click.setting, 1.0)
+        self._smoothed += (self._hand - self._smoothed) * STEP / (STEP + smoothing)
+        if (self._fold or click.toggle is Toggle.BROKEN) and (
+            fold := click.fold(STEP)
+        ) != self._fold:
+            self._fold = fold
+            self._wrench.hinge.hold(self._sign * fold, RIGID, gain=0.5)
+        toward = self._smoothed - self._lost_travel + self._fold * self._fold_share
+        self._pull = self._sign * self._swing.pull(self._sign * toward, self._limit)
+        self._resistance = self._lug.resist(self._tightening)
+        self._coupling.brace_for(self._resistance)
+
+    def _after_step(self) -> None:
+        borne = self._sign * self._lug.follow()
+        turning = borne > 0.999 * self._resistance and self._pull > 0.5 * self._resistance
+        # The knock as the pawl takes up its backlash reaches the nut, but it is not a pull.
+        self.load = self._resistance if turning else max(min(borne, self._pull), 0.0)
+        slip = self._sign * (self._wrench.anvil.position - self._anvil_start)
+        if passed := self._pawl.slip_to(slip):
+            self._set_pawl()
+            self._tick(-1, passed)
+        if self._clicks:
+            self.click.relax(self._pull)
+            if self.click.breaks_under(self.load, self._hand):
+                self._break()
+
+    def _break(self) -> None:
+        context, lug, setting = self._context, self._lug, self.click.setting
+        self._ease_to(LOAD_AFTER_BREAK * setting)
+        torque, repeat = lug.fastener.torque, self._nut_at_break is not None
+        if not repeat:
+            self._nut_at_break = self._sign * lug.spin
+            context.events.append(TorqueAchieved(context.time_s, lug.name, torque, setting))
+        context.events.append(
+            TorqueBreak(context.time_s, lug.name, torque, setting, repeat, self._grips.feeling)
+        )
+
+    def _set_pawl(self) -> None:
+        tooth = self._anvil_start + self._sign * self._pawl.tooth
+        low, high = (tooth, FREE) if self._sign > 0 else (-FREE, tooth)
+        self._wrench.body.change(self._wrench.anvil.link, jointLowerLimit=low, jointUpperLimit=high)
+
+    def _tick(self, sign: int, count: int) -> None:
+        for _ in range(count):
+            event = Ratchet(self._context.time_s, self._lug.name, sign, self._grips.feeling)
+            self._context.events.append(event)

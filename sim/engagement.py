@@ -1,0 +1,130 @@
+"""One stay of the socket on a lug: easing on, driving, and pulling off."""
+
+import math
+
+from ..models.events import LugComplete, LugDisengaged, LugEngaged
+from ..models.mounts import HOME_DEPTH
+from ..models.pose import Pose, add, clamp, multiply, shortest_arc, smoothstep
+from .attachments import chain_names, chain_of
+from .context import Context
+from .docking import SNAP_TIME, twist_from
+from .drive import Drive
+from .engine import BASE, STEP, Body, Constraint
+from .grips import Grip, Grips
+from .lugs import Lug
+from .wrench import DETENT_FORCE, Wrench
+
+FLAT = math.tau / 6
+SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a wrench at rest
+STEADYING_FORCE = 50.0
+DEEPEST_HAND = 0.025  # m beyond the handle's plane that a pull is ever counted from
+DEPTH_DRIFT = 0.005  # m/s at which the hand's resting depth follows it toward that plane
+
+
+class Engagement:
+    """The wrench is carried home without touching the nut, and only then coupled to it."""
+
+    def __init__(self, context: Context, arm: Body, wrench: Wrench, grips: Grips, lug: Lug) -> None:
+        self._context, self._arm, self._wrench, self._grips = context, arm, wrench, grips
+        self.lug = lug
+        self.drive: Drive | None = None
+        chain, pose, axis = chain_of(wrench), wrench.body.pose, lug.seat.z_axis
+        self._length = sum(item.part.length for item in chain)
+        upright = shortest_arc(pose.z_axis, axis)
+        self._home = Pose(self._head_point(), multiply(upright, pose.orientation))
+
+        socket = Pose(orientation=multiply(upright, chain[-1].body.pose.orientation))
+        sign = wrench.direction.sign
+        self._anvil_start = wrench.anvil.position
+        self._to_flats = sign * (-sign * twist_from(lug.nut_pose, socket) % FLAT)
+        self._eased_for = 0.0
+        self._steadying: Constraint | None = None
+        self._placing: Grip | None = None
+        self._resting_depth = 0.0
+
+        wrench.seated = True
+        wrench.pick_up().ease(self._home, SNAP_TIME)
+        lug.occupy()
+        context.movers.append(self._meet_flats)
+        context.events.append(
+            LugEngaged(
+                context.time_s,
+                lug.name,
+                lug.fastener.torque,
+                wrench.collar.setting,
+                wrench.direction,
+                chain_names(wrench),
+                grips.feeling,
+            )
+        )
+
+    def begin_frame(self) -> None:
+        if not self.drive and self._eased_for > SNAP_TIME + SETTLE_TIME:
+            self._context.movers.remove(self._meet_flats)
+            self._wrench.put_down()
+            self.drive = Drive(self._context, self._arm, self._wrench, self._grips, self.lug)
+        if self.drive:
+            self.drive.begin_frame()
+            self._steady(self._grips.secondary is not None)
+        elif self._wrench.carry:
+            self._wrench.carry.follow(self._home)
+
+    def end_frame(self) -> None:
+        if self.drive:
+            self.lug.settle()
+            self.drive.end_frame()
+
+    def pulled_off(self) -> bool:
+        """Whether the hand that places the head has come far enough back along the axis."""
+        grip, seat = self._grips.placing, self.lug.seat
+        if grip is None:
+            self._placing = None
+            return False
+        depth = seat.locate(grip.hand.pose.position)[2]
+        ideal = grip.point[2] - self._length - self.lug.fastener.standoff
+        if grip is not self._placing:
+            self._placing, self._resting_depth = grip, min(depth, ideal + DEEPEST_HAND)
+        elif grip.hand.jumped:
+            self._resting_depth += depth - seat.locate(grip.hand.previous.position)[2]
+        # A hand that came in crooked is off the handle's plane, and finds it later.
+        resting, drift = self._resting_depth, DEPTH_DRIFT * self._context.elapsed
+        toward = clamp(depth, min(resting, ideal), max(resting, ideal))
+        self._resting_depth += clamp(toward - resting, -drift, drift)
+        return resting - depth > self._context.config.wrench.disengage_distance - HOME_DEPTH
+
+    def leave(self) -> None:
+        context, lug, drive = self._context, self.lug, self.drive
+        self._steady(False)
+        if drive:
+            drive.remove()
+        else:
+            context.movers.remove(self._meet_flats)
+        lug.leave()
+        self._wrench.seated = False
+        self._wrench.idle()
+        self._grips.take_back()
+        torque = lug.fastener.torque
+        context.events.append(LugDisengaged(context.time_s, lug.name, torque))
+        if drive and drive.click.breaks:
+            over_rotation = math.degrees(drive.over_rotation)
+            context.events.append(LugComplete(context.time_s, lug.name, torque, over_rotation))
+
+    def _head_point(self) -> tuple[float, float, float]:
+        return add(self.lug.mount_point.position, self.lug.seat.z_axis, -self._length)
+
+    def _meet_flats(self, _: float) -> None:
+        """The anvil turns the way that its ratchet runs free."""
+        self._eased_for += STEP
+        turned = self._to_flats * smoothstep(self._eased_for / SNAP_TIME)
+        self._wrench.anvil.hold(self._anvil_start + turned, DETENT_FORCE)
+
+    def _steady(self, held: bool) -> None:
+        """The second hand holds the head on the drive's axis, where it has no lever."""
+        if held and self._steadying:
+            self._steadying.aim(Pose(self._head_point()))
+        elif held:
+            ends = (self._wrench.body, BASE, Pose()), (None, BASE, Pose(self._head_point()))
+            self._steadying = Constraint(*ends, STEADYING_FORCE, pivots=True)
+        elif self._steadying:
+            self._steadying.remove()
+            self._steadying = None

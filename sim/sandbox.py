@@ -1,0 +1,130 @@
+"""The sandbox: hands in, events out."""
+
+import math
+from collections.abc import Callable
+from typing import Self
+
+from ..models.config import Config
+from ..models.errors import InputError
+from ..models.events import Event
+from ..models.inputs import InputFrame
+from ..models.layout import Layout
+from ..models.pose import Pose
+from ..models.state import State, TorqueSample
+from ..models.view import SceneView
+from . import snapshots
+from .context import Context
+from .engine import STEP, World
+from .workshop import Workshop
+
+NOMINAL_FRAME = 1 / 90  # s simulated for the first frame, and for one that follows lost time
+
+
+class Sandbox:
+    """A wrench, a bench and a wheel in a physics world of their own. `step` is the only way in."""
+
+    def __init__(self, config: Config | None = None) -> None:
+        self.config = config or Config()
+        self.layout = Layout.of(self.config)
+        self._context = Context(self.config, self.layout, World())
+        self._workshop: Workshop | None = Workshop(self._context)
+        self._listeners: list[Callable[[Event], object]] = []
+        self._state: State | None = None
+        self._started = self._paused = False
+        self._unsimulated = 0.0
+
+    def step(self, frame: InputFrame) -> list[Event]:
+        """Advances to the frame's time, in fixed steps, and returns what happened."""
+        shop, context = self._shop, self._context
+        if not math.isfinite(frame.time_s):
+            raise InputError(f"time_s = {frame.time_s}: a frame's time must be a number of seconds")
+        elapsed = frame.time_s - context.time_s
+        lost_time = not (self._started and 0.0 <= elapsed <= self.config.hands.stall + 1e-9)
+        context.time_s, context.events = float(frame.time_s), []
+        context.elapsed = NOMINAL_FRAME if lost_time else elapsed
+        self._started, self._paused, self._state = True, not frame.focused, None
+        if self._paused:
+            for hand in shop.hands.values():
+                hand.interrupt()
+                if hand.holding:
+                    hand.grab.latch()
+                    hand.pinch.latch()
+            return []
+
+        for side, hand in shop.hands.items():
+            if lost_time or frame.recentred:
+                hand.interrupt()
+            holding = hand.holding is not None
+            hand.update(frame.hand(side), context.elapsed, holding, holding and shop.wrench.seated)
+        shop.begin_frame(frame.head)
+        self._simulate()
+        shop.end_frame()
+        for event in context.events:
+            for listener in self._listeners[:]:
+                listener(event)
+        return context.events
+
+    def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]:
+        """Calls `listener` with each event, at the end of its frame. Returns what unsubscribes."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def site(self, name: str) -> Pose:
+        """Where a site such as `wrench.primary_grip` or `lug1.mount_point` is now, in the world."""
+        return snapshots.site(self._shop, name)
+
+    @property
+    def state(self) -> State:
+        """A frozen snapshot. The last one can still be read once the sandbox is closed."""
+        self._state = self._state or snapshots.state(self._shop)
+        return self._state
+
+    @property
+    def sample(self) -> TorqueSample:
+        """The last frame's numbers, as recordings store them."""
+        return snapshots.sample(self._shop, self._paused)
+
+    @property
+    def view(self) -> SceneView:
+        """What there is to draw."""
+        return snapshots.view(self._shop, self.state)
+
+    @property
+    def grip_torque_nm(self) -> float:
+        """The grip constraint's force × its lever, less the wrench's weight; zero off a lug.
+
+        It is read from the other end of the tool than `simulated_torque_nm`, as a check on it.
+        """
+        engagement = self._shop.engagement
+        return engagement.drive.grip_torque if engagement and engagement.drive else 0.0
+
+    def close(self) -> None:
+        if self._workshop:
+            self._state, self._workshop = self.state, None
+            self._context.world.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def _shop(self) -> Workshop:
+        if self._workshop is None:
+            raise RuntimeError("this Sandbox is closed; open another")
+        return self._workshop
+
+    def _simulate(self) -> None:
+        context = self._context
+        movers, watchers, step = context.movers, context.watchers, context.world.step
+        reached = -self._unsimulated
+        while reached + STEP <= context.elapsed + 1e-9:
+            reached += STEP
+            share = min(reached / (context.elapsed or STEP), 1.0)
+            for move in movers[:]:
+                move(share)
+            step()
+            for watch in watchers:
+                watch()
+        self._unsimulated = context.elapsed - reached
