@@ -40,20 +40,24 @@ def run(
     backend = _first_that_opens(openers, config, insist=xr)
     if backend is None:
         say("Running `demo` instead: a scripted operator does the job, with no picture.")
-        raise NotImplementedError
+        from ..demo import run_demo
+
+        result, text = run_demo(config, out, seed, seconds)
+        finish(result | {"runtime": "demo"}, text, as_json)
+        return
 
     # Everything is saved and printed before the back end closes, where a runtime can hang.
     with closing(backend):
         lost = None
-        about = {"runtime": backend.runtime, "seed": seed}
+        about = {"source": backend.runtime}
         with Session(config, out, name="run", about=about) as session:
             try:
                 live(backend, session, config, no_cues, seconds)
             except MachineError as error:
                 lost = error
-        result, text = session.result() | {"runtime": backend.runtime}, session.summary()
         if lost:
-            raise MachineError(f"{lost}. The run is saved in {result['files']['recording']}")
+            raise MachineError(f"{lost}. The run is saved in {session.recording}")
+        result, text = session.result() | {"runtime": backend.runtime}, session.summary()
         if backend.comfort:
             result["comfort"] = backend.comfort.report()
             text += f"\n{backend.comfort.summary()}"
