@@ -4,7 +4,7 @@ import math
 
 from ...models.parts import Part, PartKind
 from ...models.pose import Pose
-from .finishes import BORE, CHROME, SATIN, STEEL, Finish, Pattern
+from .finishes import BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import POINT, ball, circle, lathe, polygon, ring, skin, sweep
 
@@ -30,7 +30,7 @@ def attachment(part: Part) -> Mesh:
         back.placed(flipped),
         lathe([(radius - 0.001, 0), (radius, 0.001), (radius, 0.004)], CHROME, SIDES, 0.9),
         lathe([(radius, 0.004), (radius, low)], grooved, SIDES),
-        lathe([(radius, low), (radius, high)], SATIN, SIDES),
+        lathe([(radius, low), (radius, high)], ENGRAVED, SIDES),
         _socket_end(part) if part.kind is PartKind.SOCKET else _male_end(part),
     )
 

@@ -7,12 +7,12 @@ import numpy as np
 from ...models.config.fastener import FastenerConfig
 from ...models.shapes import NutShape
 from .finishes import BORE, CHROME, FRACTURE, ZINC, Finish
-from .mesh import Mesh, join
+from .mesh import COLOUR, Mesh, join
 from .solids import POINT, circle, lathe, polygon, ring, skin
 
 THREAD_DEPTH = 0.6134  # of the pitch, on an ISO or unified bolt
-SIDES = 14
-STUD = Finish((0.42, 0.4, 0.36), 0.3, 1.0)
+SIDES = 12
+STUD = Finish((0.5, 0.48, 0.44), 0.3, 0.85)
 
 
 def thread(fastener: FastenerConfig, start: float, end: float, finish: Finish) -> Mesh:
@@ -27,7 +27,10 @@ def thread(fastener: FastenerConfig, start: float, end: float, finish: Finish) -
     radius = np.minimum(np.where(steps % 2, minor, major), minor + (z - start))
     angle = math.tau * share
     rings = np.stack([radius * np.cos(angle), radius * np.sin(angle), z], axis=-1)
-    return skin(rings, finish, closed=False)
+    mesh = skin(rings, finish, closed=False)
+    height = (np.hypot(*mesh.positions.T[:2]) - minor) / (major - minor)
+    mesh.vertices[:, COLOUR] *= 0.12 + 1.3 * height[:, None]  # little light gets to the roots
+    return mesh
 
 
 def stud(fastener: FastenerConfig) -> Mesh:

@@ -14,9 +14,10 @@ from .finishes import Finish, Pattern
 from .mesh import COLOUR, NORMAL, Floats, Mesh, join
 from .solids import circle, normalised, skin
 
-GLOVE = Finish((0.05, 0.17, 0.42), 0.75, pattern=Pattern.WEAVE, tile=0.003, around=20)
-PALM_COATING = (0.085, 0.09, 0.1)
-CUFF = Finish((0.04, 0.042, 0.05), 0.85, pattern=Pattern.WEAVE, tile=0.004, around=44)
+GLOVE = Finish((0.03, 0.13, 0.4), 0.95, pattern=Pattern.WEAVE, tile=0.003, around=20)
+PALM_COATING = (0.13, 0.14, 0.16)
+CUFF = Finish((0.03, 0.032, 0.04), 1.0, pattern=Pattern.WEAVE, tile=0.004, around=44)
+SLANT = 0.25  # a handle crosses the palm aslant, so the wrist leans toward the little finger
 
 
 class Finger(NamedTuple):
@@ -43,18 +44,18 @@ FINGERS = (
 POSTURES = {
     HandShape.OPEN: Posture(
         ((14, 18, 10, -7), (17, 22, 12, -1), (20, 25, 13, 4), (22, 26, 14, 11)),
-        ((20, 54, -16), (8, 28, -47), (-2, 3, -62), (-7, -19, -70)),
-        (0, 0, 0),
+        ((20, 54, -8), (8, 28, -47), (-2, 3, -62), (-7, -19, -70)),
+        (8, 12, 10),
     ),
     HandShape.GRAB: Posture(
         ((62, 72, 45, -3), (64, 74, 46, 0), (65, 72, 45, 1), (60, 66, 44, 3)),
-        ((18, 54, -16), (-3, 35, -39), (-23, 13, -47), (-28, -9, -49)),
+        ((18, 54, -8), (-3, 36, -35), (-22, 15, -44), (-29, -7, -46)),
         (0, 0, 0),
     ),
     HandShape.PINCH: Posture(
-        ((40, 48, 28, 0), (42, 58, 32, 1), (52, 74, 40, 3), (56, 76, 42, 6)),
-        ((18, 54, -16), (-3, 29, -37), (-21, 2, -37), (-30, -20, -32)),
-        (28, 37, 30),
+        ((32, 42, 24, 0), (36, 48, 28, 1), (52, 74, 40, 3), (56, 76, 42, 6)),
+        ((18, 54, -8), (-2, 32, -38), (-20, 7, -38), (-33, -14, -31)),
+        (29, 34, 28),
     ),
 }
 # Sections of the palm and wrist: y, the middle's x and z, half thickness and half width, in mm.
@@ -89,7 +90,7 @@ def right_hand(shape: HandShape, closed: float = 1.0) -> Mesh:
         )
         for finger, bend in zip(FINGERS, bends, strict=True)
     ]
-    digits.append(_digit(np.vstack([(24, 68, -6), thumb]), np.array([13, 18, 13.5, 11, 9.6])))
+    digits.append(_digit(np.vstack([(24, 66, 8), thumb]), np.array([13, 18, 13.5, 11, 9.6])))
     palm = skin(_sections(_PALM), GLOVE._replace(around=64), 1.5)
     _coat(palm, -palm.vertices[:, NORMAL.start])
     return join(palm, skin(_sections(_CUFF), CUFF, 1.0), *digits).moved(tuple(shift / 1000))
@@ -118,7 +119,7 @@ def _digit(joints: Floats, radii: Floats) -> Mesh:
     centres, sizes = np.array(points)[:, :3], np.array(points)[:, 3]
     along = normalised(np.gradient(centres, axis=0))
     back = normalised(np.cross((0.0, 0.0, 1.0), along))
-    outline = circle(10)
+    outline = circle(12)
     offsets = outline[:, :1] * back[:, None] + outline[:, 1:] * np.cross(along, back)[:, None]
     tube = skin((centres[:, None] + sizes[:, None, None] * offsets) / 1000, GLOVE, 3.0)
     _coat(tube, np.tile(-np.append(outline[:, 0], 1.0), len(centres)))
@@ -127,11 +128,19 @@ def _digit(joints: Floats, radii: Floats) -> Mesh:
 
 def _sections(table: tuple[tuple[float, ...], ...]) -> Floats:
     y, x, z, thick, wide = np.array(table).T[:, :, None] / 1000
+    z = z + SLANT * np.maximum(y - 0.008, 0)
     outline = np.sign(circle(20)) * np.abs(circle(20)) ** 0.75
-    return np.stack(np.broadcast_arrays(x + thick * outline[:, 0], y, z - wide * outline[:, 1]), -1)
+    return np.stack(
+        np.broadcast_arrays(
+            x + thick * outline[:, 0],
+            y + SLANT * np.clip(y / 0.07, 0, 1) * wide * outline[:, 1],
+            z - wide * outline[:, 1],
+        ),
+        -1,
+    )
 
 
 def _coat(mesh: Mesh, inward: Floats) -> None:
     """Dips the gripping side in rubber."""
-    share = np.clip(inward * 4 + 0.5, 0, 1)[:, None]
+    share = np.clip(inward * 4 - 1.6, 0, 1)[:, None]
     mesh.vertices[:, COLOUR] += share * (PALM_COATING - mesh.vertices[:, COLOUR])

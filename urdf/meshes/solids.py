@@ -72,7 +72,7 @@ def circle(sides: int) -> Floats:
 
 
 def polygon(corners: int, sides: int) -> Floats:
-    """A polygon of unit width across its flats, with a corner on +X, at `circle(sides)`'s angles."""
+    """Of unit width across its flats, with a corner on +X, at `circle(sides)`'s angles."""
     step = math.tau / corners
     off_flat = (np.arange(sides) * math.tau / sides) % step - step / 2
     outline: Floats = circle(sides) * (0.5 / np.cos(off_flat))[:, None]

@@ -69,7 +69,7 @@ def _centre(radii: WheelRadii) -> Mesh:
     badge = [(0, BADGE_Z), (0.8 * cap, BADGE_Z)]
     bezel = [(0.8 * cap, BADGE_Z), (0.85 * cap, BEHIND), (0.93 * cap, 0.001), (cap, 0.005)]
     return join(
-        lathe([*face, (hub + 0.004, 0.05), (0, 0.05)], ALLOY._replace(roughness=0.42), 48, 0.5),
+        lathe([*face, (hub + 0.004, 0.05), (0, 0.05)], ALLOY, 48, 0.75),
         lathe(badge, BLACK_GLOSS, 32),
         lathe(bezel, STEEL._replace(roughness=0.15), 32, 1.2),
     )

@@ -12,6 +12,7 @@ from .finishes import (
     BLACK_GLOSS,
     BLACK_OXIDE,
     CHROME,
+    ENGRAVED,
     HOLE,
     RED_PAINT,
     RUBBER,
@@ -126,7 +127,7 @@ def _barrel(shape: WrenchShape, wrench: WrenchConfig) -> Mesh:
     return join(
         _on_axis(shape, [(0, mouth + 0.0005), (0.87 * tube, mouth + 0.0005)], HOLE),
         _on_axis(shape, lip, CHROME),
-        _on_axis(shape, [(tube, sleeve), (tube, shape.collar_x + 0.002)], SATIN),
+        _on_axis(shape, [(tube, sleeve), (tube, shape.collar_x + 0.002)], ENGRAVED),
         pin.moved((shape.hinge_x, 0, shape.axis_z)),
     )
 
@@ -143,7 +144,7 @@ def _collar(shape: WrenchShape) -> Mesh:
     lock = [(0.7 * radius, end - 0.005), (0.7 * radius, end - 0.001), (0.6 * radius, end), (0, end)]
     return join(
         _on_axis(shape, [(0.9 * shape.tube_radius, start), (edge, start)], BLACK_OXIDE),
-        _on_axis(shape, [(edge, start), (shoulder, start + NOSE)], SATIN),
+        _on_axis(shape, [(edge, start), (shoulder, start + NOSE)], ENGRAVED),
         _on_axis(
             shape, [(shoulder, start + NOSE), (radius, first - 0.002), (radius, first)], CHROME
         ),

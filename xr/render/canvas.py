@@ -55,7 +55,7 @@ class Canvas(Holdings):
         """An sRGB target is handed linear light to encode itself, which every driver agrees on."""
         ctx, sheet = self._ctx, self._resolve(size)
         target.use()
-        target.viewport = target.scissor = (0, 0, *size)
+        target.viewport = (0, 0, *size)
         ctx.enable_only(moderngl.NOTHING)
         sheet.image.use(Unit.IMAGE)
         self._decode.value = srgb

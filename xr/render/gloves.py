@@ -16,7 +16,7 @@ STEPS = 4  # meshes between the open hand and each closed one
 CLOSING_TIME = 0.08
 SETTLING_TIME = 0.12
 LEAD_SHOWN = (0.012, 0.035)  # the lead over the handle at which the real hand's ghost fades in
-TEACHER, LEADING, LOST = (0.5, 0.25, 1.0, 0.75), (0.75, 0.85, 1.0), (0.5, 0.5, 0.5, 0.6)
+TEACHER, LEADING, LOST = (0.35, 0.12, 1.0, 0.75), (0.75, 0.85, 1.0), (0.5, 0.5, 0.5, 0.6)
 _GRIPS = ("wrench.primary_grip", "wrench.secondary_grip")
 
 

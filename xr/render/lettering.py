@@ -4,8 +4,8 @@ import math
 
 from ...models.config import Config
 from ...models.config.wrench import WrenchConfig
-from ...models.layout import WHEEL_WIDTH, Layout
-from ...models.parts import Part, same_size, size_label
+from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
+from ...models.parts import Part, PartKind, same_size, size_label
 from ...models.pose import Pose, X, about
 from ...models.shapes import WrenchShape
 from ...models.terms import Direction
@@ -20,6 +20,7 @@ from .sheet import BLACK, WHITE, Sheet
 
 FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
 ETCHED = (0.05, 0.05, 0.06, 0.85)
+CHALK = (0.8, 0.8, 0.78, 1.0)
 MOULDED = (0.36, 0.36, 0.37, 1.0)
 
 
@@ -39,9 +40,25 @@ def stamp(part: Part, wrench_drive: float) -> Print:
         lines = [(upper, 0.004, 0.003), (lower, 0.004, -0.003)]
     for copy in range(3):
         for text, height, y in lines:
-            middle = ((copy + 0.6) * room, sum(STAMP_BAND) / 2 + y)
+            middle = ((copy + 0.72) * room, sum(STAMP_BAND) / 2 + y)
             sheet.label(text, middle, _fitted(text, height, 0.8 * room), BLACK)
     return Print.round_z(sheet, part.radius)
+
+
+def tray_labels(layout: Layout) -> Print:
+    """Each part's size, on the mat beside its place and facing the user."""
+    sheet = Sheet()
+    for name, part in layout.parts.items():
+        x, y, _ = layout.homes[name].position
+        text = part.stamp.replace(" in – ", " → ")
+        if part.across_flats and not same_size(part.input_drive, layout.wrench.drive):
+            text += f", {size_label(part.input_drive).split()[0]}"
+        height = _fitted(text, 0.0095, 0.078)
+        if part.kind is PartKind.EXTENSION:
+            sheet.text(text, (0.004 - y, x - height / 2), height, CHALK)
+        else:
+            sheet.label(text, (-y, x - part.radius - 0.012), height, CHALK)
+    return Print.flat(sheet, BENCH_TOP).placed(Pose().turned(-math.pi / 2))
 
 
 def makers_mark(wrench: WrenchConfig) -> Print:

@@ -3,19 +3,19 @@
 import math
 from collections.abc import Mapping
 
-from ...models.layout import PANEL, TOGGLES, Layout
-from ...models.pose import Pose, X, Z, about, add
+from ...models.layout import OIL_LEVER, PANEL, TOGGLES, Layout
+from ...models.pose import Pose, Vec, X, Z, about, add
 from ...models.view import Light, SceneView
 from ...urdf.meshes import markers
 from .batches import Catalogue, Draw, Tint
 from .frame import Frame
 
 TINTS: dict[Light, Tint] = {
-    Light.REACH: (0.45, 0.85, 1.0, 0.4),
-    Light.CANDIDATE: (0.05, 0.7, 1.0, 0.6),
-    Light.ALIGNED: (0.03, 1.0, 0.12, 0.6),
+    Light.REACH: (0.25, 0.75, 1.2, 0.45),
+    Light.CANDIDATE: (0.0, 0.5, 1.0, 0.65),
+    Light.ALIGNED: (0.0, 0.8, 0.06, 0.65),
     Light.WRONG: (1.0, 0.27, 0.0, 0.8),
-    Light.GUIDE: (0.5, 0.2, 1.0, 0.45),
+    Light.GUIDE: (0.3, 0.06, 1.0, 0.55),
 }
 GUIDE_RATE = 0.8 * math.tau
 _DOWN = about(X, math.pi)
@@ -40,6 +40,12 @@ class Markers:
     def __init__(self, layout: Layout, catalogue: Catalogue) -> None:
         self._layout = layout
         self._ring, self._pointer = catalogue.add(markers.ring()), catalogue.add(markers.pointer())
+        self._on_wrench = {
+            "wrench": layout.wrench.primary_grip.position,
+            "wrench.primary_grip": layout.wrench.primary_grip.position,
+            "wrench.secondary_grip": layout.wrench.secondary_grip.position,
+            "wrench.selector": layout.wrench.selector,
+        }
         self._on_lug = {
             Light.CANDIDATE: catalogue.add(markers.dashed_ring()),
             Light.ALIGNED: catalogue.add(markers.sight()),
@@ -56,7 +62,7 @@ class Markers:
                 continue
             self._mark(frame, view, name, Light.GUIDE, 1.12 + 0.12 * swing)
             if at := self._point_at(view, name):
-                tip = at.advanced(-0.025 - 0.005 * swing)
+                tip = Pose(add(at, Z, 0.026 + 0.005 * swing), _DOWN)
                 slot = frame.slots.put(tip, (*TINTS[Light.GUIDE][:3], 0.9), 0.009)
                 frame.marks.append(Draw(self._pointer, slot))
 
@@ -78,26 +84,17 @@ class Markers:
             return view.poses[owner] @ part.far_end, part.output_drive or part.radius
         return None
 
-    def _point_at(self, view: SceneView, name: str) -> Pose | None:
-        """Where a guide's arrow ends, with +Z along the arrow."""
+    def _point_at(self, view: SceneView, name: str) -> Vec | None:
+        """What a guide's arrow hangs over."""
         layout, head = self._layout, view.poses["wrench.head"]
         if name in layout.seats:
-            return layout.seats[name].advanced(-layout.nut.hex_height)
+            return layout.seats[name].advanced(-layout.nut.hex_height).position
         if name.startswith("panel."):
-            place = TOGGLES.get(name.removeprefix("panel."), (0.0, 0.0, 0.03))
-            return PANEL @ Pose(place, _DOWN)
-        if name == "wrench.selector":
-            return head @ Pose(layout.wrench.selector)
-        if name in ("wrench", "wrench.primary_grip"):
-            point = head.apply(layout.wrench.primary_grip.position)
-        elif name in layout.parts:
-            point = add((view.poses[name] @ layout.parts[name].grip).position, Z, 0.015)
-        elif mount := self._mount(view, name):
-            point = mount[0].position
-        elif name == "wrench.secondary_grip":
-            point = head.position
-        elif name in view.poses:
-            point = view.poses[name].position
-        else:
-            return None
-        return Pose(point, _DOWN)
+            return PANEL.apply(TOGGLES.get(name.removeprefix("panel."), OIL_LEVER))
+        if name in layout.parts:
+            return add(view.poses[name].apply(layout.parts[name].grip.position), Z, 0.015)
+        if mount := self._mount(view, name):
+            return mount[0].position
+        if name in self._on_wrench:
+            return head.apply(self._on_wrench[name])
+        return view.poses[name].position if name in view.poses else None

@@ -32,7 +32,7 @@ class Overlay(Holdings):
             buffer.orphan(array.nbytes)
             buffer.write(array.tobytes())
         target.use()
-        target.viewport = target.scissor = (0, 0, *size)
+        target.viewport = (0, 0, *size)
         self._ctx.disable_direct(FRAMEBUFFER_SRGB)
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_func = moderngl.DEFAULT_BLENDING

@@ -22,7 +22,7 @@ _NO_CUES = Cues()
 
 
 class Renderer:
-    """Builds and uploads every mesh once. Until the first `update` it draws the workshop with no tools."""
+    """Builds and uploads every mesh once. Before any `update` it draws the bare workshop."""
 
     def __init__(self, ctx: moderngl.Context, config: Config) -> None:
         self.ctx = ctx

@@ -15,10 +15,10 @@ from .board import board_print, idle_board
 from .frame import Frame
 from .gloves import Gloves
 from .instruments import Instruments
-from .lettering import wheel_lettering
+from .lettering import tray_labels, wheel_lettering
 from .lights import Markers, lit_things
 from .lugs import Lugs
-from .prints import Press
+from .prints import Press, gather
 from .tools import Tools
 
 _BLANK = Board()
@@ -33,7 +33,8 @@ class Scene:
             join(panel().placed(PANEL), furniture(layout)), feet(layout)
         )
         self._room = catalogue.add(room())
-        self._lettering, self._board = press.plate(wheel_lettering(config, layout)), press.plate()
+        self._lettering = press.plate(gather(wheel_lettering(config, layout), tray_labels(layout)))
+        self._board = press.plate()
         self._idle_board = idle_board(config)
         self._tools = Tools(config, layout, catalogue, press)
         self._lugs = Lugs(config, layout, catalogue)

@@ -14,7 +14,7 @@ from .lettering import direction_arrow, makers_mark, stamp
 from .prints import Press, gather
 from .scale import Scale
 
-PHANTOM: Tint = (1.0, 0.88, 0.0, 0.85)
+PHANTOM: Tint = (1.5, 1.15, 0.0, 0.9)
 
 
 class Tools:

@@ -76,7 +76,7 @@ void main() {
     vec3 tile = texture(patterns, vec3(v_uv, v_surface.w)).rgb * (255.0 / 128.0);
     vec3 colour = v_colour * tile.r;
     vec3 n = normalize(v_normal);
-    float lit = unshadowed();
+    float lit = unshadowed() * smoothstep(0.0, 0.3, dot(n, TO_LIGHT));
 #ifdef MATTE
     vec3 from_middle = v_world - vec3(0.0, 0.2, 1.4);
     float falloff = 1.0 / (1.0 + 0.045 * dot(from_middle, from_middle));
@@ -94,11 +94,12 @@ void main() {
     float blur = max(roughness * 8.0, log2(1.0 + spread * 45.0));
     vec3 reflected = textureLod(surroundings, mirror, min(blur, 5.0)).rgb;
     float tightness = 2.0 / (roughness * roughness * roughness + 0.5 * spread * spread + 0.004);
-    float glint = exp2(0.36 * tightness * (dot(mirror, TO_LIGHT) - 1.0)) * sqrt(tightness) * 0.3;
+    float glint = exp2(0.36 * tightness * (dot(mirror, TO_LIGHT) - 1.0)) * sqrt(tightness) * 0.24;
 
-    vec3 facing = mix(vec3(0.04), colour, metal);
+    vec3 facing = mix(vec3(0.04 - 0.025 * roughness), colour, metal);
     float grazing = edge * edge * edge * edge * edge * (1.0 - roughness);
-    vec3 shine = mix(facing, vec3(1.0), 0.8 * grazing) * (reflected * (0.7 + 0.3 * lit) + KEY * glint * lit);
+    vec3 incoming = reflected * (0.62 + 0.38 * lit) + KEY * glint * lit;
+    vec3 shine = mix(facing, vec3(1.0), 0.8 * grazing) * incoming;
     vec3 light = ambient(n) + KEY * lit * max(dot(n, TO_LIGHT), 0.0);
     vec3 seen = colour * ((1.0 - metal) * light + v_surface.z) + shine;
     vec3 glowing = v_light.rgb * (0.35 + 0.9 * edge + 0.6 * seen.g);
