@@ -106,11 +106,11 @@ class Fastener:
             self._broke_at, self.yielded = curve.failure_angle, True
             self._unload(Phase.FAILED)
             return
-        preload = curve.elastic_load(angle - self._set)
+        preload = curve.elastic.load(angle - self._set)
         yielding = False
         if angle > curve.knee_start and (strength := curve.load(angle)) < preload:
             preload = strength
-            self._set = angle - curve.elastic_angle(preload)
+            self._set = angle - curve.elastic.angle_at(preload)
             yielding = angle >= curve.yield_angle
         self._find_phase(angle, yielding)
         prevailing = joint.prevailing_torque if self._rung else 0.0

@@ -47,14 +47,15 @@ class Joint:
         else:
             rate = wheel.stiffness / measured_arm
         self.curve = Curve(
-            rate,
-            self.yield_preload,
-            wheel.seating_angle,
-            fastener.knee_angle,
-            fastener.hardening,
-            fastener.hardening_angle,
-            fastener.necking_angle,
-            fastener.necking,
+            rate=rate,
+            softening=wheel.softening,
+            yield_load=self.yield_preload,
+            seating=wheel.seating_angle,
+            knee=fastener.knee_angle,
+            hardening=fastener.hardening,
+            to_peak=fastener.hardening_angle,
+            to_break=fastener.necking_angle,
+            necking=fastener.necking,
         )
 
     @property

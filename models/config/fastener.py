@@ -40,7 +40,7 @@ class FastenerConfig(Section):
         None, "A measured yield torque, in place of the grade's", "0.01 Nm", "20000 Nm"
     )
     knee_angle: Angle = key("20°", "Turn over which the curve bends at yield", "0.1°", "36000°")
-    hardening: float = key(0.105, "Share by which the peak is above yield", 0.001, 2)
+    hardening: float = key(0.105, "Share by which the peak is above yield", 0.001, 5)
     hardening_angle: Angle = key("150°", "Turn from the knee to the peak", "1°", "36000°")
     necking_angle: Angle = key("200°", "Turn from the peak to the break", "1°", "36000°")
     necking: float = key(0.2, "Share of the peak that is lost before the break", 0, 0.9)
@@ -119,4 +119,7 @@ class WheelConfig(Section):
         "A measured rise of torque with angle, in place of `joint_stiffness` and the stud's length",
         "0.0001 Nm/deg",
         "1000 Nm/deg",
+    )
+    softening: float = key(
+        0.0, "Share by which the stretch starts steeper, and ends flatter, than its mean", 0, 0.6
     )

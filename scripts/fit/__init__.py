@@ -1,1 +1,7 @@
-"""Fitting."""
+"""Fitting the joint to a measured trace."""
+
+from ..traces import Trace, read_trace
+from .drawing import plot_fit, plot_residuals
+from .fitting import Fit, fit_trace
+
+__all__ = ["Fit", "Trace", "fit_trace", "plot_fit", "plot_residuals", "read_trace"]

@@ -36,6 +36,15 @@ class LugHistory:
     failures: list[Point] = field(default_factory=list)
 
     @property
+    def torque_nm(self) -> float:
+        """Where the run last left the nut."""
+        return next(torque for _, torque, _ in reversed(self.points) if not math.isnan(torque))
+
+    @property
+    def over_rotation_deg(self) -> float:
+        return sum(furthest - click for click, furthest in self.over_rotations)
+
+    @property
     def angle_range_deg(self) -> tuple[float, float]:
         """Leaves out the spinning of a broken stud."""
         angles = [angle for angle, _, _ in self.points if not math.isnan(angle)]

@@ -93,12 +93,10 @@ def draw_settings(ax: Axes, histories: Sequence[LugHistory], unit: str) -> None:
 
 def outcome(history: LugHistory, unit: str) -> str:
     """A few words on how the lug was left."""
-    torques = [torque for _, torque, _ in history.points if not np.isnan(torque)]
-    left = f"left at {units_named(unit).show(round(torques[-1], 1))}"
-    words = ["broken" if history.failures and not torques[-1] else left]
-    over = sum(furthest - click for click, furthest in history.over_rotations)
-    if over >= VISIBLE_OVER_ROTATION_DEG:
-        words.append(f"{over:.1f}° past the click")
+    left = f"left at {units_named(unit).show(round(history.torque_nm, 1))}"
+    words = ["broken" if history.failures and not history.torque_nm else left]
+    if history.over_rotation_deg >= VISIBLE_OVER_ROTATION_DEG:
+        words.append(f"{history.over_rotation_deg:.1f}° past the click")
     elif history.settings_nm and not history.clicks:
         words.append("no click")
     return ", ".join(words)

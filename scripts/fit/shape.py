@@ -1,0 +1,195 @@
+"""Least squares of the fastener's own curve through a trace. Angles are in degrees here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import least_squares
+
+from ...models.curve import Curve, Floats
+
+BINS = 500
+UNYIELDED_MARGIN = 1.15  # a joint that didn't yield is taken to be at least this much stronger
+YIELDED_SHORTFALL = 0.05  # of the peak: a yielded trace ends this far under its elastic line
+LEAST_YIELD = 0.65  # of the peak: a bend lower down is the joint settling, not the bolt yielding
+_SOFTENING = {"softening": (0.0, 0.6)}
+_PULL = 2e-4  # of the peak: how hard a value that the trace leaves free is held near its start
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`seat` is on the trace's own scale of angle, and `strength` is the yield torque less `base`.
+
+    `flattening` is the gradient after the knee as a share of that before it. Holding that low,
+    rather than the hardening, keeps the fit from putting yield where nothing bends.
+    """
+
+    seat: float
+    base: float
+    rate: float
+    softening: float
+    strength: float
+    seating: float
+    knee: float
+    flattening: float
+    to_peak: float
+    to_break: float
+    necking: float
+
+    @property
+    def hardening(self) -> float:
+        plastic = self.flattening * self.rate * (1 - self.softening)
+        return min(max(plastic * (self.knee + self.to_peak) / 2 / self.strength, 0.001), 5.0)
+
+    @property
+    def curve(self) -> Curve:
+        return Curve(
+            rate=self.rate,
+            softening=self.softening,
+            yield_load=self.strength,
+            seating=self.seating,
+            knee=self.knee,
+            hardening=self.hardening,
+            to_peak=self.to_peak,
+            to_break=self.to_break,
+            necking=self.necking,
+        )
+
+    def torques(self, angles: ArrayLike) -> Floats:
+        return self.base + self.curve.loads(np.asarray(angles) - self.seat)
+
+    def mean_gradient(self, end: float) -> float:
+        """Over as much of the stretch as lies before `end`."""
+        curve = self.curve
+        start, stop = curve.seating, min(curve.knee_start, end - self.seat)
+        return (
+            (curve.load(stop) - curve.load(start)) / (stop - start) if stop > start else self.rate
+        )
+
+    def lasting_to(self, end: float) -> "Shape":
+        """The same, unless it would break before `end`."""
+        needed = 1.02 * (end - self.seat - self.curve.peak_angle)
+        return replace(self, to_break=max(self.to_break, needed))
+
+
+class _Problem:
+    """The trace in bins of angle, with only as much rundown as it takes to find its torque."""
+
+    def __init__(self, angles: Floats, torques: Floats) -> None:
+        x, y = _binned(angles, torques, 4 * BINS)
+        self.peak, self.end = float(y.max()), float(angles[-1])
+        self.base = max(0.0, float(np.quantile(y[: np.argmax(y) + 1], 0.02)))
+        span, top = self.peak - self.base, int(np.argmax(y))
+        low, high = (_last_crossing(x, y, top, self.base + share * span) for share in (0.25, 0.65))
+        gained = np.interp(high, x, y) - np.interp(low, x, y)
+        self.rate = float(max(gained, 0.05 * span) / max(high - low, 1e-3))
+        self.elastic = span / self.rate
+        self.foot = low - (float(np.interp(low, x, y)) - self.base) / self.rate
+        near = angles >= self.foot - self.elastic
+        self.x, self.y = _binned(angles[near], torques[near], BINS)
+
+    def error(self, shape: Shape) -> float:
+        return float(np.sqrt(np.mean((shape.torques(self.x) - self.y) ** 2)))
+
+    def solve(self, start: Shape, free: Mapping[str, tuple[float, float]]) -> Shape:
+        """Varies `free` within its limits, and `seat`, `base`, `rate` and `seating` always."""
+        limits = {
+            "seat": (self.foot - 5 * self.elastic, self.end),
+            "base": (0.0, 0.7 * self.peak),
+            "rate": (self.rate / 3, self.rate * 3),
+            "seating": (0.1, 0.1 + 1.5 * self.elastic),
+            **free,
+        }
+        low, high = np.array(list(limits.values())).T
+        width = high - low
+        first = np.clip(([getattr(start, name) for name in limits] - low) / width, 1e-4, 1 - 1e-4)
+
+        def shape_of(shares: Floats) -> Shape:
+            values = dict(zip(limits, map(float, low + shares * width), strict=True))
+            return replace(start, **values).lasting_to(self.end)
+
+        def residuals(shares: Floats) -> Floats:
+            misses = (shape_of(shares).torques(self.x) - self.y) / self.peak / np.sqrt(len(self.x))
+            return np.concatenate([misses, _PULL * (shares - first)])
+
+        solved = least_squares(
+            residuals, first, bounds=(0, 1), x_scale="jac", max_nfev=60, ftol=1e-5
+        )
+        return shape_of(solved.x)
+
+
+def fit_shape(angles: Floats, torques: Floats, usual: Shape) -> tuple[Shape, bool]:
+    """The best shape, and whether it yielded. What the trace leaves free stays as in `usual`."""
+    problem = _Problem(angles, torques)
+    start = replace(usual, base=problem.base, rate=problem.rate, softening=0.0)
+    unyielded, yielded = _fit_unyielded(problem, start), _fit_yielded(problem, start)
+    if _clearly_better(problem, yielded, unyielded) and _has_yielded(yielded, problem):
+        return yielded, True
+    return unyielded, False
+
+
+def _seated(problem: _Problem, shape: Shape, share: float) -> Shape:
+    seating = share * problem.elastic
+    return replace(shape, seat=problem.foot - seating / 2, seating=seating)
+
+
+def _fit_unyielded(problem: _Problem, start: Shape) -> Shape:
+    peak = problem.peak
+    strength = max(start.strength, 1.5 * peak)
+    start = replace(start, strength=strength, knee=min(start.knee, 0.2 * problem.elastic))
+    guesses = (_seated(problem, start, share) for share in (0.1, 0.5))
+    straight = min((problem.solve(guess, {}) for guess in guesses), key=problem.error)
+    guess = replace(straight, strength=UNYIELDED_MARGIN * peak, softening=0.2)
+    curved = problem.solve(guess, _SOFTENING)
+    return curved if _clearly_better(problem, curved, straight) else straight
+
+
+def _fit_yielded(problem: _Problem, start: Shape) -> Shape:
+    span, elastic, loaded = problem.peak - problem.base, problem.elastic, problem.end - problem.foot
+    free = {
+        "strength": (LEAST_YIELD * span, 1.1 * problem.peak),
+        "knee": (0.1, 0.1 + 2 * elastic),
+        "flattening": (0.0, 0.35),
+        "to_peak": (1.0, max(4 * loaded, 2.0)),
+        "necking": (0.0, 0.9),
+    }
+    start = _seated(problem, start, 0.1)
+    guesses = [
+        replace(start, strength=share * span, knee=bend * elastic, to_peak=reach * loaded)
+        for share, (bend, reach) in product((0.92, 0.78), ((0.15, 0.3), (0.9, 0.6), (0.3, 2.0)))
+    ]
+    straight = min((problem.solve(guess, free) for guess in guesses), key=problem.error)
+    guesses = [replace(guess, softening=0.25) for guess in (*guesses[:2], straight)]
+    curved = min((problem.solve(guess, free | _SOFTENING) for guess in guesses), key=problem.error)
+    return curved if _clearly_better(problem, curved, straight) else straight
+
+
+def _clearly_better(problem: _Problem, shape: Shape, than: Shape) -> bool:
+    """By more than its extra freedom could win from noise, and by enough to matter."""
+    better, worse = problem.error(shape), problem.error(than)
+    by_chance = 1 + 25 / len(problem.x)
+    return worse**2 > max(1.3, by_chance) * better**2 + (0.001 * problem.peak) ** 2
+
+
+def _has_yielded(shape: Shape, problem: _Problem) -> bool:
+    """A tool that slows to its stop rounds off the last degree or two, and that isn't yield."""
+    curve, reached = shape.curve, problem.end - shape.seat
+    shortfall = curve.elastic.load(reached) - curve.load(reached)
+    return reached > curve.yield_angle and shortfall > YIELDED_SHORTFALL * problem.peak
+
+
+def _binned(angles: Floats, torques: Floats, bins: int) -> tuple[Floats, Floats]:
+    index = ((angles - angles[0]) / np.ptp(angles) * (bins - 0.5)).astype(int)
+    counts = np.bincount(index)
+    x, y = (np.bincount(index, each)[counts > 0] / counts[counts > 0] for each in (angles, torques))
+    return x, y
+
+
+def _last_crossing(x: Floats, y: Floats, before: int, level: float) -> float:
+    """Where the torque last rises through `level` on its way to the peak."""
+    under = np.flatnonzero(y[:before] < level)
+    if not len(under):
+        return float(x[0])
+    return float(np.interp(level, y[under[-1] : under[-1] + 2], x[under[-1] : under[-1] + 2]))

@@ -1,0 +1,67 @@
+"""The numbers behind a plot, as CSV. A column's name ends with its unit."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...models.config import Config
+from ...models.joint import Joint
+from ...sim.recording import Recording
+from ..output import whole_file
+from .joint import friction_extremes, phase_edges, whole_curve_angles
+from .style import Units
+
+Rows = Iterator[Sequence[object]]
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row] for row in rows
+        )
+
+
+def joint_rows(config: Config, units: Units) -> Rows:
+    joint, torque = Joint(config.fastener, config.wheel), units.torque_suffix
+    yield (
+        "angle_deg",
+        f"torque_{torque}",
+        f"preload_{units.force.lower()}",
+        f"low_friction_torque_{torque}",
+        f"high_friction_torque_{torque}",
+        "phase",
+    )
+    angles, edges = whole_curve_angles(joint), phase_edges(joint)
+    phases = np.array(list(edges))[np.searchsorted(list(edges.values()), angles, "right") - 1]
+    nominal, low, high = (
+        each.torques(angles) / units.torque_size for each in (joint, *friction_extremes(config))
+    )
+    preloads = joint.preloads(angles) / units.force_size
+    yield from zip(np.degrees(angles), nominal, preloads, low, high, phases, strict=True)
+
+
+def recorded_rows(recordings: Mapping[str, Recording], units: Units) -> Rows:
+    """A row for every frame on a lug, with nothing thinned out."""
+    torque, size = units.torque_suffix, units.torque_size
+    yield (
+        *(
+            "run",
+            "lug",
+            "time_s",
+            "angle_deg",
+            f"torque_{torque}",
+            f"preload_{units.force.lower()}",
+        ),
+        *(f"wrench_load_{torque}", f"setting_{torque}", "events"),
+    )
+    for name, recording in recordings.items():
+        for frame in recording:
+            if (sample := frame.sample).lug is not None:
+                yield (
+                    *(name, sample.lug, sample.time_s, sample.angle_deg, sample.torque_nm / size),
+                    sample.preload_kn * 1000 / units.force_size,
+                    *(sample.simulated_torque_nm / size, sample.setting_nm / size),
+                    " ".join(event.name for event in frame.events),
+                )

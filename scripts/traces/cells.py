@@ -1,0 +1,116 @@
+"""Splitting lines into cells, and reading cells as numbers."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from ...models.curve import Floats
+
+SPACES = " "
+_SEPARATORS = (";", "\t", "|", ",", SPACES)
+_SAMPLED_LINES = 400
+
+is_number = re.compile(
+    r"\s*[+\-−–]?(?:\d{1,3}(?:[ \xa0\u202f'’]\d{3})+|\d+|(?=[.,]\d))(?:[.,]\d+)*\.?"
+    r"(?:[eE][+\-−]?\d+)?\s*",
+    re.ASCII,
+).fullmatch
+_WORD_AND_UNIT = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]*[)\]])?')
+_TIDY = str.maketrans("−–", "--", " \t\xa0\u202f'’")
+
+
+class CellError(ValueError):
+    """What is wrong with the cell at `index`."""
+
+    def __init__(self, index: int, message: str) -> None:
+        super().__init__(message)
+        self.index = index
+
+
+def find_separator(lines: Sequence[str]) -> tuple[str, int] | None:
+    """The separator that makes most cells numbers, and how many cells it gives a row of data."""
+    sample = [line[:4000] for line in lines[:: max(1, len(lines) // _SAMPLED_LINES) | 1]]
+    best, best_score = None, 0.0
+    for separator in _SEPARATORS:
+        score, widths = 0.0, Counter[int]()
+        for row in split_rows(sample, separator):
+            numbers = sum(1 for cell in row if is_number(cell))
+            if numbers >= 2:
+                score += numbers / sum(1 for cell in row if cell.strip())
+                widths[len(row)] += 1
+        if separator == SPACES:  # which also splits at tabs, and cuts dates and words in two
+            score *= 0.9 if best is None or best[0] == "," else 0.3
+        if score > best_score:
+            best, best_score = (separator, widths.most_common(1)[0][0]), score
+    return best
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """One row a line, so that a stray quote can't swallow the lines after it."""
+    for line in lines:
+        if separator == SPACES:
+            quoted = '"' in line
+            yield (
+                [cell.strip('"') for cell in _WORD_AND_UNIT.findall(line)]
+                if quoted
+                else line.split()
+            )
+        elif '"' in line and len(line) < csv.field_size_limit():
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        else:
+            yield line.split(separator)
+
+
+def split_heading(line: str, width: int) -> list[str]:
+    """Names lined up with spaces may have spaces in them."""
+    line = line.strip().lstrip("#%").strip()
+    wide = re.split(r"\s{2,}|\t", line)
+    return wide if len(wide) == width else _WORD_AND_UNIT.findall(line)
+
+
+def read_numbers(cells: Sequence[str], separator: str, decimal: str | None) -> Floats:
+    """Cells that pass `is_number`. `decimal` is "." or ",", or None to find it from the cells."""
+    text = "\n".join(cells).translate(_TIDY)
+    decimal = decimal or _find_decimal(text, separator)
+    grouping = "," if decimal == "." else "."
+    mark, group = re.escape(decimal), re.escape(grouping)
+    if grouping in text:
+        grouped = rf"[+-]?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:{mark}\d*)?$"
+        if odd := re.search(rf"^(?!{grouped}).*{group}.*", text, re.MULTILINE):
+            name = "point" if decimal == "." else "comma"
+            remedy = "write all the numbers one way, or check --decimal"
+            raise _fault(odd, f"is not a number with a decimal {name}; {remedy}")
+        text = text.replace(grouping, "")
+    if twice := re.search(rf"{mark}\d*{mark}", text):
+        raise _fault(twice, "has two decimal marks; correct it")
+    values = np.fromiter(map(float, text.replace(",", ".").split("\n")), float, len(cells))
+    if (np.abs(values) > 1e12).any():
+        raise CellError(int(np.argmax(np.abs(values) > 1e12)), "is too large; delete the row")
+    return values
+
+
+def _find_decimal(text: str, separator: str) -> str:
+    """A mark is surely decimal if it is last in a cell where it can't be grouping thousands."""
+    for mark in (",", "."):
+        last = re.escape(mark)
+        sure = rf"{last}(?!\d{{3}}(?:[.,\n]|\Z))|[.,]\d{{3}}(?<!{last}\d{{3}}){last}|\d{{4}}{last}"
+        if mark in text and re.search(rf"{sure}|^[+-]?0?{last}", text, re.MULTILINE):
+            return mark
+    doubtful = re.search(",", text)
+    if not doubtful and separator != "," and re.search(r"^[+-]?\d{3}$", text, re.MULTILINE):
+        doubtful = re.search(r"\.", text)
+    if doubtful:
+        name, other = ("comma", "point") if doubtful[0] == "," else ("point", "comma")
+        raise _fault(
+            doubtful,
+            f"is ambiguous: give --decimal {name} if its {name} is the decimal mark, or "
+            f"--decimal {other} if it groups thousands",
+        )
+    return "."
+
+
+def _fault(match: re.Match[str], message: str) -> CellError:
+    return CellError(match.string.count("\n", 0, match.start()), message)
