@@ -1,0 +1,43 @@
+"""A test marked `monado` is run again by itself inside .ci/with-monado, with a fresh runtime."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from machine import lacks
+
+PROJECT = Path(__file__).parents[3]
+WITH_MONADO = PROJECT / ".ci" / "with-monado"
+
+
+@cache
+def what_is_lacking():
+    if sys.platform != "linux":
+        return "Monado runs only on Linux"
+    if os.geteuid() != 0:
+        return "the Monado tests need root, for a network and a file system of their own"
+    if not Path(os.environ.get("MONADO_ROOT", "/var/cache/monado-root"), ".ready").exists():
+        return "Monado isn't prepared; run `.ci/with-monado true` once (1.2 GB)"
+    if subprocess.run(["unshare", "--mount", "--net", "true"], capture_output=True).returncode:
+        return "this container may not make namespaces; start it with --privileged"
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    marker = pyfuncitem.get_closest_marker("monado")
+    if marker is None or "MONADO_PID" in os.environ:
+        return None
+    if reason := what_is_lacking():
+        lacks(reason)
+    test = f"{pyfuncitem.path}::{pyfuncitem.name}"
+    command = [WITH_MONADO, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = "25"
+    done = subprocess.run(command, cwd=PROJECT, env=env, capture_output=True, text=True)
+    if done.returncode or "1 passed" not in done.stdout:
+        pytest.fail(done.stdout + done.stderr, pytrace=False)
+    return True

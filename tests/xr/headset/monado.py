@@ -1,0 +1,125 @@
+"""Monado's side of a test: its remote devices, its compositor's window, and its API layers."""
+
+import math
+import re
+import socket
+import struct
+import subprocess
+import time
+
+import numpy as np
+
+from torquewrench.models import Pose
+from torquewrench.models.inputs import Hand
+from torquewrench.models.layout import EYES
+from torquewrench.models.terms import Side
+from torquewrench.xr.headset.anchor import Z_UP
+
+PACKET_SIZE = 376
+PATIENCE = 120  # seconds; only a hung run should reach it
+EYE_SPACING = 0.063
+HALF_WIDTH = math.tan(math.radians(85 / 2))  # of an eye's picture, a metre away
+HALF_HEIGHT = HALF_WIDTH * 70 / 65
+STANDING = Pose(EYES, Z_UP.orientation)
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return result
+
+
+class Devices:
+    """Monado's remote headset and controllers. Poses are in the stage, turned Z-up."""
+
+    def __init__(self, head=STANDING):
+        self.head = head
+        self.hands = {
+            Side.LEFT: Hand(Pose((-0.25, 0.15, 1.0))),
+            Side.RIGHT: Hand(Pose((0.2, 0.15, 1.0))),
+        }
+        self._socket = wait_until(self._connect, "Monado's remote driver")
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._socket.recv(2 * PACKET_SIZE, socket.MSG_WAITALL)
+        self.send()
+
+    def send(self):
+        packet = b"mndrmt3\0" + bytes(96) + _pose(self.head) + bytes(4)
+        for hand in self.hands.values():
+            inputs = struct.pack("<19f", *[0] * 11, hand.pinch, hand.grab, *[0] * 6)
+            packet += _pose(hand.pose) + inputs + bytes([0, hand.tracked]) + bytes(14)
+        assert len(packet) == PACKET_SIZE
+        self._socket.sendall(packet)
+
+    def close(self):
+        self._socket.close()
+
+    @staticmethod
+    def _connect():
+        try:
+            return socket.create_connection(("127.0.0.1", 4242))
+        except ConnectionRefusedError:
+            return None
+
+
+def _pose(pose):
+    position, orientation = Z_UP.inverse() @ pose
+    return struct.pack("<7f", *orientation, *position)
+
+
+def screen():
+    """All of the display as RGB rows. The compositor's window is at its top left."""
+    dump = subprocess.run(["xwd", "-root", "-silent"], capture_output=True, check=True).stdout
+    header = struct.unpack(">25I", dump[:100])
+    width, height, depth, stride = header[4], header[5], header[11] // 8, header[12]
+    rows = np.frombuffer(dump[-stride * height :], np.uint8).reshape(height, stride)
+    return rows[:, : width * depth].reshape(height, width, depth)[:, :, 2::-1]
+
+
+def eyes():
+    """The left and the right eye's pictures, from the compositor's window."""
+    return np.hsplit(screen()[:540, :960].astype(int), 2)
+
+
+def pixel(point, head, eye):
+    """The (row, column) at which eye 0 or 1 shows a point."""
+    x, y, z = head.locate(point)
+    x -= (eye - 0.5) * EYE_SPACING
+    return round(270 * (1 + y / z / HALF_HEIGHT)), round(240 * (1 - x / z / HALF_WIDTH))
+
+
+def control(*arguments):
+    """Runs monado-ctl, and gives what it printed."""
+    command = ["monado-ctl", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def layers(folder):
+    """The environment that has every call checked against the standard, and written down."""
+    return {
+        "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation:XR_APILAYER_LUNARG_api_dump",
+        "XR_CORE_VALIDATION_EXPORT_TYPE": "text",
+        "XR_CORE_VALIDATION_FILE_NAME": str(folder / "validation.txt"),
+        "XR_API_DUMP_EXPORT_TYPE": "text",
+        "XR_API_DUMP_FILE_NAME": str(folder / "calls.txt"),
+    }
+
+
+def complaints(folder):
+    """All that the validation layer said, but for its own start and end."""
+    lines = (folder / "validation.txt").read_text().splitlines()
+    assert "VUID-CoreValidation-Initialize" in lines[0]
+    return [line for line in lines if line and "VUID-CoreValidation-" not in line]
+
+
+def dumped_calls(folder):
+    """Each call's name and arguments. A field of a structure goes by its last name."""
+    calls = []
+    for line in (folder / "calls.txt").read_text().splitlines():
+        if call := re.fullmatch(r"XrResult (\w+)", line):
+            calls.append((call[1], {}))
+        elif field := re.search(r"(\w+) = (.*)", line):
+            calls[-1][1][field[1]] = field[2]
+    return calls

@@ -1,0 +1,194 @@
+"""What other runtimes do and Monado can't. Each runs on Monado, with only those calls faked."""
+
+import ctypes
+
+import numpy as np
+import pytest
+from headset_rig import rig
+
+from torquewrench.models import MachineError, load_config
+from torquewrench.models.layout import EYES
+from torquewrench.models.terms import Side
+from torquewrench.xr.comfort import ComfortWarning
+
+pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning")]
+
+
+class Faults:
+    """Loads OpenXR only when it is used, which is under Monado."""
+
+    def __init__(self, monkeypatch):
+        from torquewrench.xr.headset.api import raw, xr
+
+        self.xr, self.raw, self.patch = xr, raw, monkeypatch.setattr
+        self.events, self.calls = [], []
+        self.wrap(raw, "xrPollEvent", self._poll)
+
+    def wrap(self, module, name, fake):
+        real = getattr(module, name)
+        self.patch(module, name, lambda *arguments: fake(real, *arguments))
+
+    def spy(self, module, name, result=None):
+        """Notes each call, and returns `result` in place of making it, if there is one."""
+
+        def call(real, *arguments):
+            self.calls.append((name, *arguments))
+            return real(*arguments) if result is None else result
+
+        self.wrap(module, name, call)
+
+    def state(self, *names):
+        for name in names:
+            state = self.xr.SessionState[name]
+            self.events.append(self.xr.EventDataSessionStateChanged(state=state))
+
+    def _poll(self, real, instance, buffer):
+        if not self.events:
+            return real(instance, buffer)
+        event = self.events.pop(0)
+        ctypes.memmove(buffer, ctypes.byref(event), ctypes.sizeof(event))
+        return self.xr.Result.SUCCESS
+
+
+def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypatch):
+    faults = Faults(monkeypatch)
+    with rig() as vr:
+        for call in ("xrEndSession", "xrBeginSession"):
+            faults.spy(faults.raw, call, faults.xr.Result.SUCCESS)
+        faults.spy(faults.raw, "xrWaitFrame")
+        faults.state("VISIBLE", "SYNCHRONIZED", "STOPPING", "IDLE")
+        assert not any(frame.focused for frame in vr.run(3))
+        assert [call[0] for call in faults.calls] == ["xrEndSession"]
+        faults.state("READY")
+        assert not vr.step().focused
+        assert [call[0] for call in faults.calls[1:]] == ["xrBeginSession", "xrWaitFrame"]
+        faults.state("SYNCHRONIZED", "VISIBLE", "FOCUSED")
+        assert vr.step().focused
+        assert np.all(np.diff([frame.time_s for frame in vr.frames]) > 0)
+        faults.state("LOSS_PENDING")
+        with pytest.raises(MachineError, match=r"was lost \(XR_ERROR_SESSION_LOST"):
+            vr.step()
+
+
+def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(monkeypatch):
+    faults = Faults(monkeypatch)
+    xr, times, slip = faults.xr, [], []
+
+    def locate(real, space, base, time, location):
+        times.append(time)
+        result = real(space, base, time, location)
+        if slip:
+            ctypes.cast(location, ctypes.POINTER(xr.SpaceLocation))[0].pose.position.x += 0.2
+        return result
+
+    def announce(kind, time):
+        space = xr.ReferenceSpaceType[kind]
+        faults.events.append(xr.EventDataReferenceSpaceChangePending(None, space, time))
+
+    faults.wrap(faults.raw, "xrLocateSpace", locate)
+    with rig() as vr:
+        announce("LOCAL_FLOOR", times[-1])
+        assert not any(frame.recentred for frame in vr.run(3))
+        due = times[-1] + 500_000_000
+        for kind in ("LOCAL", "STAGE", "LOCAL"):
+            announce(kind, due)
+        while times[-1] < due:
+            assert vr.step().recentred == (times[-1] >= due)
+        announce("LOCAL", due)
+        start = vr.frames[-1].time_s
+        while vr.frames[-1].time_s < start + 0.6:
+            assert not vr.step().recentred
+        slip.append(True)
+        with pytest.warns(ComfortWarning, match="shifted 20 cm"):
+            vr.run(2)
+
+
+def test_a_runtime_with_no_stage_or_srgb_that_leaves_gl_errors_and_sends_zeros(monkeypatch):
+    from torquewrench.xr.headset import actions
+
+    faults = Faults(monkeypatch)
+    xr, zeros = faults.xr, []
+
+    def end_frame(real, *arguments):
+        ctypes.CDLL("libGL.so.1").glEnable(0)  # GL_INVALID_ENUM
+        return real(*arguments)
+
+    def locate(real, space, base, time, location):
+        result = real(space, base, time, location)
+        if zeros:
+            pose = ctypes.cast(location, ctypes.POINTER(xr.SpaceLocation))[0].pose
+            ctypes.memset(ctypes.byref(pose), 0, ctypes.sizeof(pose))
+        return result
+
+    faults.patch(xr, "enumerate_reference_spaces", lambda _: [1, 2])  # VIEW and LOCAL
+    faults.patch(xr, "enumerate_swapchain_formats", lambda _: [0x8058])  # RGBA8
+    faults.patch(
+        actions, "PROFILES", {"/interaction_profiles/no/such": ("a", "b")} | actions.PROFILES
+    )
+    faults.wrap(faults.raw, "xrEndFrame", end_frame)
+    faults.wrap(faults.raw, "xrLocateSpace", locate)
+    with (
+        pytest.warns(UserWarning, match="no stage"),
+        rig({"scene.anchor": "stage", "scene.mirror": True}) as vr,
+    ):
+        frame = vr.run(5)[-1]
+        assert frame.head.position == pytest.approx(EYES, abs=1e-5)
+        assert frame.right.pose.position == pytest.approx((0.2, 0.15, 1.0), abs=1e-5)
+        zeros.append(True)
+        faulty = vr.step()
+        assert faulty.head is None and not faulty.right.tracked
+        assert faulty.right.pose == frame.right.pose
+
+
+def test_pulses_are_waveforms_where_the_runtime_takes_them(monkeypatch):
+    from torquewrench.xr.headset import controllers
+
+    faults = Faults(monkeypatch)
+    xr, rates, sent, refuses = faults.xr, [2000.0], [], []
+
+    def apply(real, session, target, vibration):
+        if vibration[0].type is xr.StructureType.HAPTIC_VIBRATION:
+            sent.append(ctypes.cast(vibration, ctypes.POINTER(xr.HapticVibration))[0].amplitude)
+            return real(session, target, vibration)
+        if refuses:
+            return xr.Result.ERROR_VALIDATION_FAILURE
+        pcm = ctypes.cast(vibration, ctypes.POINTER(xr.HapticPcmVibrationFB))[0]
+        assert not pcm.append and pcm.samples_consumed and pcm.buffer_size <= 4000
+        sent.append((pcm.buffer_size / pcm.sample_rate, max(pcm.buffer[: pcm.buffer_size])))
+        return xr.Result.SUCCESS
+
+    def change_controller(rate):
+        rates.append(rate)
+        faults.events.append(xr.EventDataInteractionProfileChanged())
+        vr.step()
+
+    faults.patch(controllers, "HAPTIC_PCM", "XR_KHR_opengl_enable")  # as if it were offered
+    faults.patch(
+        xr, "get_device_sample_rate_fb", lambda *_: xr.DevicePcmSampleRateStateFB(rates[-1])
+    )
+    faults.wrap(faults.raw, "xrApplyHapticFeedback", apply)
+    with rig({"feedback.mistake_haptic_profile": {"amplitude": 0.5, "duration": 1}}) as vr:
+        wrench, feedback = vr.box.config.wrench, vr.box.config.feedback
+        vr.headset.pulse(Side.RIGHT, wrench.break_haptic_profile)
+        vr.headset.pulse(Side.LEFT, wrench.ratchet_haptic_profile)
+        change_controller(0.0)
+        vr.headset.pulse(Side.RIGHT, wrench.break_haptic_profile)
+        change_controller(8000.0)
+        vr.headset.pulse(Side.RIGHT, feedback.mistake_haptic_profile)
+        refuses.append(True)
+        vr.headset.pulse(Side.RIGHT, wrench.break_haptic_profile)
+    expected = [(0.06, 1.0), (0.012, 0.2), 1.0, (1.0, 0.5), 1.0]
+    assert sent == [pytest.approx(each) for each in expected]
+
+
+def test_a_missing_headset_and_the_wrong_gpu_are_named(monkeypatch):
+    from torquewrench.xr.headset import open_headset
+
+    faults = Faults(monkeypatch)
+    results = faults.xr.Result
+    faults.spy(faults.raw, "xrCreateSession", results.ERROR_GRAPHICS_DEVICE_INVALID)
+    with pytest.raises(MachineError, match=r"can't use llvmpipe.*another GPU.*High performance"):
+        open_headset(load_config(overrides={"scene.mirror": False}))
+    faults.spy(faults.raw, "xrGetSystem", results.ERROR_FORM_FACTOR_UNAVAILABLE)
+    with pytest.raises(MachineError, match=r"Monado.* has no headset.*put it on"):
+        open_headset(load_config())

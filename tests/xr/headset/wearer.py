@@ -1,0 +1,207 @@
+"""Someone in the headset, who works the real `torquewrench run --xr` through Monado's devices.
+
+All that they know comes from the run's own recording, which they follow as it grows and feed to a
+second sandbox to see where things are. So they never get ahead of a run that is slow.
+"""
+
+import json
+import math
+import os
+import subprocess
+import time
+import warnings
+from dataclasses import replace
+
+from machine import COMMAND
+from monado import Devices, wait_until
+
+from torquewrench.models import Pose
+from torquewrench.models.layout import EYES
+from torquewrench.models.pose import Z, about, add, angle_between
+from torquewrench.models.terms import Side
+from torquewrench.sim import Recording, Sandbox
+from torquewrench.sim.recording import CutRecordingWarning
+from torquewrench.xr.render import Camera
+
+SLOW_MACHINE = ("scene.anchor=stage", "hands.stall=1s", "hands.confirm_distance=500")
+PLAIN_PICTURE = ("scene.shadows=false", "scene.multisampling=0", "scene.mirror=false")
+PACKETS = 10  # in each stretch of a move; a stretch waits for the recording to grow
+PACKET_INTERVAL = 0.02
+
+
+class Wearer:
+    def __init__(self, folder, *settings, flags=(), env=None, picture=PLAIN_PICTURE):
+        self.devices = Devices()
+        self.frames = []
+        self._folder, self._size = folder, 0
+        sets = [f"--set={setting}" for setting in (*SLOW_MACHINE, *picture, *settings)]
+        with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
+            self.process = subprocess.Popen(
+                [*COMMAND, "run", "--xr", "--json", "--out", folder / "runs", *sets, *flags],
+                env=os.environ | (env or {}),
+                stdout=stdout,
+                stderr=stderr,
+            )
+
+    def __enter__(self):
+        try:
+            self.path = wait_until(self._started, "the recording")
+            self.box = Sandbox(Recording(self.path).config)
+            self.until(lambda: self.last.input.focused and self.last.input.right.tracked, "focus")
+        except BaseException:
+            self.process.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.devices.close()
+        self.box.close()
+
+    @property
+    def last(self):
+        return self.frames[-1]
+
+    @property
+    def events(self):
+        return [event for frame in self.frames for event in frame.events]
+
+    @property
+    def stderr(self):
+        return (self._folder / "stderr").read_text()
+
+    def result(self):
+        assert self.process.wait(120) == 0, self.stderr
+        return json.loads((self._folder / "stdout").read_text())
+
+    def count(self, name):
+        return sum(event.name == name for event in self.events)
+
+    def until(self, condition, what):
+        """Waits for frames that are new, and that meet the condition."""
+        wait_until(lambda: self._follow() and condition(), what)
+
+    def wait(self, seconds):
+        """In the run's own time."""
+        end = self.last.input.time_s + seconds
+        self.until(lambda: self.last.input.time_s >= end, "time to pass")
+
+    def look_at(self, target, eye=EYES):
+        self.devices.head = Camera.looking_at(eye, target, 1, 1).pose
+        self.devices.send()
+        for _ in range(4):  # the compositor is a frame or two behind
+            self.until(lambda: True, "a frame")
+
+    def press(self, side, **changes):
+        """Changes a hand's `grab`, `pinch` or `tracked`, and waits until the run has seen it."""
+        self.devices.hands[side] = replace(self.devices.hands[side], **changes)
+        self.devices.send()
+        self.until(
+            lambda: all(getattr(self.last.input.hand(side), k) == v for k, v in changes.items()),
+            changes,
+        )
+
+    def trace(self, side, path, stretches, stop=lambda: False):
+        """Moves a hand along `path(share)`, and waits until the run has seen it get there."""
+        for packet in range(1, stretches * PACKETS + 1):
+            pose = path(packet / stretches / PACKETS)
+            self.devices.hands[side] = replace(self.devices.hands[side], pose=pose)
+            self.devices.send()
+            time.sleep(PACKET_INTERVAL)
+            if packet % PACKETS == 0:
+                self.until(lambda: True, "a frame")
+                if stop():
+                    break
+        self.until(
+            lambda: math.dist(self.last.input.hand(side).pose.position, pose.position) < 1e-5,
+            "the hand to arrive",
+        )
+
+    def move(self, side, goal, speed=0.6):
+        start = self.devices.hands[side].pose
+        turn = angle_between(start.orientation, goal.orientation)
+        seconds = max(math.dist(start.position, goal.position), 0.2 * turn) / speed
+        stretches = max(math.ceil(seconds / PACKETS / PACKET_INTERVAL), 1)
+        self.trace(side, lambda share: start.toward(goal, share), stretches)
+
+    def bring(self, side, site, goal, speed=0.6):
+        """Moves a hand so that a site on what it holds comes to `goal`."""
+        in_hand = self.devices.hands[side].pose.inverse() @ self.box.site(site)
+        self.move(side, goal @ in_hand.inverse(), speed)
+        self.wait(0.2)
+
+    def take(self, side, site, **button):
+        self.move(side, self.box.site(site), speed=2.0)
+        self.press(side, **button)
+        position, orientation = self.devices.hands[side].pose
+        self.move(side, Pose(add(position, Z, 0.2), orientation))
+        self.wait(0.2)
+
+    def pick_up_wrench(self):
+        """Ends with it held in front of the top lug, its handle to the right."""
+        self.take(Side.RIGHT, "wrench.primary_grip", grab=1.0)
+        self.bring(Side.RIGHT, "wrench.drive", self.before_lug(0.2))
+
+    def offer(self, part, gap):
+        self.take(Side.LEFT, f"{part}.grip", pinch=1.0)
+        for back in (0.08, gap):
+            self.bring(
+                Side.LEFT, f"{part}.input_mount", self.box.site("wrench.drive").advanced(back)
+            )
+
+    def mount(self, part):
+        self.offer(part, gap=0.015)
+        self.release_part()
+
+    def release_part(self):
+        self.press(Side.LEFT, pinch=0.0)
+        self.move(Side.LEFT, Pose((-0.45, 0.3, 1.0)), speed=2.0)
+
+    def before_lug(self, gap):
+        lug = self.box.site("lug1.mount_point")
+        return Pose(lug.position, self.box.layout.wheel.orientation).advanced(-gap)
+
+    def approach(self, gap):
+        """Brings the end of the chain in front of the top lug, without turning the wrench."""
+        hand, drive = self.devices.hands[Side.RIGHT].pose, self.box.site("wrench.drive")
+        shift = add(self.before_lug(gap).position, drive.position, -1)
+        self.move(Side.RIGHT, Pose(add(hand.position, shift), hand.orientation), speed=0.2)
+        self.wait(0.2)
+
+    def seat(self):
+        for gap in (0.05, 0.02, -0.002):
+            self.approach(gap)
+        self.until(lambda: self.count("LugEngaged"), "the socket to seat")
+
+    def swing(self, degrees, stretch=12, stop=lambda: False):
+        """Clockwise round the top lug, by so many degrees in each stretch."""
+        lug, hand = self.box.site("lug1.mount_point"), self.devices.hands[Side.RIGHT].pose
+        in_lug = lug.inverse() @ hand
+
+        def path(share):
+            return lug @ Pose(orientation=about(Z, math.radians(degrees * share))) @ in_lug
+
+        self.trace(Side.RIGHT, path, math.ceil(abs(degrees) / stretch), stop)
+
+    def pull_to_click(self):
+        setting = self.last.sample.setting_nm
+        self.swing(200, stop=lambda: self.last.sample.torque_nm > 0.5 * setting)
+        self.swing(60, stretch=3, stop=lambda: self.count("TorqueBreak"))
+
+    def _started(self):
+        assert self.process.poll() is None, self.stderr
+        paths = self._folder.glob("runs/*.jsonl")
+        return next((path for path in paths if path.read_bytes().count(b"\n") > 1), None)
+
+    def _follow(self):
+        assert self.process.poll() is None, self.stderr
+        size, known = self.path.stat().st_size, len(self.frames)
+        if size > self._size:
+            self._size = size
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", CutRecordingWarning)
+                self.frames += list(Recording(self.path))[known:]
+            for frame in self.frames[known:]:
+                self.box.step(frame.input)
+        return len(self.frames) > known
