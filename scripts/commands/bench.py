@@ -1,5 +1,25 @@
 """`torquewrench bench`."""
 
+from typing import Annotated
 
-def bench() -> None:
-    raise NotImplementedError
+import typer
+
+from ..options import AsJson, ConfigFiles, Seed, Settings, configured
+
+Passes = Annotated[
+    int, typer.Option("--passes", metavar="N", min=1, help="Times to go over the same frames.")
+]
+
+
+def bench(
+    passes: Passes = 3,
+    config: ConfigFiles = None,
+    settings: Settings = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what a frame costs while tightening with one extension."""
+    from ..bench.command import run_bench
+    from ..output import finish
+
+    finish(*run_bench(configured(config, settings), seed, passes), as_json)

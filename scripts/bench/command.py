@@ -1,0 +1,122 @@
+"""Runs the passes, and turns their times into figures."""
+
+import platform
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...models.config import Config
+from ...models.errors import MachineError
+from ..output import progress, say
+from .frames import STAGES, Draw, time_frames
+from .memory import peak_memory_mb
+from .simulation import time_steps
+from .workload import RATE_HZ, Workload, prepare, with_lugs, with_one_extension
+
+FEW, MANY = 5, 50
+
+Times = NDArray[np.float64]  # seconds, by pass, frame and part
+
+
+def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], str]:
+    """Returns the result for `--json`, and its text."""
+    config = with_one_extension(config)
+    own = config.wheel.lugs
+    configs = {count: with_lugs(config, count) for count in {FEW, MANY} - {own}} | {own: config}
+    with progress("Measuring", 2 * passes * len(configs)) as advance:
+        workloads = {count: prepare(each, seed) for count, each in configs.items()}
+        steps = _in_turns(workloads, passes, lambda n: time_steps(workloads[n]), advance)
+        memory = peak_memory_mb()
+        with _drawing(configs) as (gpu, draws):
+            frames = _in_turns(
+                workloads, passes, lambda n: time_frames(workloads[n], draws.get(n)), advance
+            )
+
+    whole, engine = _typical(steps[own])
+    totals = frames[own].sum(axis=2)
+    result = {
+        "sim_over_engine": whole / engine,
+        "realtime_factor": 1 / RATE_HZ / whole,
+        "frame_p99_ms": 1000 * float(np.percentile(totals, 99)),
+        "ten_times_lugs_ratio": _typical(steps[MANY])[0] / _typical(steps[FEW])[0],
+        "ten_times_lugs_frame_ratio": sum(_typical(frames[MANY])) / sum(_typical(frames[FEW])),
+        "frame_median_ms": 1000 * float(np.median(totals)),
+        "frame_p99_undisturbed_ms": 1000 * float(np.percentile(totals.min(axis=0), 99)),
+        "step_ms": 1000 * whole,
+        "engine_ms": 1000 * engine,
+        "stages_ms": {s: 1000 * t for s, t in zip(STAGES, _typical(frames[own]), strict=True)},
+        "peak_memory_mb": memory,
+        "peak_memory_with_graphics_mb": peak_memory_mb() if gpu else None,
+        "frames": totals.shape[1],
+        "passes": passes,
+        "attachment_chain": config.wrench.attachment_chain,
+        "gpu": gpu,
+        "machine": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+    }
+    return result, _text(result)
+
+
+def _in_turns(
+    workloads: Mapping[int, Workload],
+    passes: int,
+    one_pass: Callable[[int], object],
+    advance: Callable[[float], None],
+) -> dict[int, Times]:
+    """The wheels take turns, so that a machine whose speed drifts favours none of them."""
+    times: dict[int, list[object]] = {count: [] for count in workloads}
+    for _ in range(passes):
+        for count, kept in times.items():
+            kept.append(np.array(one_pass(count)))
+            advance(1)
+    return {count: np.array(kept) for count, kept in times.items()}
+
+
+def _typical(times: Times) -> list[float]:
+    """Each part's mean over the frames. Passes do the same work, so a frame takes its median
+    over them, which sheds the moments when the system ran something else."""
+    return [float(part) for part in np.median(times, axis=0).mean(axis=0)]
+
+
+@contextmanager
+def _drawing(configs: Mapping[int, Config]) -> Iterator[tuple[str | None, dict[int, Draw]]]:
+    """The GPU's name, and what draws each wheel; or neither."""
+    try:
+        from ...xr.render import offscreen_context
+        from .eyes import both_eyes
+
+        ctx = offscreen_context()
+    except (MachineError, ImportError) as error:
+        say(f"Drawing is left out of the frame: {error}.")
+        yield None, {}
+        return
+    with ExitStack() as held:
+        held.callback(ctx.release)
+        draws = {count: held.enter_context(both_eyes(ctx, c)) for count, c in configs.items()}
+        yield str(ctx.info["GL_RENDERER"]), draws
+
+
+def _text(result: Mapping[str, Any]) -> str:
+    stages = ", ".join(f"{stage} {time:.2f}" for stage, time in result["stages_ms"].items())
+    drawing = f"Draws were issued to {result['gpu']}" if result["gpu"] else "Nothing was drawn"
+    return (
+        "Tightening with {chain}: {frames} frames at {rate:g} Hz, {passes} times over\n"
+        "  Sandbox.step over stepSimulation  {sim_over_engine:6.2f} ×   "
+        "({step_ms:.2f} ms over {engine_ms:.2f} ms)\n"
+        "  Speed over real time              {realtime_factor:6.1f} ×\n"
+        "  Our work in a frame, 99th centile {frame_p99_ms:6.2f} ms  "
+        "(median {frame_median_ms:.2f}; undisturbed {frame_p99_undisturbed_ms:.2f})\n"
+        "  50 lugs over 5, in Sandbox.step   {ten_times_lugs_ratio:6.2f} ×   "
+        "({ten_times_lugs_frame_ratio:.2f} × in the whole frame)\n"
+        "  Peak memory with no graphics      {peak_memory_mb:6.0f} MB\n"
+        "A frame, in ms: {stages}\n"
+        "{drawing}; {machine}"
+    ).format(
+        **result,
+        chain=" and ".join(result["attachment_chain"]),
+        rate=RATE_HZ,
+        stages=stages,
+        drawing=drawing,
+    )

@@ -1,0 +1,59 @@
+"""Times all of our own work in a frame, in the order that the live loop does it."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from ...models.inputs import Hand, InputFrame
+from ...models.pose import Pose
+from ...models.view import SceneView
+from ...sim import Recorder, Sandbox
+from ...xr.feedback import Haptics, Mixer, Sound
+from .workload import Workload
+
+STAGES = ("input", "simulation", "recording", "view", "feedback", "drawing")
+SAMPLE_RATE = 48000
+
+Draw = Callable[[SceneView, Pose], None]
+
+
+def time_frames(workload: Workload, draw: Draw | None) -> list[list[float]]:
+    """One pass. For each timed frame, the seconds that each of `STAGES` took."""
+    config, times = workload.config, []
+    haptics = Haptics(config, lambda hand, profile: None)
+    sound = Sound(Mixer(SAMPLE_RATE, 1.0))
+    with (
+        TemporaryDirectory() as folder,
+        Sandbox(config) as box,
+        Recorder(Path(folder, "bench.jsonl"), config, box.state.lugs) as recorder,
+    ):
+        for given, timed in workload.frames:
+            marks = [perf_counter()]
+            frame = _in_the_world(given, Pose())
+            marks.append(perf_counter())
+            events = box.step(frame)
+            marks.append(perf_counter())
+            recorder.write(frame, events, box.sample)
+            marks.append(perf_counter())
+            view = box.view
+            marks.append(perf_counter())
+            haptics.play(events, None, view)
+            sound.play(events, None, view, frame.head)
+            marks.append(perf_counter())
+            if draw and frame.head:
+                draw(view, frame.head)
+            marks.append(perf_counter())
+            if timed:
+                times.append([end - start for start, end in pairwise(marks)])
+    return times
+
+
+def _in_the_world(frame: InputFrame, anchor: Pose) -> InputFrame:
+    """What the headset does with the poses that the runtime gives it."""
+    left, right = (
+        Hand(anchor @ hand.pose, hand.grab, hand.pinch, hand.tracked)
+        for hand in (frame.left, frame.right)
+    )
+    return InputFrame(frame.time_s, left, right, frame.head and anchor @ frame.head)

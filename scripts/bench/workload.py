@@ -1,0 +1,77 @@
+"""The input that is timed, worked out beforehand so that the operator's cost isn't counted."""
+
+import math
+from dataclasses import dataclass
+
+from ...models.config import Config, load_config
+from ...models.errors import InputError
+from ...models.inputs import InputFrame
+from ...models.layout import Layout
+from ...models.order import across_the_hub
+from ...models.parts import PartKind, same_size
+from ...sim import Sandbox
+from ...sim.operator import Frames, Operator, OperatorStuckError
+
+RATE_HZ = 90.0
+NUTS = 2
+PREFERRED_EXTENSION = 0.125
+STUD_SPACING = 2.2  # of the nut's size across its flats: room for a socket between neighbours
+LARGEST_BOLT_CIRCLE = 1.0
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Every frame is stepped, and those in which the wrench is being worked on a nut are timed."""
+
+    config: Config
+    frames: list[tuple[InputFrame, bool]]
+
+
+def with_one_extension(config: Config) -> Config:
+    layout = Layout.of(config)
+    parts = [p for p in layout.parts.values() if same_size(p.input_drive, config.wrench.drive)]
+    extensions = [part for part in parts if part.kind is PartKind.EXTENSION]
+    sockets = [part for part in parts if same_size(part.across_flats, layout.nut.across_flats)]
+    if not (extensions and sockets):
+        raise InputError(
+            "bench needs an extension and a socket that fit the wrench; "
+            """give one with --set 'bench.extensions=["125 mm"]'"""
+        )
+    extension = min(extensions, key=lambda part: abs(part.length - PREFERRED_EXTENSION))
+    overrides: dict[str, object] = {"wrench.attachment_chain": [extension.name, sockets[0].name]}
+    if config.fastener.start_torque is None:  # a rundown would fill the frames with light work
+        overrides["fastener.start"] = "snug"
+    return load_config(overrides=overrides, base=config)
+
+
+def with_lugs(config: Config, count: int) -> Config:
+    """The same wheel with this many studs, on a larger circle if they need one."""
+    needed = STUD_SPACING * config.fastener.across_flats / math.sin(math.pi / count)
+    circle = min(max(config.wheel.bolt_circle, needed), LARGEST_BOLT_CIRCLE)
+    overrides = {"wheel.lugs": count, "wheel.bolt_circle": f"{circle} m"}
+    return load_config(overrides=overrides, base=config)
+
+
+def prepare(config: Config, seed: int) -> Workload:
+    frames: list[tuple[InputFrame, bool]] = []
+    with Sandbox(config) as box:
+
+        def do(skill: Frames, timed: bool = False) -> None:
+            for frame in skill:
+                box.step(frame)
+                frames.append((frame, timed))
+
+        operator = Operator(box, seed, rate_hz=RATE_HZ)
+        try:
+            do(operator.pick_up_wrench())
+            do(operator.set_direction(config.fastener.tightening_direction))
+            for lug in across_the_hub(config.wheel.lugs)[:NUTS]:
+                do(operator.seat(lug))
+                do(operator.tighten(), timed=True)
+                do(operator.leave())
+        except OperatorStuckError as error:
+            raise InputError(
+                f"{error} with this configuration, so there is nothing to time; "
+                "give one that `demo` can finish"
+            ) from None
+    return Workload(config, frames)
