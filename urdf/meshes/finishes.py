@@ -43,6 +43,7 @@ BLACK_GLOSS = Finish((0.008, 0.009, 0.012), 0.15)
 BORE = Finish((0.16, 0.16, 0.17), 0.5, 1.0)
 FRACTURE = Finish((0.42, 0.4, 0.38), 0.9, 0.2)
 ALLOY = Finish((0.72, 0.73, 0.75), 0.33, 0.8)
+ANTHRACITE = Finish((0.1, 0.108, 0.125), 0.3, 0.45)  # dark, so that chrome stands out against it
 GUNMETAL = Finish((0.045, 0.048, 0.055), 0.35, 0.5)
 CAST_IRON = Finish((0.05, 0.047, 0.045), 0.7, 0.3)
 RUBBER = Finish((0.012, 0.012, 0.013), 0.5)

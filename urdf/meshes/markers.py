@@ -33,7 +33,7 @@ def sight() -> Mesh:
 
 
 def cross() -> Mesh:
-    return rod((0.8, 0.8, 0), (2.7, 2.7, 0), 0.3, LIGHT, 8).repeated(4)
+    return rod((0.8, 0.8, 0), (3.4, 3.4, 0), 0.34, LIGHT, 8).repeated(4)
 
 
 def ring() -> Mesh:

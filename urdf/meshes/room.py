@@ -9,7 +9,7 @@ from .solids import box, cylinder, lathe, rod, skin
 
 LEFT, RIGHT, BACK, FRONT, CEILING = -3.2, 2.8, -3.0, 2.6, 3.1
 
-CONCRETE = Finish((0.23, 0.235, 0.235), pattern=Pattern.CONCRETE, tile=2.0)
+CONCRETE = Finish((0.17, 0.175, 0.18), pattern=Pattern.CONCRETE, tile=2.0)
 WALL = Finish((0.6, 0.6, 0.57), pattern=Pattern.BLOCKS, tile=0.8)
 DADO = WALL._replace(colour=(0.07, 0.11, 0.17))
 LAMP = Finish((1.0, 0.98, 0.94), glow=9.0)
@@ -20,9 +20,9 @@ TOOL = Finish((0.5, 0.52, 0.55))
 def room() -> Mesh:
     """Nearer things come first, so that the walls behind them aren't shaded in vain."""
     lamps = [
-        box((x - 0.09, y - 0.75, CEILING - 0.14), (x + 0.09, y + 0.75, CEILING - 0.08), LAMP)
-        for x in (-1.9, -0.4, 1.3)
-        for y in (-1.5, 1.0)
+        box((x - 0.8, y - 0.08, CEILING - 0.14), (x + 0.8, y + 0.08, CEILING - 0.08), LAMP)
+        for x in (-1.75, 0.0, 1.75)
+        for y in (-1.95, -0.45, 1.55)
     ]
     return join(*lamps, _tool_chest(), _tool_wall(), _shelves(), _tyres(), _openings(), _shell())
 
@@ -42,10 +42,10 @@ def _shell() -> Mesh:
         box((-1.5, 1.7, 0), (1.47, 1.77, 0.002), paint),
         *(
             box((LEFT, y, CEILING - 0.08), (RIGHT, y + 0.1, CEILING), GREY_PAINT)
-            for y in (-2, -1, 0.5, 1.5)
+            for y in (-2.0, -0.5, 1.5)
         ),
         level(0, (BACK, FRONT), CONCRETE),
-        level(CEILING, (FRONT, BACK), Finish((0.5, 0.5, 0.5))),
+        level(CEILING, (FRONT, BACK), Finish((0.55, 0.56, 0.58), glow=0.05)),
         walls(0, 1.0, DADO),
         walls(1.0, CEILING, WALL),
     )
@@ -53,7 +53,7 @@ def _shell() -> Mesh:
 
 def _openings() -> Mesh:
     """A roller door behind the user, and windows on the left."""
-    slats = Finish((0.3, 0.32, 0.35), pattern=Pattern.RIBS, tile=0.12)
+    slats = Finish((0.1, 0.11, 0.13), pattern=Pattern.RIBS, tile=0.12)
     parts = [
         box((-1.7, BACK, 0), (1.5, BACK + 0.05, 2.6), slats),
         box((-1.8, BACK, 0), (1.6, BACK + 0.03, 2.75), DARK_PAINT),

@@ -9,6 +9,7 @@ from ...models.config import Config
 from ...models.layout import WHEEL_WIDTH, Layout
 from .finishes import (
     ALLOY,
+    ANTHRACITE,
     BLACK_GLOSS,
     CAST_IRON,
     GUNMETAL,
@@ -26,6 +27,7 @@ SIDES = 64
 SIDEWALL = 0.085
 SIDEWALL_Z = 0.002  # the flat of the sidewall, which carries the lettering
 BADGE_Z = 0.001
+SEAT_RING = 1.38  # the countersink round a stud, in radii of the nut
 HUB_DEPTH = 0.26
 BEHIND = 0.0003  # keeps the face's paint behind the plane that the nuts sit on
 
@@ -41,7 +43,10 @@ class WheelRadii(NamedTuple):
         studs, nut = config.wheel.bolt_circle / 2, layout.nut.corner_radius
         rim = layout.tyre_radius - SIDEWALL
         return cls(
-            min(studs - 2.1 * nut, 0.6 * studs), studs + 1.38 * nut + 0.017, rim, layout.tyre_radius
+            min(studs - 2.1 * nut, 0.6 * studs),
+            studs + SEAT_RING * nut + 0.017,
+            rim,
+            layout.tyre_radius,
         )
 
 
@@ -50,7 +55,7 @@ def wheel(config: Config, layout: Layout) -> Mesh:
     nut = layout.nut.corner_radius
     seat = join(
         lathe([(0, BEHIND / 3), (1.2 * nut, BEHIND / 3)], GUNMETAL, 18),
-        lathe([(1.2 * nut, BEHIND / 3), (1.38 * nut, BEHIND / 2)], STEEL, 18),
+        lathe([(1.2 * nut, BEHIND / 3), (SEAT_RING * nut, BEHIND / 2)], ALLOY, 18),
     ).moved((0, -config.wheel.bolt_circle / 2, 0))
     spokes = config.wheel.lugs if 4 <= config.wheel.lugs <= 8 else 6
     return join(
@@ -65,31 +70,35 @@ def wheel(config: Config, layout: Layout) -> Mesh:
 
 def _centre(radii: WheelRadii) -> Mesh:
     cap, hub = max(radii.cap, 0.002), radii.hub
-    face = [(cap, 0.004), (cap + 0.002, BEHIND), (hub - 0.005, BEHIND), (hub, 0.004)]
+    face = [(cap, 0.004), (cap + 0.002, BEHIND), (hub - 0.004, BEHIND)]
+    edge = [(hub - 0.004, BEHIND), (hub - 0.002, 0.0007), (hub, 0.003)]
     badge = [(0, BADGE_Z), (0.8 * cap, BADGE_Z)]
     bezel = [(0.8 * cap, BADGE_Z), (0.85 * cap, BEHIND), (0.93 * cap, 0.001), (cap, 0.005)]
     return join(
-        lathe([*face, (hub + 0.004, 0.05), (0, 0.05)], ALLOY, 48, 0.75),
+        lathe(face, ANTHRACITE, 48, 1.2),
+        lathe(edge, ALLOY, 48, 1.2),
+        lathe([edge[-1], (hub + 0.004, 0.05), (0, 0.05)], ANTHRACITE, 48),
         lathe(badge, BLACK_GLOSS, 32),
         lathe(bezel, STEEL._replace(roughness=0.15), 32, 1.2),
     )
 
 
 def _spoke(radii: WheelRadii, side: int) -> Mesh:
-    """One arm of a pair that spreads from between two lugs: machined in front, painted behind."""
+    """One arm of a pair that spreads from between two lugs, machined bright in front."""
     share = np.linspace(0, 1, 7)[:, None]
     start = radii.hub - 0.014
-    y = start + (radii.rim - 0.008 - start) * share
+    y = start + (radii.rim - 0.01 - start) * share
     middle = side * (0.013 + 0.13 * radii.rim * share**1.5)
-    half, front = 0.0125 - 0.004 * share, 0.002 + 0.008 * share**2
+    half, front = 0.0125 - 0.004 * share, 0.002 + 0.014 * share**3
 
     def strip(section: list[tuple[float, float]], finish: Finish) -> Mesh:
         across, depth = np.array(section).T
         rings = np.stack(np.broadcast_arrays(middle + half * across, y, front + depth), axis=-1)
         return skin(rings, finish, 1.0, closed=False)
 
-    face = strip([(1, 0.002), (0.75, 0), (-0.75, 0), (-1, 0.002)], ALLOY)
-    return join(face, strip([(-1, 0.002), (-1.3, 0.03), (1.3, 0.03), (1, 0.002)], GUNMETAL))
+    face = strip([(0.8, 0.0008), (0.5, 0), (-0.5, 0), (-0.8, 0.0008)], ALLOY)
+    flanks = [(-0.8, 0.0008), (-1.1, 0.004), (-1.3, 0.03), (1.3, 0.03), (1.1, 0.004), (0.8, 0.0008)]
+    return join(face, strip(flanks, ANTHRACITE))
 
 
 def _rim(radii: WheelRadii) -> Mesh:
@@ -123,7 +132,7 @@ def _tyre(radii: WheelRadii) -> Mesh:
 
 def _brake(radii: WheelRadii) -> Mesh:
     outer, inner = radii.rim - 0.055, radii.hub + 0.012
-    turned = Finish((0.36, 0.35, 0.34), 0.4, 0.9, 0, Pattern.RIBS, 0.004, 1)
+    turned = Finish((0.5, 0.49, 0.47), 0.4, 0.8, 0, Pattern.RIBS, 0.004, 1)
     angles = np.linspace(-0.2, 0.75, 8)[:, None]
     swell = np.array([0.01, 0.8, 1, 1, 1, 1, 0.8, 0.01])[:, None]
     out, deep = np.array([(1, -0.7), (0.7, -1), (-0.7, -1), (-1, -0.7), (-1, 1), (1, 1)]).T

@@ -16,6 +16,8 @@ STEPS = 4  # meshes between the open hand and each closed one
 CLOSING_TIME = 0.08
 SETTLING_TIME = 0.12
 LEAD_SHOWN = (0.012, 0.035)  # the lead over the handle at which the real hand's ghost fades in
+SLACK = 1.0  # N·m
+STRAYED = 0.13  # m, which is more than any grab starts from: the wrench is stuck on something
 TEACHER, LEADING, LOST = (0.35, 0.12, 1.0, 0.75), (0.75, 0.85, 1.0), (0.5, 0.5, 0.5, 0.6)
 _GRIPS = ("wrench.primary_grip", "wrench.secondary_grip")
 
@@ -73,7 +75,7 @@ class Gloves:
     def _settle(
         self, glove: _Glove, hand: HandView, view: SceneView, step: float
     ) -> tuple[Pose, Pose]:
-        """Where the glove is drawn, and where it would be if the handle had kept up."""
+        """Where the glove is drawn, and where its ghost is."""
         if hand.holding not in _GRIPS:
             glove.grip, glove.settled = None, clamp(glove.settled - step)
             pose = hand.pose
@@ -87,9 +89,11 @@ class Gloves:
         if glove.settled < 1:
             pose = hand.pose.toward(on_handle, smoothstep(glove.settled))
             return pose, pose
-        if hand.holding != _GRIPS[0] or not view.state.engaged_lug:
-            glove.offset = hand.pose.inverse() @ on_handle
-        return on_handle, Pose(hand.pose.apply(glove.offset.position), on_handle.orientation)
+        if hand.holding == _GRIPS[0] and view.state.simulated_torque_nm > SLACK:
+            return on_handle, Pose(hand.pose.apply(glove.offset.position), on_handle.orientation)
+        glove.offset = hand.pose.inverse() @ on_handle
+        strayed = math.hypot(*glove.offset.position) > STRAYED
+        return on_handle, hand.pose if strayed else on_handle
 
     def _round_handle(self, hand: HandView, handle: Pose) -> Pose:
         """The nearest fist on the handle's line that leaves the socket and the vernier in sight."""

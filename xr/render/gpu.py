@@ -9,6 +9,7 @@ import moderngl
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SEAMLESS_CUBE_MAPS = 0x884F
+OVER = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 
 
 class Unit(IntEnum):
@@ -42,6 +43,11 @@ class Holdings:
     def release(self) -> None:
         while self._held:
             self._held.pop().release()
+
+
+def unbind_framebuffer(ctx: moderngl.Context) -> None:
+    """Call before releasing one: moderngl would bind its name again later, which is a GL error."""
+    (ctx.screen or ctx.detect_framebuffer(0)).use()
 
 
 def _source(name: str) -> str:

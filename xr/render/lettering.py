@@ -11,7 +11,7 @@ from ...models.shapes import WrenchShape
 from ...models.terms import Direction
 from ...models.units import INCH
 from ...urdf.meshes.attachments import STAMP_BAND
-from ...urdf.meshes.wheel import BADGE_Z, SIDEWALL, SIDEWALL_Z, WheelRadii
+from ...urdf.meshes.wheel import BADGE_Z, SEAT_RING, SIDEWALL, SIDEWALL_Z, WheelRadii
 from ...urdf.meshes.wrench import INLAY, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
@@ -21,7 +21,7 @@ from .sheet import BLACK, WHITE, Sheet
 FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
 ETCHED = (0.05, 0.05, 0.06, 0.85)
 CHALK = (0.8, 0.8, 0.78, 1.0)
-MOULDED = (0.36, 0.36, 0.37, 1.0)
+MOULDED = (0.3, 0.3, 0.31, 1.0)
 
 
 def _fitted(text: str, height: float, width: float) -> float:
@@ -81,47 +81,51 @@ def direction_arrow(shape: WrenchShape, direction: Direction) -> Print:
     way = -direction.sign  # a sheet's angles run anticlockwise
     start, end = math.pi - way * 1.6, math.pi + way * 1.05
     sheet.arc((0, 0), radius, (start, end), width, WHITE)
-    for step in range(8):  # the point, in slices
-        angle, half = end + way * 0.1 * step, 2.1 * width * (1 - step / 8)
+    for step in range(16):  # the point, in slices
+        angle, half = end + way * 0.05 * step, 2.1 * width * (1 - step / 16)
         ends = [(r * math.cos(angle), r * math.sin(angle)) for r in (radius - half, radius + half)]
-        sheet.line(ends, 0.14 * radius, WHITE)
+        sheet.line(ends, 0.09 * radius, WHITE)
     return Print.flat(sheet, shape.head_thickness + INLAY).placed(FROM_BEHIND)
 
 
 def wheel_lettering(config: Config, layout: Layout) -> Print:
-    """Each lug's number, the torque and thread on the centre cap, and the tyre's size."""
-    radii, count, (unit, size) = (
-        WheelRadii.of(config, layout),
-        config.wheel.lugs,
-        unit_of(config.wrench),
-    )
-    numbers, cap, tyre = Sheet(), Sheet(), Sheet()
-    circle = radii.hub - 0.0105
-    for index in range(count):
-        turn, height = math.tau * index / count, min(0.008, 2.8 * circle / count)
-        numbers.label(
-            str(index + 1), (circle * math.sin(turn), circle * math.cos(turn)), height, BLACK
-        )
+    radii = WheelRadii.of(config, layout)
+    prints = _lug_numbers(config, layout), _centre_cap(config, radii), _sidewall(radii)
+    return gather(*prints).placed(layout.wheel @ FROM_BEHIND)
 
+
+def _lug_numbers(config: Config, layout: Layout) -> Print:
+    """Outside each nut; or beside a low one, which would hide its number from a standing user."""
+    sheet, count, studs = Sheet(), config.wheel.lugs, config.wheel.bolt_circle / 2
+    reach, spacing = SEAT_RING * layout.nut.corner_radius + 0.0065, math.tau * studs / count
+    for index in range(count):
+        x, y = out = math.sin(math.tau * index / count), math.cos(math.tau * index / count)
+        if y < -0.1 and spacing > 2.3 * reach:
+            out = math.copysign(0.98, x + 1e-9), 0.2
+        middle = studs * x + reach * out[0], studs * y + reach * out[1]
+        sheet.label(str(index + 1), middle, min(0.008, 0.45 * spacing), CHALK)
+    return Print.flat(sheet)
+
+
+def _centre_cap(config: Config, radii: WheelRadii) -> Print:
+    """The specified torque, and the thread."""
+    sheet, (unit, size), badge = Sheet(), unit_of(config.wrench), min(radii.cap, 0.1)
     left_handed = config.fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
     lines = [
         (f"{round(config.target_torque / size, 1):g}", 0.36, 0.28),
         (unit, 0.2, -0.1),
         (config.fastener.thread + " LH" * left_handed, 0.14, -0.42),
     ]
-    badge = min(radii.cap, 0.06)
     for text, height, y in lines if badge > 0.008 else ():
-        cap.label(text, (0, y * badge), _fitted(text, height * badge, 1.15 * badge), WHITE)
+        sheet.label(text, (0, y * badge), _fitted(text, height * badge, 1.15 * badge), WHITE)
+    return Print.flat(sheet, -BADGE_Z)
 
-    middle = radii.rim + 0.04
+
+def _sidewall(radii: WheelRadii) -> Print:
+    sheet, middle = Sheet(), radii.rim + 0.04
     profile = 5 * round(20 * SIDEWALL / WHEEL_WIDTH)
     code = f"{WHEEL_WIDTH * 1000:.0f}/{profile} R{2 * radii.rim / INCH:.0f}"
     for quarter, text in enumerate((code, "RADIAL", code, "TUBELESS")):
         height = 0.011 if quarter % 2 else 0.02
-        tyre.label(text, ((quarter - 0.3) * middle * math.pi / 2, 0), height, MOULDED)
-    prints = (
-        Print.flat(numbers),
-        Print.flat(cap, -BADGE_Z),
-        Print.round_face(tyre, middle, -SIDEWALL_Z),
-    )
-    return gather(*prints).placed(layout.wheel @ FROM_BEHIND)
+        sheet.label(text, ((quarter - 0.3) * middle * math.pi / 2, 0), height, MOULDED)
+    return Print.round_face(sheet, middle, -SIDEWALL_Z)

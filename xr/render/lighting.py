@@ -65,7 +65,7 @@ def photograph_room(
         draw(Camera(Pose(PROBE, turn), (-half, half, half, -half)), size) for turn in _CUBE_FACES
     ]
     shown = (np.arange(256) / 255) ** 2.2
-    light = (2.1 * (shown / np.sqrt(1.03 - shown**2)) ** 1.15).astype("f2")
+    light = (2.1 * (shown / np.sqrt(1.12 - shown**2)) ** 1.15).astype("f2")
     data = light[np.frombuffer(b"".join(views), np.uint8)].tobytes()
     cube = ctx.texture_cube(size, 3, data, dtype="f2")
     cube.build_mipmaps()

@@ -8,6 +8,7 @@ from PIL import Image
 
 from ...models.errors import MachineError
 from .camera import Camera
+from .gpu import unbind_framebuffer
 from .renderer import Renderer
 
 
@@ -36,6 +37,7 @@ def picture(renderer: Renderer, camera: Camera, size: tuple[int, int]) -> Image.
         renderer.draw(camera, target, size, srgb_target=False)
         pixels = target.read()
     finally:
+        unbind_framebuffer(renderer.ctx)
         target.release()
         colour.release()
     return Image.frombytes("RGB", size, pixels).transpose(Image.Transpose.FLIP_TOP_BOTTOM)

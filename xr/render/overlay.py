@@ -2,7 +2,7 @@
 
 import moderngl
 
-from .gpu import FRAMEBUFFER_SRGB, Holdings, Unit, program, uniform, vertex_array
+from .gpu import FRAMEBUFFER_SRGB, OVER, Holdings, Unit, program, uniform, vertex_array
 from .prints import INK_COLUMNS, Print, glyph_texture, quad_indices
 from .sheet import Sheet
 
@@ -35,7 +35,7 @@ class Overlay(Holdings):
         target.viewport = (0, 0, *size)
         self._ctx.disable_direct(FRAMEBUFFER_SRGB)
         self._ctx.enable_only(moderngl.BLEND)
-        self._ctx.blend_func = moderngl.DEFAULT_BLENDING
+        self._ctx.blend_func = OVER
         self._size.value = size
         self._glyphs.use(Unit.GLYPHS)
         self._array.render(moderngl.TRIANGLES, 6 * len(quads))

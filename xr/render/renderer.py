@@ -10,7 +10,16 @@ from ...models.view import SceneView
 from .batches import Catalogue, Pass, SlotTexture
 from .camera import Camera
 from .canvas import Canvas
-from .gpu import FRAMEBUFFER_SRGB, SEAMLESS_CUBE_MAPS, Holdings, Unit, program, uniform
+from .gpu import (
+    FRAMEBUFFER_SRGB,
+    OVER,
+    SEAMLESS_CUBE_MAPS,
+    Holdings,
+    Unit,
+    program,
+    unbind_framebuffer,
+    uniform,
+)
 from .lighting import SHADOW_SIZE, TO_LIGHT, ShadowMap, photograph_room
 from .patterns import pattern_texture
 from .prints import Press
@@ -70,7 +79,7 @@ class Renderer:
         self._solid.render(frame.solid)
         self._matte.render(frame.matte + frame.scenery)
         ctx.enable(moderngl.BLEND)
-        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        ctx.blend_func = OVER
         canvas.depth_mask = False
         self._press.render(frame.prints)
         canvas.depth_mask = True
@@ -78,11 +87,12 @@ class Renderer:
         if frame.ghosts:  # depth first, so that only a ghost's nearest surface shows
             ctx.blend_func = moderngl.ZERO, moderngl.ONE
             self._ghost.render(frame.ghosts)
-            ctx.blend_func = moderngl.DEFAULT_BLENDING
+            ctx.blend_func = OVER
             self._ghost.render(frame.ghosts)
         self._canvas.present(target, size, srgb_target)
 
     def release(self) -> None:
+        unbind_framebuffer(self.ctx)
         self._held.release()
 
     def _upload(self) -> None:

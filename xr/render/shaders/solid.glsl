@@ -94,7 +94,7 @@ void main() {
     float blur = max(roughness * 8.0, log2(1.0 + spread * 45.0));
     vec3 reflected = textureLod(surroundings, mirror, min(blur, 5.0)).rgb;
     float tightness = 2.0 / (roughness * roughness * roughness + 0.5 * spread * spread + 0.004);
-    float glint = exp2(0.36 * tightness * (dot(mirror, TO_LIGHT) - 1.0)) * sqrt(tightness) * 0.24;
+    float glint = exp2(0.36 * tightness * (dot(mirror, TO_LIGHT) - 1.0)) * sqrt(tightness) * 0.16;
 
     vec3 facing = mix(vec3(0.04 - 0.025 * roughness), colour, metal);
     float grazing = edge * edge * edge * edge * edge * (1.0 - roughness);
