@@ -1,25 +1,46 @@
 """The scripted operator's run."""
 
+import warnings
 from pathlib import Path
 
 from ..models.config import Config
 from ..models.errors import InputError
 from ..models.events import LugDisengaged
-from ..sim.operator import Operator, OperatorStuckError
+from ..sim.operator import OperatorStuckError
+from ..training import Job, Kind, Mode
+from ..training.plan import Plan
 from .output import progress
 from .session import Session
+from .teaching.fitter import Fitter
+from .teaching.lesson import about_training
+from .teaching.mistakes import Bungler, check_possible
 
 
 def run_demo(
-    config: Config, out: Path, seed: int, seconds: float | None = None
+    config: Config,
+    out: Path,
+    seed: int,
+    seconds: float | None = None,
+    *,
+    job: Job | None = None,
+    mistake: Kind | None = None,
 ) -> tuple[dict[str, object], str]:
     """Returns the result for `--json`, and its text. `seconds` of simulated time cut it short."""
-    with (
-        Session(config, out, "demo", {"source": "operator", "seed": seed}) as session,
-        progress("Tightening", config.wheel.lugs) as advance,
-    ):
+    job = job or Job()
+    if mistake is Kind.NOT_WOUND_DOWN:  # it is a mistake only in a job that asks for it
+        job = job.model_copy(update={"wind_down": True})
+    plan = Plan(job, config)
+    if mistake:
+        check_possible(mistake, plan)
+    if plan.problem:
+        warnings.warn(plan.problem, stacklevel=1)
+    about = {"source": "operator", "seed": seed} | about_training(job, Mode.FREE)
+    visits = config.wheel.lugs * (len(plan.stages) + job.check)
+    with Session(config, out, "demo", about) as session, progress("Tightening", visits) as advance:
+        box = session.box
+        fitter = Bungler(box, plan, seed, mistake) if mistake else Fitter(box, plan, seed)
         try:
-            for frame in Operator(session.box, seed).do_wheel():
+            for frame in fitter.do_job():
                 if seconds is not None and frame.time_s > seconds:
                     break
                 for event in session.step(frame):
@@ -29,4 +50,8 @@ def run_demo(
             raise InputError(
                 f"{error} with this configuration; its tries are in {session.recording}"
             ) from None
-    return session.result(), session.summary()
+    result, text = session.result() | {"mistake": None}, session.summary()
+    if isinstance(fitter, Bungler):
+        result["mistake"] = {"kind": mistake, "lug": fitter.lug}
+        text = f"Mistake: {mistake}{f', on {fitter.lug}' if fitter.lug else ''}\n{text}"
+    return result, text

@@ -178,17 +178,22 @@ class Operator:
         def done() -> bool:
             return clicked() or lost() or box.sample.simulated_torque_nm >= dial
 
-        turns = box.config.wheel.rundown / box.config.fastener.pitch + 2
+        yield from self.ratchet(done, speed / DEGREE)
+        if clicked():
+            yield from self._swing(speed * body.random.uniform(0.2, 0.3), speed)
+        yield from body.wait(0.1)
+        yield from self.swing(-7.0, 60.0)
+
+    def ratchet(self, until: Callable[[], bool], speed_deg_s: float = 30.0) -> Frames:
+        """Drives the seated wrench, stroke after stroke, and stops dead when `until` is true."""
+        config = self._box.config
+        turns = config.wheel.rundown / config.fastener.pitch + 2
         for _ in range(math.ceil(2 * turns * math.tau / STROKE)):
-            yield from self._swing(STROKE - self._stroke, speed, done)
-            if done():
-                if clicked():
-                    yield from self._swing(speed * body.random.uniform(0.2, 0.3), speed)
-                yield from body.wait(0.1)
-                yield from self.swing(-7.0, 60.0)
+            yield from self._swing(STROKE - self._stroke, speed_deg_s * DEGREE, until)
+            if until():
                 return
             yield from self._swing(-self._stroke, RETURN_SPEED)
-        raise OperatorStuckError("the operator ratcheted on and on, and the wrench never clicked")
+        raise OperatorStuckError("the operator ratcheted on and on, and never got there")
 
     def leave(self) -> Frames:
         """Pulls the socket off its lug."""
@@ -251,7 +256,7 @@ class Operator:
                 held, place = self._box.site(site), self._box.site(mount)
                 square = multiply(shortest_arc(held.z_axis, place.z_axis), held.orientation)
                 target = Pose(place.position, square).advanced(-way * gap) @ error
-                yield from body.move(side, target, site, seconds)
+                yield from body.move(side, target, site, seconds, home if gap > 0 else bool)
                 yield from body.wait(0.05 if gap > 0 else 0.12)
                 if home():
                     return

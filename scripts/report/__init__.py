@@ -1,0 +1,1 @@
+"""Assessing a recording, and writing the page that is handed to the learner."""

@@ -1,0 +1,43 @@
+"""Each lug's curve, as pictures that live inside the page."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from io import BytesIO
+
+from matplotlib.figure import Figure
+
+from ...training.plan import Plan
+from ..plot.history import LugHistory
+from ..plot.recorded import angle_range, draw_lug, draw_settings, headroom
+from ..plot.rundown import fold_rundown
+from ..plot.style import BLUE, GREEN, torque_axes, units_named
+
+
+def draw_curves(histories: Mapping[str, LugHistory], plan: Plan) -> tuple[dict[str, str], str]:
+    """Data addresses: a picture for each lug, all to the same scales, and their legend."""
+    unit, everything = plan.config.wrench.scale_unit, list(histories.values())
+    units, pictures, entries = units_named(unit), {}, {}
+    top = max(headroom(everything), 1.08 * plan.high)
+    for lug, history in histories.items():
+        figure = Figure(figsize=(4.0, 2.9), layout="constrained")
+        ax = torque_axes(figure.add_subplot(), units)
+        if plan.critical:
+            band = (plan.low / units.torque_size, plan.high / units.torque_size)
+            ax.axhspan(*band, color=GREEN, alpha=0.16, linewidth=0, label="allowed torque")
+        draw_lug(ax, history, unit, "nut's torque", BLUE)
+        draw_settings(ax, [history], unit)
+        fold_rundown(ax, *angle_range(everything))
+        ax.set_ylim(0, top / units.torque_size)
+        handles, labels = ax.get_legend_handles_labels()
+        names = ("setting" if label.startswith("setting") else label for label in labels)
+        entries.update(zip(names, handles, strict=True))
+        pictures[lug] = _address(figure)
+    legend = Figure(figsize=(11, 0.55))
+    legend.legend(entries.values(), entries.keys(), loc="center left", ncols=7, frameon=False)
+    return pictures, _address(legend)
+
+
+def _address(figure: Figure) -> str:
+    drawn = BytesIO()
+    figure.savefig(drawn, format="svg", metadata={"Date": None}, transparent=True)
+    return f"data:image/svg+xml;base64,{b64encode(drawn.getvalue()).decode()}"

@@ -1,0 +1,68 @@
+"""Ghost hands: the rehearsal of the step in hand, looped over the learner's own wrench or lug."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...models.pose import Pose, add, clamp, smoothstep, sub
+from ...models.terms import Side
+from ...models.view import HandView
+from ...sim import Sandbox
+from ...training.plan import Plan
+from ...training.steps import Act, Step
+from .rehearsal import ON_LUG, RATE_HZ, Clip, Rehearsal, Subject
+
+REHEARSED_A_FRAME = 2
+PAUSE = 0.8  # s for which the hands stay at the end of a clip
+BEND_FROM, BEND_TO = 0.4, 0.1  # m from the stud
+_IN_THE_AIR = (Act.RAISE_SETTING, Act.LOWER_SETTING, Act.FLIP_SELECTOR)  # these follow the wrench
+
+
+class Ghost:
+    def __init__(self, box: Sandbox, plan: Plan) -> None:
+        self._box, self._rehearsal = box, Rehearsal(plan)
+        self._playing: Step | None = None
+        self._began = 0.0
+        self._place: Pose | None = None
+
+    def hands(self, step: Step, time_s: float) -> Mapping[Side, HandView]:
+        """None, until the rehearsal has got as far as this step."""
+        for _ in range(REHEARSED_A_FRAME):
+            self._rehearsal.advance()
+        clip = self._rehearsal.clips.get(_subject(step))
+        if not (clip and clip.frames):
+            self._playing = None
+            return {}
+        played = time_s - self._began
+        over = clip.whole and played > len(clip.frames) / RATE_HZ + PAUSE
+        if step != self._playing or over or not played >= 0:
+            self._playing, self._began, played = step, time_s, 0.0
+            self._place = self._locate(clip, step)
+        elif step.act in _IN_THE_AIR:
+            self._place = self._locate(clip, step)
+        hands, place = clip.frames[min(int(played * RATE_HZ), len(clip.frames) - 1)], self._place
+        if step.act is Act.START_NUT:
+            place = self._toward_stud(step.thing, hands)
+        if place is None:
+            return hands
+        return {side: replace(hand, pose=place @ hand.pose) for side, hand in hands.items()}
+
+    def close(self) -> None:
+        self._rehearsal.close()
+
+    def _locate(self, clip: Clip, step: Step) -> Pose | None:
+        if clip.anchor == ON_LUG:
+            return self._box.site(f"{step.thing}.mount_point")
+        return self._box.site(clip.anchor) if clip.anchor else None
+
+    def _toward_stud(self, lug: str, hands: Mapping[Side, HandView]) -> Pose:
+        """The tray stays where it is, so the path bends to this stud as it nears the wheel."""
+        seats = self._box.layout.seats
+        filmed, wanted = seats["lug1"].position, seats[lug].position
+        distance = min(math.dist(hand.pose.position, filmed) for hand in hands.values())
+        share = smoothstep(clamp((BEND_FROM - distance) / (BEND_FROM - BEND_TO)))
+        return Pose(add((0.0, 0.0, 0.0), sub(wanted, filmed), share))
+
+
+def _subject(step: Step) -> Subject:
+    return step.aim if step.act is Act.PULL else Act.LEAVE if step.act is Act.BACK_OUT else step.act

@@ -1,0 +1,36 @@
+"""Training's options. They are plain text, so that `--help` needn't load the configuration."""
+
+from enum import StrEnum
+from typing import Annotated, TypeVar
+
+import typer
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+JobFile = Annotated[
+    str | None,
+    typer.Option("--job", metavar="FILE", help="A job's TOML file, or the example: two-stages."),
+]
+ModeName = Annotated[
+    str, typer.Option("--mode", metavar="MODE", help="free, instruction, guided or assessment.")
+]
+Mistake = Annotated[
+    str | None,
+    typer.Option(
+        "--mistake",
+        metavar="KIND",
+        help="Make one mistake: wrong_setting, wrong_socket, wrong_order, skipped, under_torque, "
+        "over_torque, pulled_past_click, jerked, loosened_with_wrench, stud_damaged or "
+        "not_wound_down.",
+    ),
+]
+
+
+def chosen(where: str, given: object, choices: type[Choice]) -> Choice:
+    from ...models.errors import InputError, suggest
+
+    try:
+        return choices(str(given).strip().lower().replace("-", "_"))
+    except ValueError:
+        remedy = suggest(str(given), choices)
+        raise InputError(f"{where} {given}: no such choice; {remedy}") from None

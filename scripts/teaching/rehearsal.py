@@ -1,0 +1,122 @@
+"""The operator goes through each kind of step once, in a sandbox of its own, and is filmed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ...models.config import Config, load_config
+from ...models.inputs import Hand
+from ...models.terms import Side
+from ...models.view import HandShape, HandView
+from ...sim import Operator, Sandbox
+from ...sim.operator import Frames, OperatorStuckError
+from ...training.plan import Plan
+from ...training.steps import Act, Aim
+
+RATE_HZ = 90.0
+NOTCHES_SHOWN = 7  # one twist of the wrist
+ON_WRENCH, ON_LUG = "wrench.secondary_grip", "lug1.mount_point"
+
+_TWO_HANDED = (
+    Act.FIT_SOCKET,
+    Act.TAKE_OFF_PART,
+    Act.RAISE_SETTING,
+    Act.LOWER_SETTING,
+    Act.FLIP_SELECTOR,
+)
+
+Subject = Act | Aim  # a pull is filmed for each of its aims
+
+
+@dataclass
+class Clip:
+    """The hands in each frame: in the world, or in the frame that `anchor` had at the start."""
+
+    anchor: str | None
+    frames: list[dict[Side, HandView]] = field(default_factory=list)
+    whole: bool = False
+
+
+class Rehearsal:
+    """`advance` simulates one frame, so that the cost can be spread over a live run."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.clips: dict[Subject, Clip] = {}
+        self._plan = plan
+        self._box = Sandbox(_stage_set(plan))
+        self._operator = Operator(self._box, rate_hz=RATE_HZ, steady=True)
+        self._script = self._rehearse()
+
+    def advance(self) -> None:
+        next(self._script, None)
+
+    def close(self) -> None:
+        self._script = iter(())
+        self._box.close()
+
+    def _rehearse(self) -> Iterator[None]:
+        with suppress(OperatorStuckError):  # the board still has the steps that aren't filmed
+            for subject, anchor, frames in self._scenes():
+                yield from self._film(subject, anchor, frames)
+
+    def _scenes(self) -> Iterator[tuple[Subject | None, str | None, Frames]]:
+        operator, plan, wrench = self._operator, self._plan, self._box.config.wrench
+        lower = wrench.torque_setting - NOTCHES_SHOWN * wrench.torque_per_notch
+        dial = None if plan.clicks else 0.98 * plan.target
+        yield Act.START_NUT, None, operator.start_nuts()
+        yield Act.PICK_UP, ON_WRENCH, operator.pick_up_wrench()
+        yield Act.FIT_SOCKET, None, operator.fit_socket()
+        yield Act.LOWER_SETTING, ON_WRENCH, operator.set_torque(lower)
+        yield Act.RAISE_SETTING, ON_WRENCH, operator.set_torque(wrench.torque_setting)
+        yield Act.FLIP_SELECTOR, ON_WRENCH, operator.set_direction(plan.direction)
+        yield Act.SEAT, ON_LUG, operator.seat("lug1")
+        yield Aim.TIGHTEN, ON_WRENCH, operator.tighten(30.0)
+        yield Act.LEAVE, ON_WRENCH, operator.leave()
+        yield None, None, operator.seat("lug1")
+        yield Aim.CHECK, ON_WRENCH, operator.tighten(20.0, until_nm=dial)
+        yield None, None, operator.leave()
+        yield None, None, operator.set_direction(plan.direction.opposite)
+        yield None, None, operator.seat("lug1")
+        yield Aim.SLACKEN, ON_WRENCH, operator.swing(40.0)
+        yield None, None, operator.leave()
+        yield Act.TAKE_OFF_PART, None, operator.unmount(self._box.state.attachment_chain[-1])
+        yield Act.PUT_DOWN, None, operator.put_down_wrench()
+
+    def _film(self, subject: Subject | None, anchor: str | None, frames: Frames) -> Iterator[None]:
+        clip = Clip(anchor)
+        if subject:
+            self.clips[subject] = clip
+        to_anchor = self._box.site(anchor).inverse() if anchor else None
+        used = list(Side) if subject in _TWO_HANDED else [self._operator.hand]
+        for frame in frames:
+            self._box.step(frame)
+            hands = {side: frame.hand(side) for side in used}
+            clip.frames.append(
+                {
+                    side: HandView(to_anchor @ hand.pose if to_anchor else hand.pose, _shape(hand))
+                    for side, hand in hands.items()
+                }
+            )
+            yield
+        clip.whole = True
+
+
+def _shape(hand: Hand) -> HandShape:
+    return HandShape.GRAB if hand.grab else HandShape.PINCH if hand.pinch else HandShape.OPEN
+
+
+def _stage_set(plan: Plan) -> Config:
+    """One lug, and a wrench that needs everything doing to it."""
+    config, wrench = plan.config, plan.config.wrench
+    room = min(
+        wrench.minimum_torque + NOTCHES_SHOWN * wrench.torque_per_notch, wrench.maximum_torque
+    )
+    overrides = {
+        "wheel.lugs": 1,
+        "fastener.start": "off" if config.fastener.start == "off" else "snug",
+        "wrench.attachment_chain": [],
+        "wrench.auto_socket": False,
+        "wrench.direction": plan.direction.opposite,
+        "wrench.torque_setting": max(plan.setting(-1), room),
+    }
+    return load_config(overrides=overrides, base=config)

@@ -1,0 +1,131 @@
+"""What the board says, and what is lit, at each step and at the end."""
+
+from ..models.cues import Board, Tone
+from ..models.terms import Direction
+from .findings import Assessment, Finding, Kind
+from .plan import Plan
+from .progress import Progress
+from .steps import Act, Aim, Step
+
+MOST_LINES = 4
+_AGAIN = "Flip reset to start again."
+_GUIDES = {
+    Act.PICK_UP: ("wrench.primary_grip",),
+    Act.RAISE_SETTING: ("wrench.primary_grip", "wrench.secondary_grip"),
+    Act.LOWER_SETTING: ("wrench.primary_grip", "wrench.secondary_grip"),
+    Act.FLIP_SELECTOR: ("wrench.selector",),
+    Act.LEAVE: (),
+}
+
+
+def guides(step: Step) -> tuple[str, ...]:
+    if step.reason:
+        return guides(step.reason)
+    return _GUIDES.get(step.act, (step.thing,) if step.thing else ())
+
+
+def step_board(step: Step, plan: Plan, progress: Progress) -> Board:
+    title, how = _words(step, plan)
+    nuts, stages = progress.whole, len(plan.stages)
+    stage = min((nut.stage for nut in nuts), default=stages)
+    if stage < stages:
+        name = f"Round {stage + 1} of {stages}" if stages > 1 else "Tightened"
+        count = f"{name}: {sum(nut.stage > stage for nut in nuts)} of {len(nuts)} nuts"
+    else:
+        count = f"Checked: {sum(nut.checked for nut in nuts)} of {len(nuts)} nuts" * plan.job.check
+    text = "\n\n".join(filter(None, (how, plan.problem or count)))
+    return Board(title, text, Tone.MISTAKE if step.act is Act.BACK_OUT else Tone.PLAIN)
+
+
+def mistake_board(finding: Finding, step: Step, plan: Plan) -> Board:
+    then = _AGAIN if finding.kind is Kind.STUD_DAMAGED else f"Next: {_words(step, plan)[0]}."
+    return Board(finding.title, f"{finding.what}\n{finding.instead}\n\n{then}", Tone.MISTAKE)
+
+
+def briefing(plan: Plan, rest_s: float) -> Board:
+    """The specification, and how to end an assessment."""
+    torques = ", then ".join(map(plan.show, plan.stages))
+    lines = [f"Tighten the nuts to {torques}." if plan.critical else "Tighten the nuts."]
+    lines += ["Then check them."] * plan.job.check + ["Wind the wrench down."] * plan.wind_down
+    ending = f"To finish, put the wrench down and leave it for {rest_s:g} seconds."
+    text = "\n\n".join(filter(None, (" ".join(lines), plan.problem, ending)))
+    return Board(f"Assessment: {plan.job.title}", text)
+
+
+def verdict_board(assessment: Assessment) -> Board:
+    if assessment.passed:
+        count = len(assessment.mended)
+        mended = f" You put {count} mistake{'s' * (count > 1)} right." * bool(count)
+        return Board("Passed", f"The wheel is properly fitted.{mended}\n\n{_AGAIN}", Tone.GOOD)
+    lines = [finding.what for finding in assessment.findings]
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 1 :] = [f"The report has {len(lines) - MOST_LINES + 1} more."]
+    return Board("Not passed", "\n".join([*lines, "", _AGAIN]), Tone.MISTAKE)
+
+
+def _way(direction: Direction) -> str:
+    return direction.replace("_", "-")
+
+
+def _words(step: Step, plan: Plan) -> tuple[str, str]:
+    slacken = step.aim is Aim.SLACKEN
+    way = _way(plan.direction.opposite if slacken else plan.direction)
+    match step.act:
+        case Act.START_NUT:
+            return "Start a nut by hand", (
+                f"Pinch a nut from the tray, push it onto the lit stud, and twist it {way}. "
+                "Fingers come first, so that the thread can't be crossed."
+            )
+        case Act.PICK_UP:
+            return "Take the wrench", "Reach for its handle, and hold the grip button."
+        case Act.TAKE_OFF_PART:
+            return f"Take off the {plan.part_name(step.thing)}", (
+                "It doesn't suit these nuts. Pinch it with the trigger, and pull it off."
+            )
+        case Act.FIT_SOCKET:
+            return f"Fit the {plan.part_name(step.thing)}", (
+                "Pinch it with your free hand's trigger, and push it onto the square drive."
+            )
+        case Act.RAISE_SETTING | Act.LOWER_SETTING:
+            away, up = step.aim is Aim.PUT_AWAY, step.act is Act.RAISE_SETTING
+            torque = plan.config.wrench.minimum_torque if away else plan.setting(step.stage)
+            return f"{'Wind down to' if away else 'Set'} {plan.show(torque)}", (
+                f"Hold the head with your free hand. Twist the handle {'counter-' * (not up)}"
+                "clockwise, and read the scale. Regrip the handle to twist further."
+            )
+        case Act.LET_GO_OF_HEAD:
+            return "That is the setting", "Let go of the head."
+        case Act.FLIP_SELECTOR:
+            why = "That nut must be slackened and done again." if slacken else ""
+            why = why or f"These nuts tighten {way}."
+            return f"Drive {way}", f"{why} Pinch the selector, on the back of the head."
+        case Act.SEAT:
+            why = {
+                Aim.CHECK: "Go round again: tightening one nut can slacken another.",
+                Aim.SLACKEN: "It must be slackened and done again.",
+            }.get(step.aim, "Cross the hub each time, so that the wheel is pulled on flat.")
+            return "Go to the lit nut", f"Line the socket up square, and push it on. {why}"
+        case Act.PULL:
+            return _pull_words(step, plan, way)
+        case Act.LEAVE:
+            return (
+                "Stop, and come off",
+                "Let the handle back. Pull the socket straight off the nut.",
+            )
+        case Act.BACK_OUT if step.reason:
+            first = _words(step.reason, plan)[0]
+            return "Don't pull", f"Take the socket straight off the nut.\nNext: {first}."
+    return "Put the wrench down", "Lay it on the bench, and let go."
+
+
+def _pull_words(step: Step, plan: Plan, way: str) -> tuple[str, str]:
+    if step.aim is Aim.SLACKEN:
+        return "Slacken the nut", (
+            f"Pull {way} until it is well eased. In a workshop, you would use a breaker bar."
+        )
+    end = "it clicks" if plan.clicks else f"the dial reads {plan.show(plan.stages[step.stage])}"
+    if step.aim is Aim.CHECK:
+        return "Check the nut", f"Pull {way}, gently, until {end}. The nut should not move."
+    return "Tighten the nut", (
+        f"Pull {way}, and swing back to ratchet. Slow down as it gets tight. Stop when {end}."
+    )

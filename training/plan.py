@@ -1,0 +1,78 @@
+"""A job, worked out for one wheel and one wrench."""
+
+from ..models.config import Config
+from ..models.errors import InputError
+from ..models.parts import bench_parts, same_size
+from ..models.pose import clamp
+from ..models.units import TORQUE
+from .job import Job, setting_tolerance
+
+
+class Plan:
+    """In N·m: `stages` ends with `target`, and a nut may be left from `low` to `high`."""
+
+    def __init__(self, job: Job, config: Config) -> None:
+        self.job, self.config = job, config
+        try:
+            self.stages = job.torques(config)
+        except ValueError as error:
+            raise InputError(f"the job's stages: {error}") from None
+        self.target = self.stages[-1]
+        self.tolerance = job.tolerance_percent / 100
+        self.low, self.high = (self.target * (1 + way * self.tolerance) for way in (-1, 1))
+        self.clicks = config.wrench.click
+        self.critical = config.wheel.torque_critical
+        self.wind_down = job.wind_down and self.clicks
+        self.direction = config.fastener.tightening_direction
+        self.parts = bench_parts(config.bench, config.wrench.drive, config.fastener.across_flats)
+
+    @property
+    def problem(self) -> str | None:
+        """Why nobody could pass with this wrench, if that is so."""
+        if not (self.clicks and self.critical) or self.low <= self.setting(-1) <= self.high:
+            return None
+        wrench = self.config.wrench
+        return (
+            f"This wheel takes {self.show(self.target)}, but the wrench goes only from "
+            f"{self.show(wrench.minimum_torque)} to {self.show(wrench.maximum_torque)}."
+        )
+
+    def setting(self, stage: int) -> float:
+        wrench = self.config.wrench
+        return clamp(self.stages[stage], wrench.minimum_torque, wrench.maximum_torque)
+
+    def stage_set(self, setting: float) -> int | None:
+        """The stage that this setting is right for. Any will do for nuts that aren't critical."""
+        if not self.critical:
+            return 0
+        for stage in reversed(range(len(self.stages))):
+            right = self.setting(stage)
+            if abs(setting - right) <= setting_tolerance(right, self.config):
+                return stage
+        return None
+
+    def enough(self, stage: int) -> float:
+        """The load that finishes a stage where there is no click to go by."""
+        return self.stages[stage] * (1 - self.tolerance if self.critical else 0.5)
+
+    def wound_down(self, setting: float) -> bool:
+        wrench = self.config.wrench
+        return setting <= wrench.minimum_torque + 2.001 * wrench.torque_per_notch
+
+    def socket_for(self, chain: tuple[str, ...]) -> str | None:
+        """The right socket, on the chain or for it. None if the chain's end must come off."""
+        size, end = self.config.fastener.across_flats, self.parts.get(chain[-1]) if chain else None
+        if end and end.across_flats:
+            return end.name if same_size(end.across_flats, size) else None
+        drive = end.output_drive if end else self.config.wrench.drive
+        fitting = (part for part in self.parts.values() if same_size(part.across_flats, size))
+        return next((part.name for part in fitting if same_size(part.input_drive, drive)), None)
+
+    def show(self, torque: float) -> str:
+        """In the unit of the wrench's scale."""
+        unit = self.config.wrench.scale_unit
+        return f"{round(torque / (TORQUE.size_of(unit) or 1), 1):g} {unit.replace('Nm', 'N·m')}"
+
+    def part_name(self, name: str) -> str:
+        part = self.parts.get(name)
+        return f"{part.stamp} {part.kind}" if part else name

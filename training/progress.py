@@ -1,0 +1,69 @@
+"""How far the wheel has got."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..models.state import LugState
+from ..models.terms import Phase
+from .order import may_follow
+from .plan import Plan
+
+
+@dataclass(slots=True)
+class Nut:
+    """`stage` is the next that it is due. A `spoilt` nut's torque can't be trusted, until it has
+    been slackened."""
+
+    name: str
+    torque: float
+    preload_kn: float
+    phase: Phase
+    stage: int = 0
+    checked: bool = False
+    spoilt: bool = False
+
+
+class Progress:
+    """`rounds` has the lugs of each stage, in the order that they were taken."""
+
+    def __init__(self, plan: Plan, start: Mapping[str, LugState]) -> None:
+        self.nuts = {
+            name: Nut(name, lug.torque_nm, lug.preload_kn, lug.phase) for name, lug in start.items()
+        }
+        for nut in self.nuts.values():
+            nut.spoilt = plan.critical and nut.torque > plan.high
+        self.rounds: list[list[str]] = [[] for _ in plan.stages]
+        self._been_tight: set[str] = set()
+
+    @property
+    def whole(self) -> list[Nut]:
+        """Those whose studs haven't broken."""
+        return [nut for nut in self.nuts.values() if nut.phase is not Phase.FAILED]
+
+    def tight(self, nut: Nut) -> bool:
+        return nut.stage == len(self.rounds)
+
+    def in_turn(self, nut: Nut, stage: int) -> bool:
+        """Whether taking this nut now crosses the hub."""
+        done = self.rounds[stage]
+        left = [each.name for each in self.whole if each.stage <= stage and each.name not in done]
+        return nut.name in done or may_follow(done, nut.name, left, len(self.nuts))
+
+    def reach(self, nut: Nut, stage: int) -> None:
+        """The nut has been pulled to a stage's torque. The second time at the last is its check."""
+        if self.tight(nut):
+            nut.checked |= stage == nut.stage - 1
+            return
+        nut.stage = max(nut.stage, stage + 1)
+        if self.tight(nut) and nut.name not in self._been_tight:
+            self._been_tight.add(nut.name)
+            for other in self.nuts.values():  # pulling the wheel home can slacken the others
+                other.checked = False
+
+    def undo(self, nut: Nut) -> None:
+        """A loosened nut is due its stage again, or the one that the rest of the wheel is at."""
+        nut.stage = max(min([nut.stage - 1, *(each.stage for each in self.whole)]), 0)
+        nut.checked = False
+        for later in self.rounds[nut.stage + 1 :]:
+            if nut.name in later:
+                later.remove(nut.name)
