@@ -32,7 +32,8 @@ def read_text(path: str | PathLike[str], kind: str, most_bytes: int) -> str:
         raise InputError(f"{path} is a workbook or an archive, not text; save it as {kind}")
     text = _decode(data).lstrip("\ufeff").rstrip("\0\x1a")
     if "\0" in text:
-        raise InputError(f"{path} is not text; give {kind}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{path}, line {line}: a zero byte, so this isn't text; give {kind}")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -46,7 +46,11 @@ def fit_trace(trace: Trace, config: Config | None = None) -> Fit:
     """Fits seating, stiffness and yield. Raises InputError if the trace can't be followed."""
     config = config or load_config()
     angles, torques = trace.angle_deg, trace.torque_nm
-    _require_loaded(trace, int((torques > torques.min() + 0.15 * np.ptp(torques)).sum()))
+    if (count := (torques > torques.min() + 0.15 * np.ptp(torques)).sum()) < FEWEST_LOADED:
+        raise InputError(
+            f"{trace.name}: only {count} readings are under load, and a fit needs {FEWEST_LOADED}; "
+            "record more of them while the torque rises"
+        )
     shape, yielded = fit_shape(angles, torques, _usual_shape(config))
     past_peak = float(angles[-1]) - shape.seat - shape.curve.peak_angle
     broke = yielded and trace.ran_on and past_peak > 1
@@ -62,8 +66,7 @@ def fit_trace(trace: Trace, config: Config | None = None) -> Fit:
             f"{trace.name}: its fit is out of range ({str(error).removeprefix('--set: ')}); "
             "check the units, or give --angle-unit and --torque-unit"
         ) from None
-    loaded = angles >= shape.seat
-    _require_loaded(trace, int(loaded.sum()))
+    loaded = angles >= min(shape.seat, angles[-FEWEST_LOADED])
     error_nm = math.sqrt(np.mean((torques - _fitted(fitted, trace, shape.seat))[loaded] ** 2))
     peak = float(torques.max())
     if error_nm > WORST_ERROR * peak:
@@ -84,14 +87,6 @@ def fit_trace(trace: Trace, config: Config | None = None) -> Fit:
         undetermined=tuple(undetermined(trace, shape, fitted, yielded, broke)),
         warnings=tuple(warnings_on(shape, config, fitted, yielded, error_nm / peak)),
     )
-
-
-def _require_loaded(trace: Trace, count: int) -> None:
-    if count < FEWEST_LOADED:
-        raise InputError(
-            f"{trace.name}: only {count} readings are under load, and a fit needs {FEWEST_LOADED}; "
-            "record more of them while the torque rises"
-        )
 
 
 def _fitted(config: Config, trace: Trace, seat_deg: float) -> Floats:

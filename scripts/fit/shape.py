@@ -11,8 +11,9 @@ from scipy.optimize import least_squares
 from ...models.curve import Curve, Floats
 
 BINS = 500
-UNYIELDED_MARGIN = 1.15  # a joint that didn't yield is taken to be at least this much stronger
+UNYIELDED_MARGIN = 1.1  # a joint that didn't yield is taken to be at least this much stronger
 YIELDED_SHORTFALL = 0.05  # of the peak: a yielded trace ends this far under its elastic line
+YIELDED_GRADIENT = 0.3  # of the steepest: a yielded trace ends flatter than this
 LEAST_YIELD = 0.65  # of the peak: a bend lower down is the joint settling, not the bolt yielding
 _SOFTENING = {"softening": (0.0, 0.6)}
 _PULL = 2e-4  # of the peak: how hard a value that the trace leaves free is held near its start
@@ -141,8 +142,9 @@ def _fit_unyielded(problem: _Problem, start: Shape) -> Shape:
     start = replace(start, strength=strength, knee=min(start.knee, 0.2 * problem.elastic))
     guesses = (_seated(problem, start, share) for share in (0.1, 0.5))
     straight = min((problem.solve(guess, {}) for guess in guesses), key=problem.error)
-    guess = replace(straight, strength=UNYIELDED_MARGIN * peak, softening=0.2)
-    curved = problem.solve(guess, _SOFTENING)
+    guess = replace(straight, strength=1.2 * peak, softening=0.3, knee=problem.elastic)
+    free = {"strength": (UNYIELDED_MARGIN * peak, 2 * peak), "knee": (0.1, 5 * problem.elastic + 1)}
+    curved = problem.solve(guess, free | _SOFTENING)
     return curved if _clearly_better(problem, curved, straight) else straight
 
 
@@ -177,7 +179,9 @@ def _has_yielded(shape: Shape, problem: _Problem) -> bool:
     """A tool that slows to its stop rounds off the last degree or two, and that isn't yield."""
     curve, reached = shape.curve, problem.end - shape.seat
     shortfall = curve.elastic.load(reached) - curve.load(reached)
-    return reached > curve.yield_angle and shortfall > YIELDED_SHORTFALL * problem.peak
+    gradient = (curve.load(reached) - curve.load(0.99 * reached)) / (0.01 * reached)
+    flat = gradient < YIELDED_GRADIENT * shape.rate * (1 + shape.softening)
+    return flat and reached > curve.yield_angle and shortfall > YIELDED_SHORTFALL * problem.peak
 
 
 def _binned(angles: Floats, torques: Floats, bins: int) -> tuple[Floats, Floats]:

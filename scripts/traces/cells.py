@@ -14,7 +14,7 @@ _SEPARATORS = (";", "\t", "|", ",", SPACES)
 _SAMPLED_LINES = 400
 
 is_number = re.compile(
-    r"\s*[+\-−–]?(?:\d{1,3}(?:[ \xa0\u202f'’]\d{3})+|\d+|(?=[.,]\d))(?:[.,]\d+)*\.?"
+    r"\s*[+\-−–]?(?:\d{1,3}(?:[ \xa0\u202f'’]\d{3})+|\d+|(?=[.,]\d))(?:(?:[.,]\d+)+|\.)?"
     r"(?:[eE][+\-−]?\d+)?\s*",
     re.ASCII,
 ).fullmatch
@@ -86,7 +86,7 @@ def read_numbers(cells: Sequence[str], separator: str, decimal: str | None) -> F
         text = text.replace(grouping, "")
     if twice := re.search(rf"{mark}\d*{mark}", text):
         raise _fault(twice, "has two decimal marks; correct it")
-    values = np.fromiter(map(float, text.replace(",", ".").split("\n")), float, len(cells))
+    values = np.fromstring(text.replace(",", "."), sep="\n")
     if (np.abs(values) > 1e12).any():
         raise CellError(int(np.argmax(np.abs(values) > 1e12)), "is too large; delete the row")
     return values

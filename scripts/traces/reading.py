@@ -131,8 +131,9 @@ def _check_rows(path: object, table: Table, tables: Sequence[Table]) -> list[str
         if line < last or len(table.faults) > min(20, len(table.lines) // 2):
             raise InputError(f"{path}, line {line}: {shorten(reason)}; correct or delete the row")
     if len(table.lines) < FEWEST_READINGS:
+        columns = " and ".join(str(column + 1) for column in table.columns)
         raise InputError(
-            f"{path} has {len(table.lines)} rows with an angle and a torque; "
+            f"{path} has {len(table.lines)} rows with numbers in both of columns {columns}; "
             f"a trace needs at least {FEWEST_READINGS}"
         )
     notes = []

@@ -9,6 +9,7 @@ from .cells import SPACES, is_number, split_heading, split_rows
 from .columns import Quantity
 
 _MISSING = re.compile(r"\s*(|-+|[–—?.]|nan|#?n/?a|n\.a\.|null|none)\s*", re.IGNORECASE).fullmatch
+_SUMMARY = re.compile(r"\s*(total|sum|mean|av[eg]|median|max|min|peak|st\w*dev)", re.I).match
 _MOST_OTHER_LINES = 20_000  # past this, the file is no table of readings
 
 
@@ -42,13 +43,11 @@ def find_tables(
     if all((each.column or "").isdecimal() for each in (angle, torque)):  # no header is needed
         a, t = (int(each.column or 0) - 1 for each in (angle, torque))
         tables.append(table := Table(0, [], ([a], [t])))
-    needed, counted = max(a, t), False
+    needed = max(a, t)
     for number, row in enumerate(split_rows(lines, separator), start=1):
         if table and len(row) > needed and is_number(row[a]) and is_number(row[t]):
-            if not table.lines:
-                counted = bool(is_number(row[0]))
-            if counted and not is_number(row[0]) and row[0].strip():
-                table.faults.append((number, f'"{row[0].strip()}" is not a number'))  # or "Mean"
+            if a and t and _SUMMARY(row[0]):
+                table.faults.append((number, f'"{row[0].strip()}" is a summary, not a reading'))
             elif len(row) != len(table.names) and (fault := _misfit(row, table, separator, width)):
                 table.faults.append((number, fault))
             else:

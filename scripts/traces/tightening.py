@@ -48,7 +48,10 @@ def smoothed(values: Floats) -> Floats:
 
 
 def _without_spikes(angles: Floats, torques: Floats, notes: list[str]) -> tuple[Floats, Floats]:
-    """A spike is one reading far from both of its neighbours, which agree."""
+    """A spike is one reading far from both of its neighbours, which agree.
+
+    At either end, it is one far outside all the rest, such as a spreadsheet's row of totals.
+    """
     keep = np.ones(len(angles), dtype=bool)
     for values, share in ((angles, 0.02), (torques, 0.25)):
         middle = median_filter(values, size=3, mode="nearest")
@@ -56,6 +59,8 @@ def _without_spikes(angles: Floats, torques: Floats, notes: list[str]) -> tuple[
         keep[1:-1] &= away <= np.maximum(
             share * np.ptp(middle), 4 * np.abs(values[2:] - values[:-2])
         )
+        low, high = middle[1:-1].min(), middle[1:-1].max()
+        keep[[0, -1]] &= np.abs(values[[0, -1]] - (low + high) / 2) <= 2.5 * (high - low)
     if (spikes := int((~keep).sum())) > 0.1 * len(keep):
         raise ValueError("the readings jump about; the rows must be in the order of measuring")
     if spikes:
