@@ -4,22 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Seed, Settings, configured
+from ..teaching.options import JobFile, ModeName, chosen
 
 if TYPE_CHECKING:
     from ...models import Config
+    from ...training import Job
     from ...xr.backend import Backend
 
 Xr = Annotated[bool, typer.Option("--xr", help="Insist on the headset.")]
+Desktop = Annotated[bool, typer.Option("--desktop", help="Insist on a window, with the mouse.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Watch the scripted operator in a window.")]
 Seconds = Annotated[float | None, typer.Option("--seconds", metavar="N", help="End after so long.")]
 
 
 def run(
     xr: Xr = False,
+    desktop: Desktop = False,
+    watch: Watch = False,
+    mode_name: ModeName = "free",
+    job_file: JobFile = None,
     seconds: Seconds = None,
     config_files: ConfigFiles = None,
     settings: Settings = None,
@@ -29,30 +38,38 @@ def run(
 ) -> None:
     """Run the sandbox: in the headset, or else in a window, or else as `demo`."""
     from ...models import InputError, MachineError
-    from ..live import live, no_cues
+    from ...training import Mode, load_job
+    from ...xr.desktop import Sighted
+    from ..live import live
     from ..output import finish, say
     from ..session import Session
+    from ..teaching.lesson import Lesson, about_training
+    from ..teaching.verdict import verdict_json, verdict_text
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds {seconds:g}: give a time above zero, like --seconds 60")
     config = configured(config_files, settings)
-    openers = {"the headset": _headset}
-    backend = _first_that_opens(openers, config, insist=xr)
+    mode, job = chosen("--mode", mode_name, Mode), load_job(job_file, config)
+    openers = _openers(xr, desktop, watch, job, seed)
+    backend = _first_that_opens(openers, config, insist=xr or desktop or watch)
     if backend is None:
         say("Running `demo` instead: a scripted operator does the job, with no picture.")
         from ..demo import run_demo
 
-        result, text = run_demo(config, out, seed, seconds)
+        result, text = run_demo(config, out, seed, seconds, job=job)
         finish(result | {"runtime": "demo"}, text, as_json)
         return
 
     # Everything is saved and printed before the back end closes, where a runtime can hang.
     with closing(backend):
         lost = None
-        about = {"source": backend.runtime}
+        about = {"source": backend.runtime} | about_training(job, mode)
         with Session(config, out, name="run", about=about) as session:
+            if isinstance(backend, Sighted):
+                backend.look_at(session.box)
             try:
-                live(backend, session, config, no_cues, seconds)
+                with closing(Lesson(session.box, job, mode)) as lesson:
+                    live(backend, session, config, lesson.cues, seconds)
             except MachineError as error:
                 lost = error
         if lost:
@@ -61,7 +78,30 @@ def run(
         if backend.comfort:
             result["comfort"] = backend.comfort.report()
             text += f"\n{backend.comfort.summary()}"
+        if verdict := lesson.verdict:
+            result["assessment"] = verdict_json(verdict)
+            text += f"\n{verdict_text(verdict)}"
         finish(result, text, as_json)
+    if verdict and not verdict.passed:
+        raise typer.Exit(1)
+
+
+def _openers(
+    xr: bool, desktop: bool, watch: bool, job: Job, seed: int
+) -> dict[str, Callable[[Config], Backend]]:
+    """The places to try, in order."""
+    from ...models import InputError
+    from ...xr.desktop import open_desktop
+    from ..watch import CAPTION, operator_frames
+
+    if xr and (desktop or watch):
+        other = "--desktop" if desktop else "--watch"
+        raise InputError(f"--xr is the headset and {other} is a window; give one of the two")
+    script = partial(operator_frames, job=job, seed=seed) if watch else None
+    window = partial(open_desktop, script=script, caption=CAPTION)
+    if desktop or watch:
+        return {"a window": window}
+    return {"the headset": _headset, "a window": window}
 
 
 def _first_that_opens(

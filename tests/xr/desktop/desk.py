@@ -1,0 +1,79 @@
+"""Someone at a desk, whose gestures reach the hands with no window in between."""
+
+from torquewrench.models import load_config
+from torquewrench.models.cues import Cues
+from torquewrench.sim import Sandbox
+from torquewrench.xr.desktop.curve import LiveCurve
+from torquewrench.xr.desktop.gestures import Click, Key, Press, Release
+from torquewrench.xr.desktop.targets import targets
+from torquewrench.xr.desktop.user import User
+from torquewrench.xr.desktop.viewpoint import Orbit
+
+SOCKET_ON = {"wrench.attachment_chain": ["socket_19mm"]}
+NEARLY_TIGHT = SOCKET_ON | {"fastener.start_torque": 100, "wrench.torque_setting": 135}
+
+
+class Desk:
+    def __init__(self, overrides=None, *files):
+        self.box = Sandbox(load_config(*files, overrides=overrides))
+        self.user, self.lens = User(self.box), Orbit().lens((1280, 720))
+        self.curve, self.events = LiveCurve(self.box.config), []
+        self.wait(0.05)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.box.close()
+
+    @property
+    def state(self):
+        return self.box.state
+
+    def named(self, name):
+        return [event for event in self.events if event.name == name]
+
+    def guidance(self, mode="free"):
+        return self.user.guidance(self.box.view, Cues(mode=mode), self.lens)
+
+    def step(self):
+        events = self.box.step(self.user.next_frame())
+        self.curve.follow(self.box.view, events)
+        self.events += events
+
+    def wait(self, seconds):
+        for _ in range(round(90 * seconds)):
+            self.step()
+
+    def until(self, done, seconds=40):
+        for _ in range(90 * seconds):
+            if done():
+                return
+            self.step()
+        raise AssertionError(f"it never happened; the hint is {self.guidance().hint.text!r}")
+
+    def settle(self):
+        self.until(lambda: not self.user.assistant.busy)
+
+    def do(self, *gestures):
+        for gesture in gestures:
+            self.user.handle(gesture, self.lens)
+
+    def pixel(self, name):
+        [target] = [t for t in targets(self.box.layout, self.box.view) if t.name == name]
+        return self.lens.pixel(target.middle)
+
+    def click(self, name, shift=False):
+        self.do(Click(self.pixel(name), shift))
+        self.settle()
+
+    def tap(self, key, times=1, shift=False):
+        self.do(*[Press(key, shift), Release(key)] * times)
+
+    def pull(self, key=Key.RIGHT, reaction=0.25):
+        """Holds a key until a while after the next click."""
+        before = len(self.named("TorqueBreak"))
+        self.do(Press(key))
+        self.until(lambda: len(self.named("TorqueBreak")) > before)
+        self.wait(reaction)
+        self.do(Release(key))

@@ -1,0 +1,178 @@
+"""The real command in a real window, worked with the X server's own mouse and key events."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+from desk import Desk
+from machine import COMMAND, lacks, torquewrench, torquewrench_json
+from PIL import ImageGrab
+
+from torquewrench.xr.desktop.viewpoint import Orbit
+
+SIZE = (640, 360)  # software rendering is slow
+PLAIN = ("--set", "scene.multisampling=0", "--set", "scene.shadows=false")
+SILENT = ("--set", "feedback.volume=0")
+PATIENCE = 240
+
+
+@pytest.fixture(scope="module")
+def env():
+    for tool in ("Xvfb", "xdotool"):
+        if not shutil.which(tool):
+            lacks(f"{tool} is not installed")
+    read, write = os.pipe()
+    arguments = ["-displayfd", str(write), "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        ["Xvfb", *arguments, "-noreset"], pass_fds=[write], stderr=subprocess.DEVNULL
+    ) as server:
+        os.close(write)
+        with os.fdopen(read) as pipe:
+            number = pipe.readline().strip()
+        try:
+            assert number, "Xvfb didn't start"
+            kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+            yield kept | {"DISPLAY": f":{number}", "XR_RUNTIME_JSON": os.devnull}
+        finally:
+            server.terminate()
+
+
+class Run:
+    """A running command. It is followed through its recording, never by the clock."""
+
+    def __init__(self, process, folder, env):
+        self.process, self._folder, self._env = process, folder, env
+        self.events, self.frames, self._read = [], 0, 0
+        self.until(lambda: self.frames)
+        self.window = self.x("search", "--name", "torquewrench").split()[0]
+        self.x("windowmove", self.window, 0, 0, "windowsize", "--sync", self.window, *SIZE)
+        self.x("windowfocus", "--sync", self.window)
+        self.pictures_pass()
+
+    def x(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        done = subprocess.run(command, env=self._env, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def until(self, done):
+        deadline = time.monotonic() + PATIENCE
+        while not done():
+            assert self.process.poll() is None, self.process.communicate()[1]
+            assert time.monotonic() < deadline, self.names
+            time.sleep(0.01)
+            self._catch_up()
+
+    @property
+    def names(self):
+        return [event["name"] for event in self.events]
+
+    def sees(self, name):
+        self.until(lambda: name in self.names)
+
+    def pictures_pass(self):
+        """More frames than two of the slowest pictures hold."""
+        self._catch_up()
+        frames = self.frames
+        self.until(lambda: self.frames > frames + 70)
+
+    def click(self, pixel):
+        self.x("mousemove", round(pixel[0]), round(SIZE[1] - pixel[1]), "click", 1)
+
+    def picture(self):
+        self.pictures_pass()
+        return ImageGrab.grab((0, 0, *SIZE), xdisplay=self._env["DISPLAY"])
+
+    def end(self):
+        self.x("key", "Escape")
+        out, errors = self.process.communicate(timeout=PATIENCE)
+        assert self.process.returncode == 0 and "Traceback" not in errors, errors
+        return json.loads(out), errors
+
+    def _catch_up(self):
+        for path in self._folder.glob("*.jsonl"):
+            with path.open("rb") as file:
+                file.seek(self._read)
+                for line in file:
+                    if line.endswith(b"\n"):
+                        self._read += len(line)
+                        stored = json.loads(line)
+                        self.frames += "t" in stored
+                        self.events += stored.get("events", ())
+
+
+@contextmanager
+def running(folder, env, *arguments):
+    command = [*COMMAND, *map(str, arguments), "--json", "--out", str(folder)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
+        try:
+            yield Run(process, folder, env)
+        finally:
+            process.kill()
+
+
+def test_mouse_and_keys_take_the_window_from_a_bare_wrench_to_a_click(tmp_path, env):
+    with Desk() as desk:
+        desk.lens = Orbit().lens(SIZE)
+        pixels = {name: desk.pixel(name) for name in ("wrench", "socket_19mm", "lug1")}
+    with running(tmp_path, env, "run", "--desktop", *PLAIN) as run:
+        run.click(pixels["wrench"])
+        run.sees("WrenchGrab")
+        run.click(pixels["socket_19mm"])
+        run.sees("AttachmentAdded")
+        run.x("key", "shift+Up", "Down", "Down", "Down")
+        run.sees("TorqueAdjustmentEnd")
+        run.click(pixels["lug1"])
+        run.sees("LugEngaged")
+        run.x("keydown", "Right")
+        run.sees("TorqueBreak")
+        run.x("keyup", "Right")
+
+        before = run.picture()
+        red, green, _ = before.getpixel((10, 10))
+        assert max(red, green) > 2 * min(red, green)  # the hint's banner gives a verdict
+        run.x("mousemove", 400, 200, "mousedown", 3, "mousemove", 470, 200, "mouseup", 3)
+        turned = run.picture()
+        run.x("key", "Home", "mousemove", 630, 20)
+        back = run.picture()
+        board = (380, 10, 520, 110)
+        assert turned.crop(board).tobytes() != before.crop(board).tobytes()
+        assert back.crop(board).tobytes() == before.crop(board).tobytes()
+        result, _ = run.end()
+
+    [click] = [event for event in result["events"] if event["name"] == "TorqueBreak"]
+    assert result["runtime"] == "desktop" and click["lug"] == "lug1"
+    assert click["setting_nm"] == 135 and click["torque_nm"] == pytest.approx(135, rel=0.01)
+    with open(result["files"]["recording"], encoding="utf-8") as file:
+        times = [stored["t"] for stored in map(json.loads, file) if "t" in stored]
+    assert times == pytest.approx([(index + 1) / 90 for index in range(len(times))])
+
+
+def test_with_no_headset_run_opens_a_window_and_says_why(tmp_path, env):
+    done = torquewrench("run", "--json", "--seconds", 0.2, *PLAIN, cwd=tmp_path, env=env)
+    assert "Not in the headset: " in done.stderr and "Running in a window" in done.stderr
+    assert json.loads(done.stdout)["runtime"] == "desktop"
+
+
+def test_the_operator_can_be_watched_and_its_run_replayed_in_the_window(tmp_path, env):
+    options = {"cwd": tmp_path, "env": env}
+    watched = torquewrench_json("run", "--watch", "--seconds", 1.5, *PLAIN, *SILENT, **options)
+    assert "WrenchGrab" in [event["name"] for event in watched["events"]]
+    again = torquewrench_json("replay", watched["files"]["recording"], "--desktop", **options)
+    assert again["matches"] and again["events"] == watched["events"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows always has a display")
+@pytest.mark.parametrize(
+    ("flags", "status", "words"),
+    [(["--desktop"], 3, "no display"), (["--xr", "--watch"], 2, "give one of the two")],
+)
+def test_insisting_on_what_cannot_be_had_writes_nothing(tmp_path, flags, status, words):
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    done = torquewrench("run", *flags, cwd=tmp_path, env=bare, status=status)
+    assert words in done.stderr and not list(tmp_path.iterdir())

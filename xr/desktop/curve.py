@@ -1,0 +1,97 @@
+"""The live plot of the load on the nut against its angle."""
+
+import math
+from collections.abc import Sequence
+
+from ...models import events
+from ...models.config import Config
+from ...models.view import SceneView
+from ..render import Sheet
+from ..render.scale import unit_of
+from .style import AMBER, BLUE, DIM, GREEN, GRID, PANEL, RED, TEXT, WHITE
+from .viewpoint import Pixel
+
+RUN_UP_DEG = 30.0  # of the rundown, which is all that is worth showing
+LEAST_SPAN_DEG = 120.0
+MOST_POINTS = 240
+
+
+class LiveCurve:
+    """The last nut that the wrench was on. A dot shows the wrench's load, which can be slack."""
+
+    def __init__(self, config: Config) -> None:
+        self._clicks = config.wrench.click
+        self._target = config.target_torque
+        self._unit, self._size = unit_of(config.wrench)
+        self.lug: str | None = None
+        self.points: list[tuple[float, float]] = []  # degrees and N·m
+        self.click: tuple[float, float] | None = None
+        self._spacing = 0.5
+        self._now = (0.0, 0.0)
+        self._load = self._limit = 0.0
+
+    def follow(self, view: SceneView, happened: Sequence[events.Event]) -> None:
+        """Call once a frame."""
+        state = view.state
+        for event in happened:
+            if isinstance(event, events.LugEngaged | events.WheelReset):
+                self.lug, self.points, self.click, self._spacing = state.engaged_lug, [], None, 0.5
+        self._load = state.simulated_torque_nm
+        if self.lug is None or state.engaged_lug != self.lug:
+            return
+        nut = state.lugs[self.lug]
+        self._limit = state.torque_setting_nm if self._clicks else self._target
+        self._now = max(nut.angle_deg, -RUN_UP_DEG), nut.torque_nm
+        if self.click is None and any(isinstance(e, events.TorqueBreak) for e in happened):
+            self.click = self._now
+        if not self.points or math.dist(self.points[-1], self._now) > self._spacing:
+            self.points.append(self._now)
+        if len(self.points) > MOST_POINTS:
+            self.points, self._spacing = self.points[::2], 2 * self._spacing
+
+    def draw(self, sheet: Sheet, low: Pixel, high: Pixel, unit: float) -> None:
+        """`unit` is the pixels in one of the layout's own."""
+        if self.lug is None:
+            return
+        left, bottom = low[0] + 40 * unit, low[1] + 26 * unit
+        right, top = high[0] - 14 * unit, high[1] - 36 * unit
+        points = [*self.points, self._now]
+        last_deg = max(LEAST_SPAN_DEG - RUN_UP_DEG, 1.1 * max(x for x, _ in points))
+        top_nm = 1.15 * max(self._limit, *(y for _, y in points))
+
+        def place(degrees: float, torque_nm: float) -> Pixel:
+            across = (degrees + RUN_UP_DEG) / (last_deg + RUN_UP_DEG)
+            return left + across * (right - left), bottom + torque_nm / top_nm * (top - bottom)
+
+        sheet.box(low, high, PANEL)
+        small = 0.85 * TEXT * unit
+        for value in _ticks(top_nm / self._size):
+            y = place(0.0, value * self._size)[1]
+            sheet.line([(left, y), (right, y)], unit, GRID)
+            sheet.text(f"{value:g}", (left - 6 * unit, y - small / 2), small, DIM, 1)
+        for value in _ticks(last_deg):
+            sheet.text(f"{value:g}°", (place(value, 0.0)[0], low[1] + 9 * unit), small, DIM, 0.5)
+        y = place(0.0, self._limit)[1]
+        sheet.line([(left, y), (right, y)], 1.2 * unit, AMBER)
+        name = "setting" if self._clicks else "target"
+        sheet.text(name, (left + 4 * unit, y + 4 * unit), small, AMBER)
+        sheet.line([place(*point) for point in points], 2.2 * unit, BLUE)
+        if self.click:
+            x, y = place(*self.click)
+            sheet.arc((x, y), 5 * unit, (0.0, math.tau), 2 * unit, GREEN)
+            sheet.text("click", (x + 8 * unit, y - 15 * unit), small, GREEN)
+        sheet.arc(place(self._now[0], self._load), 1.5 * unit, (0.0, math.tau), 3 * unit, WHITE)
+
+        baseline, torque = high[1] - 22 * unit, self._now[1]
+        title = f"Lug {self.lug.removeprefix('lug')}"
+        sheet.text(title, (low[0] + 12 * unit, baseline), 1.1 * TEXT * unit)
+        ink = RED if torque > 1.04 * self._limit else WHITE
+        reading = f"{torque / self._size:.1f} {self._unit}"
+        sheet.text(reading, (right, baseline), 1.1 * TEXT * unit, ink, 1)
+
+
+def _ticks(highest: float) -> list[float]:
+    """Two to five round numbers, from zero."""
+    decade = 10 ** math.floor(math.log10(highest / 2))
+    step = next(n * decade for n in (1, 2, 5, 10) if highest / (n * decade) < 5)
+    return [index * step for index in range(math.floor(highest / step) + 1)]

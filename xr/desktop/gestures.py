@@ -1,0 +1,139 @@
+"""The window's mouse and key events, kept in order so that a slow picture loses none."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from ..window import Window
+from .viewpoint import Pixel
+
+DRAG_THRESHOLD = 6.0  # pixels that a click may wander
+
+
+class Button(Enum):
+    LEFT = 0
+    RIGHT = 1
+    MIDDLE = 2
+
+
+class Key(Enum):
+    UP = auto()
+    DOWN = auto()
+    LEFT = auto()
+    RIGHT = auto()
+    SPACE = auto()
+    TAB = auto()
+    ENTER = auto()
+    HOME = auto()
+    F1 = auto()
+    ESCAPE = auto()
+    PAGE_UP = auto()
+    PAGE_DOWN = auto()
+
+
+@dataclass(frozen=True)
+class Click:
+    at: Pixel
+    shift: bool = False
+
+
+@dataclass(frozen=True)
+class Drag:
+    button: Button
+    start: Pixel
+    end: Pixel
+
+
+@dataclass(frozen=True)
+class Scroll:
+    at: Pixel
+    steps: float
+
+
+@dataclass(frozen=True)
+class Press:
+    """`repeat` is set when the system repeats a key that is being held."""
+
+    key: Key
+    shift: bool = False
+    repeat: bool = False
+
+
+@dataclass(frozen=True)
+class Release:
+    key: Key
+
+
+@dataclass(frozen=True)
+class Hover:
+    """None once the pointer has left the window."""
+
+    at: Pixel | None
+
+
+Gesture = Click | Drag | Scroll | Press | Release | Hover
+
+
+class Gestures:
+    """Only keys that have no letter on them are used, so every keyboard layout works alike."""
+
+    def __init__(self, window: Window) -> None:
+        self._window, self._glfw = window, window.glfw
+        glfw, handle = window.glfw, window.handle
+        self._keys = {getattr(glfw, f"KEY_{key.name}"): key for key in Key}
+        self._keys[glfw.KEY_KP_ENTER] = Key.ENTER
+        self._waiting: list[Gesture] = []
+        self._pointer = self._pixel(*glfw.get_cursor_pos(handle))
+        self._held: tuple[Button, Pixel] | None = None
+        self._dragging = False
+        glfw.set_cursor_pos_callback(handle, self._moved)
+        glfw.set_cursor_enter_callback(handle, self._crossed)
+        glfw.set_mouse_button_callback(handle, self._button)
+        glfw.set_scroll_callback(handle, self._scrolled)
+        glfw.set_key_callback(handle, self._key)
+
+    def take(self) -> list[Gesture]:
+        taken, self._waiting = self._waiting, []
+        return taken
+
+    def _pixel(self, x: float, y: float) -> Pixel:
+        """A dense display has more pixels than the pointer has units."""
+        width, height = self._glfw.get_window_size(self._window.handle)
+        scale = self._window.size[0] / width if width else 1.0
+        return scale * x, scale * (height - y)
+
+    def _moved(self, _: Any, x: float, y: float) -> None:
+        self._pointer = at = self._pixel(x, y)
+        if self._held is None:
+            self._waiting.append(Hover(at))
+            return
+        button, start = self._held
+        if self._dragging or max(abs(at[0] - start[0]), abs(at[1] - start[1])) > DRAG_THRESHOLD:
+            self._waiting.append(Drag(button, start, at))
+            self._held, self._dragging = (button, at), True
+
+    def _crossed(self, _: Any, entered: int) -> None:
+        if not entered:
+            self._waiting.append(Hover(None))
+
+    def _button(self, _: Any, number: int, action: int, modifiers: int) -> None:
+        if number > Button.MIDDLE.value:
+            return
+        button = Button(number)
+        if action == self._glfw.PRESS and self._held is None:
+            self._held, self._dragging = (button, self._pointer), False
+        elif action == self._glfw.RELEASE and self._held and self._held[0] is button:
+            if button is Button.LEFT and not self._dragging:
+                self._waiting.append(Click(self._held[1], bool(modifiers & self._glfw.MOD_SHIFT)))
+            self._held = None
+
+    def _scrolled(self, _: Any, sideways: float, steps: float) -> None:
+        self._waiting.append(Scroll(self._pointer, steps))
+
+    def _key(self, _: Any, number: int, scancode: int, action: int, modifiers: int) -> None:
+        glfw, key = self._glfw, self._keys.get(number)
+        if key and action == glfw.RELEASE:
+            self._waiting.append(Release(key))
+        elif key:
+            shift = bool(modifiers & glfw.MOD_SHIFT)
+            self._waiting.append(Press(key, shift, repeat=action == glfw.REPEAT))

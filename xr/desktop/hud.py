@@ -1,0 +1,58 @@
+"""The words over the scene: the hint, the controls and the name of what is pointed at."""
+
+from collections.abc import Sequence
+
+from ..render import Sheet, text_width, wrap_text
+from .hints import Hint
+from .style import BANNERS, BLUE, DIM, MARGIN, PANEL, TEXT, WINDOW
+from .viewpoint import Pixel, Size
+
+ALWAYS = (("Home", "reset the view"), ("F1", "hide this"), ("Esc", "end and save"))
+CORNER = (310, 190)  # the bottom left holds the curve or the scale's close-up
+SCALE = (340, 130)
+HINT_WIDTH = 690
+
+
+def unit_of(size: Size) -> float:
+    """The window's pixels in one of the layout's."""
+    return max(min(size[0] / WINDOW[0], size[1] / WINDOW[1]), 0.6)
+
+
+def draw_hint(sheet: Sheet, size: Size, hint: Hint) -> None:
+    """In the top left corner, and clear of the board."""
+    unit = unit_of(size)
+    height, pad = 1.3 * TEXT * unit, 11 * unit
+    lines = wrap_text(hint.text, height, min(HINT_WIDTH * unit, size[0] - 4 * pad))
+    if not lines:
+        return
+    left, top = MARGIN * unit, size[1] - MARGIN * unit
+    right = left + max(text_width(line, height) for line in lines) + 2 * pad
+    bottom = top - 2 * pad - height * (1.7 * len(lines) - 0.7)
+    sheet.box((left, bottom), (right, top), BANNERS[hint.tone])
+    for index, line in enumerate(lines):
+        sheet.text(line, (left + pad, top - pad - height * (1 + 1.7 * index)), height)
+
+
+def draw_controls(sheet: Sheet, size: Size, controls: Sequence[tuple[str, str]]) -> None:
+    """Under the hint."""
+    unit, rows = unit_of(size), (*controls, *ALWAYS)
+    height, pad = 0.95 * TEXT * unit, 9 * unit
+    keys, uses = (max(text_width(row[column], height) for row in rows) for column in (0, 1))
+    left, top = MARGIN * unit, size[1] - (MARGIN + 66) * unit
+    bottom = top - 2 * pad - height * (1.85 * len(rows) - 0.85)
+    sheet.box((left, bottom), (left + keys + uses + 3 * pad, top), PANEL)
+    for index, (key, use) in enumerate(rows):
+        baseline = top - pad - height * (1 + 1.85 * index)
+        sheet.text(key, (left + pad, baseline), height, BLUE)
+        sheet.text(use, (left + 2 * pad + keys, baseline), height, DIM)
+
+
+def draw_label(sheet: Sheet, size: Size, text: str, above: Pixel) -> None:
+    """Kept inside the window."""
+    unit = unit_of(size)
+    height, pad = TEXT * unit, 6 * unit
+    half = text_width(text, height) / 2 + pad
+    x = min(max(above[0], half), size[0] - half)
+    y = min(max(above[1], 0.0), size[1] - height - 2 * pad)
+    sheet.box((x - half, y), (x + half, y + height + 2 * pad), PANEL)
+    sheet.text(text, (x, y + pad), height, align=0.5)

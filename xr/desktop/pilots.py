@@ -1,0 +1,64 @@
+"""Whose hands the window shows: the user's, or a script's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from ...models.cues import Cues
+from ...models.inputs import InputFrame
+from ...models.view import SceneView
+from .gestures import Gesture, Key, Press
+from .hints import Hint
+from .targets import Target
+from .viewpoint import Lens
+
+SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """What a picture adds to the scene. `controls` pairs each gesture with what it does."""
+
+    hint: Hint
+    controls: Sequence[tuple[str, str]]
+    pointed_at: Target | None = None
+
+
+class Pilot(Protocol):
+    @property
+    def speed(self) -> float:
+        """Simulated seconds in a real one."""
+
+    def handle(self, gesture: Gesture, lens: Lens) -> bool:
+        """False leaves the gesture to the camera."""
+
+    def next_frame(self) -> InputFrame | None: ...
+
+    def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance: ...
+
+
+class Watching:
+    """Plays the operator's frames, or a recording's."""
+
+    def __init__(self, frames: Iterator[InputFrame], caption: str) -> None:
+        self._frames, self._caption = frames, caption
+        self._gear = SPEEDS.index(1.0)
+
+    @property
+    def speed(self) -> float:
+        return SPEEDS[self._gear]
+
+    def handle(self, gesture: Gesture, lens: Lens) -> bool:
+        if isinstance(gesture, Press) and gesture.key in (Key.LEFT, Key.RIGHT):
+            gear = self._gear + (1 if gesture.key is Key.RIGHT else -1)
+            self._gear = min(max(gear, 0), len(SPEEDS) - 1)
+            return True
+        return False
+
+    def next_frame(self) -> InputFrame | None:
+        return next(self._frames, None)
+
+    def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance:
+        pace = f" at {self.speed:g} × speed" * (self.speed != 1.0)
+        controls = [("← →", "slower, faster"), ("Drag", "look round"), ("Scroll", "zoom")]
+        return Guidance(Hint(self._caption + pace), controls)

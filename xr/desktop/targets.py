@@ -1,0 +1,121 @@
+"""The things that can be clicked, and which one the pointer is on."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ...models import layout as room
+from ...models.layout import Layout
+from ...models.parts import Part, PartKind, same_size, size_label
+from ...models.pose import Pose, Vec, Y, add, nearest_on_segment
+from ...models.view import SceneView
+from .viewpoint import Lens, Pixel
+
+SLACK = 0.018  # of the window's height: how far a click may miss
+
+
+class Kind(Enum):
+    WRENCH = auto()
+    SELECTOR = auto()
+    WRENCH_PLACE = auto()
+    PART = auto()
+    LUG = auto()
+    NUT = auto()
+    PANEL = auto()
+
+
+@dataclass(frozen=True)
+class Target:
+    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`."""
+
+    kind: Kind
+    name: str
+    label: str
+    start: Vec
+    end: Vec
+    radius: float
+
+    @property
+    def middle(self) -> Vec:
+        return add(self.start, add(self.end, self.start, -1.0), 0.5)
+
+
+def holds_wrench(view: SceneView) -> bool:
+    return any((hand.holding or "").startswith("wrench.") for hand in view.hands.values())
+
+
+def part_label(part: Part, wrench_drive: float) -> str:
+    odd = part.kind is not PartKind.ADAPTER and not same_size(part.input_drive, wrench_drive)
+    return f"{part.stamp} {part.kind}" + odd * f" ({size_label(part.input_drive)} drive)"
+
+
+def targets(layout: Layout, view: SceneView) -> list[Target]:
+    """In the order that Tab visits them."""
+    return [*_wrench(layout, view), *_parts(layout, view), *_nuts(layout, view), *_panel(view)]
+
+
+def pointed_at(candidates: list[Target], lens: Lens, pixel: Pixel) -> Target | None:
+    """Of those within reach of the pointer, the one whose centre line is nearest."""
+    found, point = [], (*pixel, 0.0)
+    for target in candidates:
+        start, end = lens.pixel(target.start), lens.pixel(target.end)
+        if start and end:
+            miss = math.dist(point, nearest_on_segment(point, (*start, 0.0), (*end, 0.0)))
+            radius = target.radius * lens.focal_length / lens.depth(target.middle)
+            if miss < radius + SLACK * lens.size[1]:
+                found.append((miss, target))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _wrench(layout: Layout, view: SceneView) -> Iterator[Target]:
+    shape, head = layout.wrench, view.poses["wrench.head"]
+
+    def along(pose: Pose, start: float) -> tuple[Vec, Vec, float]:
+        first, last = (pose.apply((x, 0.0, shape.axis_z)) for x in (start, shape.length))
+        return first, last, shape.collar_radius
+
+    if not holds_wrench(view):
+        yield Target(Kind.WRENCH, "wrench", "Pick up the wrench", *along(head, 0.0))
+        return
+    seated = view.state.engaged_lug is not None
+    label = "Drag to swing, click to pull off" if seated else "Scroll to twist the collar"
+    yield Target(Kind.WRENCH, "wrench.primary_grip", label, *along(head, 2 * shape.hinge_x))
+    if not seated:
+        at = head.apply(shape.selector)
+        label = f"Selector: drives {view.state.direction.replace('_', '-')}"
+        yield Target(Kind.SELECTOR, "wrench.selector", label, at, at, shape.head_radius / 2)
+    home = along(layout.homes["wrench"], 0.0)
+    yield Target(Kind.WRENCH_PLACE, "bench", "Put the wrench down", *home)
+
+
+def _parts(layout: Layout, view: SceneView) -> Iterator[Target]:
+    for name, part in layout.parts.items():
+        mounted = name in view.state.attachment_chain
+        if not (mounted and view.state.engaged_lug):
+            label = (
+                f"{'Take off' if mounted else 'Fit'} the {part_label(part, layout.wrench.drive)}"
+            )
+            start, end = (view.poses[name].advanced(s * part.length).position for s in (0.2, 0.9))
+            yield Target(Kind.PART, name, label, start, end, part.radius)
+
+
+def _nuts(layout: Layout, view: SceneView) -> Iterator[Target]:
+    nut = layout.nut
+    for name in (*layout.seats, *(name for name in view.poses if name.startswith("nut"))):
+        pose = view.poses.get(name) or layout.seats[name]
+        at = pose.advanced(-nut.hex_height / 2).position
+        if name not in layout.seats:
+            yield Target(Kind.NUT, name, "Start this nut on a stud", at, at, nut.corner_radius)
+        else:
+            label = f"Lug {name.removeprefix('lug')}" + (name not in view.poses) * ": start a nut"
+            yield Target(Kind.LUG, name, label, at, at, nut.corner_radius)
+
+
+def _panel(view: SceneView) -> Iterator[Target]:
+    ends = [room.PANEL.apply(add(room.OIL_LEVER, Y, s * room.OIL_TRAVEL)) for s in (-0.5, 0.5)]
+    label = "Oil the threads" if view.panel.oil < 0.5 else "Dry the threads"
+    yield Target(Kind.PANEL, "panel.oil", label, ends[0], ends[1], 0.012)
+    for name, label in (("reset", "Reset the wheel"), ("mode", "Change the mode")):
+        at = room.PANEL.apply(room.TOGGLES[name])
+        yield Target(Kind.PANEL, f"panel.{name}", label, at, at, 0.015)
