@@ -55,20 +55,21 @@ class Tolerance:
     angle: float | Floats
 
     def candidate(self, offset: Offset, already: bool | Flags = False) -> Flags:
-        share = _widened(already)
-        return (offset.distance < share * self.distance) & (offset.tilt < share * self.angle)
+        return self._within(offset.distance, offset.tilt, 1.0, already)
 
     def aligned(self, offset: Offset, already: bool | Flags = False) -> Flags:
         """For a candidate: whether it is lined up, sideways and in tilt."""
-        share = ALIGNED_SHARE * _widened(already)
-        return (offset.lateral < share * self.distance) & (offset.tilt < share * self.angle)
+        return self._within(offset.lateral, offset.tilt, ALIGNED_SHARE, already)
 
     def cleared(self, offset: Offset) -> Flags:
         return offset.distance > CLEARING_SHARE * self.distance
 
-
-def _widened(already: bool | Flags) -> Any:
-    return 1.0 + (LEAVING_SHARE - 1.0) * already
+    def _within(self, length: Floats, tilt: Floats, share: float, already: bool | Flags) -> Flags:
+        # Each comparison spans one axis of a grid of tolerances, and only flags span both.
+        wider = share * LEAVING_SHARE
+        enters = (length < share * self.distance) & (tilt < share * self.angle)
+        stays = (length < wider * self.distance) & (tilt < wider * self.angle)
+        return enters | (stays & already)
 
 
 class Push:

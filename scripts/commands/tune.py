@@ -1,5 +1,36 @@
 """`torquewrench tune`."""
 
+from pathlib import Path
+from typing import Annotated
 
-def tune() -> None:
-    raise NotImplementedError
+import typer
+
+from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Seed, Settings, configured
+from .plot import Formats
+
+
+def tune(
+    noise_from: Annotated[
+        Path | None,
+        typer.Option(metavar="RECORDING", help="Measure jitter and tremor from this run's hands."),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=61, help="Processes to use. Default: every core.")
+    ] = None,
+    formats: Formats = None,
+    config: ConfigFiles = None,
+    settings: Settings = None,
+    seed: Seed = 0,
+    out: OutFolder = DEFAULT_OUT,
+    as_json: AsJson = False,
+) -> None:
+    """Find mount and engagement tolerances, and write a configuration."""
+    from ..output import finish
+    from ..plot.command import read_formats
+    from ..tune.command import tune_command
+
+    given, wanted = configured(config, settings), read_formats(formats)
+    result, text = tune_command(given, noise_from, seed, workers, out, wanted)
+    finish(result, text, as_json)
+    if result["files"]["config"] is None:
+        raise typer.Exit(1)

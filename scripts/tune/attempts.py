@@ -1,0 +1,98 @@
+"""Attempts as what the controllers report: the paths, with tremor and tracking's faults added."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...models.config.tuning import NoiseConfig
+from ...models.mounts import Flags, Floats
+from ...models.pose import Pose
+from ...sim.operator.noise import SWAY_SHARE
+from .paths import Planner
+from .rigs import Hold, Rig
+from .terms import PERIOD, Kind
+from .tracks import as_pose, normalised, quaternions, stacked
+
+SWAY_HZ = (0.1, 0.4)
+LEAN_HZ = (0.05, 0.3)
+
+
+@dataclass(frozen=True)
+class Controller:
+    """One hand, by frame and then attempt, in a rig's frame."""
+
+    positions: Floats
+    orientations: Floats
+    tracked: Flags
+
+
+@dataclass(frozen=True)
+class Attempts:
+    """`hand` makes the attempt, and `other` holds the wrench still if the place is on it."""
+
+    rig: Rig
+    kind: Kind
+    hand: Controller
+    other: Controller | None
+    let_go: Flags
+    first_try: int  # frames
+
+
+def make_attempts(rig: Rig, kind: Kind, count: int, seed: tuple[int, ...]) -> Attempts:
+    random = np.random.default_rng([*seed, *f"{rig.pair} {kind}".encode()])
+    paths = Planner(rig, random, count).plan(kind)
+    twists = quaternions(paths.twists[:, None] * np.array([0.0, 0.0, 1.0]))
+    tip = as_pose(paths.positions, quaternions(paths.tilts)) @ as_pose(np.zeros(3), twists)
+    noise = _Noise(rig.config.noise, random, paths.looked_s, count)
+    hand = noise.report(tip, rig.hold)
+    other = noise.report(Pose(), rig.other) if rig.other else None
+    # The trigger of a controller that is lost isn't read until it is found.
+    opened = (np.arange(len(paths.positions))[:, None] >= paths.let_go) & hand.tracked
+    return Attempts(rig, kind, hand, other, np.logical_or.accumulate(opened), paths.first_try)
+
+
+class _Noise:
+    """The scripted operator's noise, on arrays, and spikes and dropouts too."""
+
+    def __init__(
+        self, noise: NoiseConfig, random: np.random.Generator, looked_s: Floats, count: int
+    ) -> None:
+        self._noise, self._random, self._looked_s = noise, random, looked_s
+        self._time_s = np.arange(len(looked_s)) * PERIOD
+        self._shape = (len(looked_s), count, 3)
+
+    def report(self, tip: Pose, hold: Hold) -> Controller:
+        """The error in angle turns about the hand, so a long tool's tip moves with it."""
+        noise, random = self._noise, self._random
+        band = (noise.tremor_frequency - 1, noise.tremor_frequency + 1)
+        error = noise.jitter * random.normal(size=self._shape)
+        error += noise.tremor * self._waves(band, self._time_s)
+        error += SWAY_SHARE * noise.aim / math.sqrt(3) * self._drift(SWAY_HZ)
+        spikes = self._happen(noise.spike_rate)[..., None]
+        error += spikes * noise.spike * normalised(random.normal(size=self._shape))
+        lean = quaternions(noise.tracking_angle / math.sqrt(3) * self._drift(LEAN_HZ))
+        hand = tip @ hold.hand_in_tip @ as_pose(np.zeros(3), lean)
+
+        begun = np.cumsum(self._happen(noise.dropout_rate), axis=0)
+        frames = round(noise.dropout / PERIOD)
+        ended = np.pad(begun, ((frames, 0), (0, 0)))[: len(begun)]
+        return Controller(stacked(hand.position) + error, stacked(hand.orientation), begun == ended)
+
+    def _happen(self, rate: float) -> Flags:
+        """Never in the first frame, which is where the attempt is set up."""
+        chance = np.where(self._time_s > 0.0, rate * PERIOD, 0.0)
+        return self._random.random(self._shape[:2]) < chance[:, None]
+
+    def _drift(self, band: tuple[float, float]) -> Floats:
+        """People aim the tool that they see, so only drift since they last looked is an error."""
+        now, then = self._waves(band, np.stack([self._time_s, self._looked_s]))
+        drift: Floats = now - then
+        return drift
+
+    def _waves(self, band: tuple[float, float], time_s: Floats) -> Floats:
+        """Smooth noise with an RMS of one on each axis."""
+        rates = math.tau * self._random.uniform(*band, (2, *self._shape[1:]))
+        phases = self._random.uniform(0.0, math.tau, rates.shape)
+        waves: Floats = np.sin(time_s[..., None, None, None] * rates + phases).sum(axis=-3)
+        return waves

@@ -1,0 +1,83 @@
+"""Puts attempts to the sandbox's own rules, under a whole grid of tolerances at once."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...models.mounts import Flags, Floats, LugApproach, MountApproach, Offset, Tolerance
+from ...models.pose import Pose, Z
+from ...sim.docking import nearest
+from .attempts import Attempts
+from .following import trail
+from .terms import NOWHERE, Kind, Pair
+
+Whole = NDArray[np.int16]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Which place each attempt seated on, and in which frame. Attempts are the last dimension."""
+
+    places: Whole
+    frames: Whole
+
+    def within(self, frames: int) -> Whole:
+        return np.where(self.frames < frames, self.places, NOWHERE).astype(np.int16)
+
+
+def counted(kind: Kind, places: Whole) -> Flags:
+    """Whether each attempt is a success, if it was deliberate, or else an accident."""
+    if kind is Kind.DELIBERATE:
+        return np.asarray(places == 0)
+    return places > 0 if kind is Kind.NEIGHBOUR else places >= 0
+
+
+def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
+    """The tolerance's arrays broadcast with each other, and with one more dimension of attempts."""
+    rig = attempts.rig
+    tip = trail(attempts.hand, rig.hold, rig.corners, rig.face)
+    positions, axes = tip.positions, tip.axes
+    if rig.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench eases
+        frames = np.arange(len(positions))[:, None]
+        seen = np.maximum.accumulate(np.where(tip.easing, 0, frames))[..., None]
+        positions, axes = (np.take_along_axis(each, seen, 0) for each in (positions, axes))
+    near = _nearest_places(rig.places, positions)
+    if attempts.other and rig.other:
+        mount = trail(attempts.other, rig.other, (), math.inf)
+        places, place_axes = mount.positions, mount.axes
+    else:
+        places = np.array([pose.position for pose in rig.places.values()])[near]
+        place_axes = np.broadcast_to(Z, places.shape)
+
+    offsets = map(Offset.between, positions, axes, places, place_axes)
+    start = next(offsets)
+    lug, part = LugApproach(tolerance, start), MountApproach(tolerance)
+    waiting = np.ones_like(tolerance.candidate(start))
+    seated_in = np.zeros(waiting.shape, np.int16)
+    for frame, offset in enumerate(offsets, start=1):
+        seated_in += waiting
+        same = near[frame] == near[frame - 1]
+        if not same.all():  # a new place is a new approach
+            lug.candidate, lug.aligned = lug.candidate & same, lug.aligned & same
+            part.candidate = part.candidate & same
+        if rig.pair is Pair.ENGAGEMENT:
+            seats = lug.update(offset)
+        else:
+            seats = part.update(offset, attempts.let_go[frame]) & ~attempts.let_go[frame - 1]
+        waiting &= ~seats
+    place = near[seated_in, np.arange(len(near[0]))]
+    return Outcomes(np.where(waiting, NOWHERE, place).astype(np.int16), seated_in)
+
+
+def _nearest_places(places: dict[str, Pose], positions: Floats) -> Whole:
+    near = np.zeros(positions.shape[:2], np.int16)
+    if len(places) > 1:
+        index = {name: number for number, name in enumerate(places)}
+        for attempt in range(len(near[0])):
+            name = None
+            for frame, position in enumerate(positions[:, attempt].tolist()):
+                name = nearest(places, Pose(position), name)
+                near[frame, attempt] = index.get(name or "", 0)
+    return near

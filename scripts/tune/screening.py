@@ -1,0 +1,145 @@
+"""The sweep: the same attempts under every pair of values, without physics."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...models.config import Config
+from ...models.errors import InputError
+from ...models.mounts import Flags, Floats, Tolerance
+from .attempts import make_attempts
+from .judging import counted, judge
+from .rates import Rate
+from .rigs import Rig, rig_for
+from .terms import PERIOD, Kind, Pair, kinds_on
+from .workers import Progress, batches, in_parallel
+
+BATCH = 125
+SCREENING = 0  # keeps these seeds apart from confirming's
+
+Counts = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Every array is by distance, then angle.
+
+    `success` is of deliberate attempts that seat first time, and `accidents` is by kind.
+    `seat_time_s` is the mean of those that seat within three tries, and NaN if none does.
+    """
+
+    config: Config
+    pair: Pair
+    distances_mm: Floats
+    angles_deg: Floats
+    success: Rate
+    accidents: dict[str, Rate]
+    seat_time_s: Floats
+
+    @property
+    def false(self) -> Rate:
+        """The commonest kind of accident. A mean would depend on how often each is tried."""
+        worst = np.max([rate.count for rate in self.accidents.values()], axis=0)
+        return Rate(worst, self.success.attempts)
+
+    @property
+    def region(self) -> Flags:
+        """Where both targets are met."""
+        return self._meets(self.success.value, self.false.value)
+
+    @property
+    def sure_region(self) -> Flags:
+        """Where the whole of both confidence intervals meets the targets."""
+        return self._meets(self.success.low, self.false.high)
+
+    @property
+    def middle(self) -> tuple[int, int] | None:
+        """The indices of the region's middle, or None if there is no region.
+
+        It is taken on logarithmic scales, so that it is the same factor from opposite edges.
+        """
+        cells = np.argwhere(self.region)
+        if not len(cells):
+            return None
+        scales = np.log(self.distances_mm), np.log(self.angles_deg)
+        points = np.stack([scale[cells[:, axis]] for axis, scale in enumerate(scales)], axis=1)
+        widths = [np.gradient(scale) if len(scale) > 1 else np.ones(1) for scale in scales]
+        centre = np.average(points, axis=0, weights=np.outer(*widths)[self.region])
+        row, column = cells[np.argmin(np.linalg.norm(points - centre, axis=1))]
+        return int(row), int(column)
+
+    @property
+    def best(self) -> tuple[int, int]:
+        """The middle or, failing that, the tightest values that miss the targets by least."""
+        tune = self.config.tune
+        short = np.maximum(tune.target_success_rate - self.success.value, 0.0)
+        over = np.maximum(self.false.value - tune.target_false_rate, 0.0)
+        row, column = np.unravel_index(np.argmin(short + over), short.shape)
+        return self.middle or (int(row), int(column))
+
+    def values_at(self, cell: tuple[int, int]) -> tuple[float, float]:
+        """The distance in mm and the angle in degrees."""
+        return float(self.distances_mm[cell[0]]), float(self.angles_deg[cell[1]])
+
+    def _meets(self, success: Floats, false: Floats) -> Flags:
+        tune = self.config.tune
+        return (success >= tune.target_success_rate) & (false < tune.target_false_rate)
+
+
+def sweep(
+    pair: str,
+    config: Config | None = None,
+    *,
+    distances_mm: ArrayLike | None = None,
+    angles_deg: ArrayLike | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Screens `"mount"` or `"engagement"`, over these values or those of `[tune]`."""
+    pair, config = Pair.named(pair), config or Config()
+    tune = config.tune
+    distances = _values("distances_mm", distances_mm, 1000 * tune.largest_distance, tune.steps)
+    angles = _values("angles_deg", angles_deg, np.degrees(tune.largest_angle), tune.steps)
+    grid = Tolerance(distances[:, None, None] / 1000, np.radians(angles)[:, None])
+    rigs = {kind: rig_for(config, pair, kind) for kind in kinds_on(config)}
+    jobs = [
+        (rig, kind, count, (seed, SCREENING, number), grid)
+        for kind, rig in rigs.items()
+        for number, count in batches(tune.attempts, BATCH)
+    ]
+    totals: dict[Kind, Any] = dict.fromkeys(rigs, 0)
+    for kind, counts in in_parallel(_screen, jobs, workers, progress):
+        totals[kind] += counts
+    first_time, in_the_end, frames = totals.pop(Kind.DELIBERATE)
+    accidents = {str(kind): Rate(counts[0], tune.attempts) for kind, counts in totals.items()}
+    seat_time = PERIOD * frames / np.where(in_the_end, in_the_end, np.nan)
+    success = Rate(first_time, tune.attempts)
+    return Sweep(config, pair, distances, angles, success, accidents, seat_time)
+
+
+def _screen(
+    rig: Rig, kind: Kind, count: int, seed: tuple[int, ...], grid: Tolerance
+) -> tuple[Kind, Counts]:
+    """How many count in the first try and in any, and the frames that those took."""
+    attempts = make_attempts(rig, kind, count, seed)
+    outcomes = judge(attempts, grid)
+    ever = counted(kind, outcomes.places)
+    first_time = counted(kind, outcomes.within(attempts.first_try))
+    tallies = (first_time, ever, ever * outcomes.frames)
+    return kind, np.stack([tally.sum(axis=-1, dtype=np.int64) for tally in tallies])
+
+
+def _values(name: str, given: ArrayLike | None, largest: float, steps: int) -> Floats:
+    if given is None:
+        return np.unique(np.linspace(1.0, largest, steps).round(1))
+    try:
+        values = np.atleast_1d(np.asarray(given, dtype=float))
+    except (TypeError, ValueError):
+        values = np.empty(0)
+    rising = values.ndim == 1 and values.size and np.all(np.diff(values, prepend=0.0) > 0.0)
+    if not (rising and np.isfinite(values[-1])):
+        raise InputError(f"{name} = {given!r}: give rising numbers above zero, like [10, 20, 30]")
+    return values

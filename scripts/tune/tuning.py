@@ -1,0 +1,65 @@
+"""The whole job: screen both pairs, take the middle of each region, and confirm it."""
+
+from dataclasses import dataclass
+
+from ...models.config import Config, load_config
+from .confirming import Confirmation, confirm
+from .screening import Sweep, sweep
+from .terms import Pair
+from .workers import Progress
+
+# Rough costs, which only pace the progress bar: a confirming attempt is this many screened ones.
+CONFIRMING_COST = 60
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`sweeps` and `confirmations` are by pair. Nothing is confirmed without a recommendation."""
+
+    config: Config
+    sweeps: dict[str, Sweep]
+    confirmations: dict[str, Confirmation]
+
+    @property
+    def recommended(self) -> dict[str, str] | None:
+        """Overrides for `load_config`, or None if no values of a pair meet the targets."""
+        keys: dict[str, str] = {}
+        for each in self.sweeps.values():
+            if each.middle is None:
+                return None
+            keys |= each.pair.keys(*each.values_at(each.middle))
+        return keys
+
+    @property
+    def contradictions(self) -> list[str]:
+        return [line for each in self.confirmations.values() for line in each.contradictions]
+
+
+def tune(
+    config: Config | None = None,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Uses every core unless `workers` is given; the result is the same either way."""
+    config = config or Config()
+    screening, confirming = config.tune.attempts, CONFIRMING_COST * config.tune.confirming_attempts
+
+    def paced(work: int) -> Progress | None:
+        weight = work / (screening + confirming) / len(Pair)
+        return (lambda share: progress(share * weight)) if progress else None
+
+    sweeps = {
+        str(pair): sweep(pair, config, seed=seed, workers=workers, progress=paced(screening))
+        for pair in Pair
+    }
+    screened = Tuning(config, sweeps, {})
+    if not (screened.recommended and confirming):
+        return screened
+    tuned = load_config(overrides=screened.recommended, base=config)
+    confirmations = {
+        pair: confirm(pair, tuned, seed=seed, workers=workers, progress=paced(confirming))
+        for pair in sweeps
+    }
+    return Tuning(config, sweeps, confirmations)

@@ -1,0 +1,33 @@
+"""Sharing attempts among the cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+
+from ...models.errors import InputError
+
+Result = TypeVar("Result")
+Progress = Callable[[float], object]  # is given each share of the whole as it is done
+
+
+def batches(attempts: int, size: int) -> list[tuple[int, int]]:
+    """Each batch's number, which seeds it, and size. Neither depends on the workers."""
+    starts = range(0, attempts, size)
+    return [(number, min(size, attempts - start)) for number, start in enumerate(starts)]
+
+
+def in_parallel(
+    work: Callable[..., Result],
+    jobs: Sequence[tuple[Any, ...]],
+    workers: int | None,
+    progress: Progress | None,
+) -> Iterator[Result]:
+    """Results in the order of the jobs. With `workers` unset, every core is used."""
+    if workers is not None and workers < 1:
+        raise InputError(f"workers = {workers}: give 1 or more, or leave it out for every core")
+    parallel = Parallel(n_jobs=workers or -1, return_as="generator")
+    for result in parallel(delayed(work)(*job) for job in jobs):
+        if progress:
+            progress(1 / len(jobs))
+        yield result
