@@ -1,6 +1,6 @@
-"""Renders the README's animation and plots the same run: `python docs/make_animation.py`.
+"""Renders the README's animation, that run's plot, and the manual's picture of the scale.
 
-It replaces the pictures in docs/images, or writes them to the folder that is named.
+`python docs/make_animation.py` replaces those in docs/images, or writes to a folder that is named.
 """
 
 import math
@@ -12,18 +12,21 @@ from pathlib import Path
 
 from PIL import Image
 
-from torquewrench.models import load_config
+from torquewrench.models import Pose, load_config
 from torquewrench.models.events import TorqueBreak
+from torquewrench.models.pose import X, about
+from torquewrench.models.shapes import WrenchShape
 from torquewrench.models.view import SceneView
 from torquewrench.scripts.plot import save_run_plot
 from torquewrench.scripts.session import Session
 from torquewrench.sim import Operator
-from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, offscreen_context
+from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, offscreen_context, picture
 
 SIZE = (570, 380)
 DRAWN = (2 * SIZE[0], 2 * SIZE[1])  # and then reduced, which steadies the chrome's highlights
 CAMERA = Camera.looking_at((-0.42, -0.2, 1.5), (0.14, 0.55, 1.25), math.radians(41), 1.5)
 RATE_HZ, FRAMES_A_PICTURE = 100, 7
+SCALE_SIZE = (620, 200)
 LUG = "lug1"
 
 
@@ -51,6 +54,14 @@ def caption(view: SceneView, click_s: float) -> Sheet:
     sheet.text("Click" if clicked else "Nut", (40, 37), 26)
     sheet.text(f"{view.state.lugs[LUG].torque_nm:.1f} N·m", (420, 37), 26, align=1)
     return sheet
+
+
+def facing_the_scale(view: SceneView, shape: WrenchShape) -> Camera:
+    """At 30 cm and 25 pixels a degree."""
+    eye = (shape.collar_x - 0.02, 0.0, shape.axis_z - shape.tube_radius - 0.3)
+    right, up = (math.atan(math.radians(pixels / 2 / 25)) for pixels in SCALE_SIZE)
+    pose = view.poses["wrench.handle"] @ Pose(eye, about(X, math.pi))
+    return Camera(pose, (-right, right, up, -up))
 
 
 def save_gif(pictures: list[Image.Image], path: Path) -> None:
@@ -82,6 +93,8 @@ def main(folder: Path) -> None:
         overlay.draw(caption(view, click_s), target, DRAWN)
         upside_down = Image.frombytes("RGB", DRAWN, target.read()).reduce(2)
         pictures.append(upside_down.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+    close_up = facing_the_scale(views[-1], session.box.layout.wrench)
+    picture(renderer, close_up, SCALE_SIZE).save(folder / "scale.png")
     save_gif(pictures, folder / "tighten.gif")
 
 

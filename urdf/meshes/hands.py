@@ -60,8 +60,8 @@ POSTURES = {
 }
 # Sections of the palm and wrist: y, the middle's x and z, half thickness and half width, in mm.
 _PALM = (
-    (-20, 32, -3, 0.01, 22),
-    (-18, 32, -2, 7, 33),
+    (-25, 30, -7, 0.01, 21),
+    (-22, 30, -5, 7, 31),
     (-9, 31.5, -1, 11.5, 39.5),
     (8, 31, 0, 13.5, 41),
     (30, 28.5, 0, 16, 40),

@@ -16,6 +16,7 @@ STEPS = 4  # meshes between the open hand and each closed one
 CLOSING_TIME = 0.08
 SETTLING_TIME = 0.12
 LEAD_SHOWN = (0.012, 0.035)  # the lead over the handle at which the real hand's ghost fades in
+INSIDE = 0.97  # the ghost's size, so that it doesn't flicker where it lies on the glove
 SLACK = 1.0  # N·m
 STRAYED = 0.13  # m, which is more than any grab starts from: the wrench is stuck on something
 TEACHER, LEADING, LOST = (0.35, 0.12, 1.0, 0.75), (0.75, 0.85, 1.0), (0.5, 0.5, 0.5, 0.6)
@@ -64,7 +65,7 @@ class Gloves:
             ahead = math.dist(pose.position, lead.position) - LEAD_SHOWN[0]
             if hand.tracked and ahead > 0:
                 strength = 0.4 * clamp(ahead / (LEAD_SHOWN[1] - LEAD_SHOWN[0]))
-                frame.ghosts.append(Draw(span, put(lead, (*LEADING, strength))))
+                frame.ghosts.append(Draw(span, put(lead, (*LEADING, strength), INSIDE)))
         for side, hand in ghosts.items():
             frame.ghosts.append(Draw(self._span(side, hand.shape, 1.0), put(hand.pose, TEACHER)))
 

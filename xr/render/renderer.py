@@ -48,8 +48,8 @@ class Renderer:
         self._solid = keep(Pass(keep(program(ctx, "solid", *lit)), buffers))
         self._matte = keep(Pass(keep(program(ctx, "solid", "MATTE", *lit)), buffers))
         self._ghost = keep(Pass(keep(program(ctx, "ghost")), buffers))
-        self._depth = keep(Pass(keep(program(ctx, "depth")), buffers))
         if self._shadows:
+            self._depth = keep(Pass(keep(program(ctx, "depth")), buffers))
             for shaded in (self._solid, self._matte):
                 uniform(shaded.shader, "shadow_from_world").write(self._shadows.matrix)
 

@@ -104,9 +104,9 @@ class Scale:
         for step in range(-int(sector / gap), int(sector / gap) + 1):
             sheet.line([(front, step * gap), (front + 0.0022, step * gap)], 0.0003, BLACK)
         value, step = self.read(setting_nm).collar, math.ceil(0.0042 / gap)
-        for away in (-step, step) if step * gap < sector else ():
+        for away in (-step, step) if step * gap + NUMERAL / 2 < sector else ():
             text = f"{round((value + away * notch) % round(turn, 6), self._places):g}"
-            sheet.label(text, (0.0012, -away * gap), 0.8 * NUMERAL, FAINT)
+            sheet.label(text, (0.0012, -away * gap), NUMERAL, FAINT)
         text = f"+{value:g}"
         sheet.line([(front, 0), (0, 0)], 0.0006, BLACK)
         _pick_out(sheet, text, (0.0009, 0), min(0.0038, (NOSE - 0.003) / text_width(text, 1)))
