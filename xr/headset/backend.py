@@ -1,5 +1,6 @@
 """The headset as a back end of the live loop."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from time import perf_counter, sleep
@@ -24,6 +25,7 @@ from .room import Room
 from .runtime import Runtime, System
 
 IDLE_INTERVAL = 0.05  # between paused frames, while the runtime wants none
+PATIENCE = 5.0
 
 
 class Headset:
@@ -42,7 +44,7 @@ class Headset:
             self._room = Room(self._session, follows_head=scene.anchor == "head")
             self._controllers = Controllers(runtime, self._session, self._room)
             sizes = system.eye_sizes(scene.render_scale)
-            self._eyes = Eyes(self._session.handle, self._room.space, self._window.ctx, sizes)
+            self._eyes = Eyes(self._session.handle, self._room.space, self._window, sizes)
             opened.callback(self._eyes.release)
             self.sound_device = runtime.sound_device()
         self._opened = opened.pop_all()
@@ -51,7 +53,7 @@ class Headset:
         self._mirror = Mirror(self._window) if scene.mirror else None
         self._timing: Any = None  # of the frame that has begun, if one has
         self._display_time: int | None = None
-        self._lost = False
+        self._lost = self._prompted = False
         self._time_s = 0.0
         self._wall: float | None = None
 
@@ -70,6 +72,9 @@ class Headset:
                     self.comfort.count_frame(interval, timing.predicted_display_period * 1e-9)
             else:  # the headset is off, or not yet on
                 sleep(IDLE_INTERVAL)
+                if self._time_s > PATIENCE and not self._prompted:
+                    self._prompted = True
+                    warnings.warn("paused until the headset is awake and worn", stacklevel=1)
                 self._advance(None)
                 self._controllers.lose()
                 recentred = False
@@ -105,7 +110,6 @@ class Headset:
         self._renderer.update(view, cues, self._room.floor_z)
         for eye, (pose, fov) in zip(self._eyes.both, located, strict=True):
             with eye.target() as target:
-                self._window.reclaim()
                 camera = Camera(self._room.anchor.space_in_world @ pose, fov)
                 self._renderer.draw(camera, target, eye.size, srgb_target=True)
                 if self._mirror and eye is self._eyes.both[-1]:

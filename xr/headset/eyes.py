@@ -9,6 +9,7 @@ import moderngl
 
 from ...models.errors import MachineError
 from ...models.pose import Pose
+from ..window import Window
 from .api import check, pose_of, raw, xr
 from .room import is_sound
 from .runtime import STEREO
@@ -31,7 +32,7 @@ def choose_format(offered: Sequence[int]) -> int:
 
 
 class Eye:
-    def __init__(self, session: Any, ctx: moderngl.Context, form: int, size: tuple[int, int]):
+    def __init__(self, session: Any, window: Window, form: int, size: tuple[int, int]) -> None:
         self.size = width, height = size
         usage = xr.SwapchainUsageFlags
         info = xr.SwapchainCreateInfo(
@@ -46,9 +47,8 @@ class Eye:
         )
         self._swapchain = xr.create_swapchain(session, info)
         images = xr.enumerate_swapchain_images(self._swapchain, xr.SwapchainImageOpenGLKHR)
-        self._targets = [
-            ctx.framebuffer([ctx.external_texture(each.image, size, 4, 0, "f1")]) for each in images
-        ]
+        self._window, self._images = window, [each.image for each in images]
+        self._targets: dict[int, moderngl.Framebuffer] = {}
         area = xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(width, height))
         self.sub_image = xr.SwapchainSubImage(self._swapchain, area)
         self._index = c_uint32()
@@ -62,22 +62,27 @@ class Eye:
             xr.Result.TIMEOUT_EXPIRED
         ):
             pass
-        yield self._targets[self._index.value]
+        self._window.reclaim()
+        image = self._images[self._index.value]
+        if image not in self._targets:  # not sooner: until it is acquired, an image may be locked
+            texture = self._window.ctx.external_texture(image, self.size, 4, 0, "f1")
+            self._targets[image] = self._window.ctx.framebuffer([texture])
+        yield self._targets[image]
         check(raw.xrReleaseSwapchainImage(self._swapchain, None))
 
     def release(self) -> None:
         """The images themselves are the runtime's."""
-        for target in self._targets:
+        for target in self._targets.values():
             target.release()
 
 
 class Eyes:
     def __init__(
-        self, session: Any, space: Any, ctx: moderngl.Context, sizes: Sequence[tuple[int, int]]
+        self, session: Any, space: Any, window: Window, sizes: Sequence[tuple[int, int]]
     ) -> None:
         self._session = session
         form = choose_format(list(xr.enumerate_swapchain_formats(session)))
-        self.both = [Eye(session, ctx, form, size) for size in sizes]
+        self.both = [Eye(session, window, form, size) for size in sizes]
         self._where = xr.ViewLocateInfo(STEREO, space=space)
         self._state, self._count = xr.ViewState(), c_uint32()
         self._views = (xr.View * 2)(xr.View(), xr.View())

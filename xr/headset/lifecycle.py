@@ -46,15 +46,8 @@ class Lifecycle:
             event.type = Kind.EVENT_DATA_BUFFER
             if check(raw.xrPollEvent(self._instance, byref(event))) is xr.Result.EVENT_UNAVAILABLE:
                 return
-            if event.type is Kind.EVENT_DATA_SESSION_STATE_CHANGED:
-                self._enter(State(xr.EventDataSessionStateChanged.from_buffer(event).state))
-            elif event.type is Kind.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
-                change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
-                self.space_changes.append((change.reference_space_type, change.change_time))
-            elif event.type is Kind.EVENT_DATA_INTERACTION_PROFILE_CHANGED:
-                self.profile_changed = True
-            elif event.type is Kind.EVENT_DATA_INSTANCE_LOSS_PENDING:
-                raise xr.InstanceLostError
+            with suppress(ValueError):  # a kind of event or space that is newer than pyopenxr
+                self._take(event)
 
     def begin_frame(self) -> Any:
         """Waits for the frame, and gives its `FrameState`."""
@@ -70,6 +63,17 @@ class Lifecycle:
         """Its spaces and swapchains go with it."""
         with suppress(xr.XrException):
             xr.destroy_session(self.handle)
+
+    def _take(self, event: Any) -> None:
+        if event.type is Kind.EVENT_DATA_SESSION_STATE_CHANGED:
+            self._enter(State(xr.EventDataSessionStateChanged.from_buffer(event).state))
+        elif event.type is Kind.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
+            change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
+            self.space_changes.append((change.reference_space_type, change.change_time))
+        elif event.type is Kind.EVENT_DATA_INTERACTION_PROFILE_CHANGED:
+            self.profile_changed = True
+        elif event.type is Kind.EVENT_DATA_INSTANCE_LOSS_PENDING:
+            raise xr.InstanceLostError
 
     def _enter(self, state: Any) -> None:
         self.state = state

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import suppress
-from importlib.metadata import version
 
 from ...models.errors import MachineError
 from .api import CONNECT_THE_HEADSET, GET_A_RUNTIME, explained, xr
@@ -24,7 +23,6 @@ class Runtime:
             self.extensions = [name for name in (OPENGL, HAPTIC_PCM, AUDIO_DEVICE) if name in names]
             application = xr.ApplicationInfo(
                 "torquewrench",
-                application_version=int(version("torquewrench").split(".")[0]),
                 api_version=xr.Version(1, 0, 0),  # SteamVR has refused 1.1
             )
             self.instance = xr.create_instance(

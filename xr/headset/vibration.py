@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.config.feedback import HapticProfile
-from .api import check, raw, xr
+from .api import raw, xr
 
 PCM_LIMIT = 4000  # samples in one call
 
@@ -29,6 +29,7 @@ class Vibrator:
                 self._rate = 0.0
 
     def pulse(self, profile: HapticProfile) -> None:
+        """A pulse that fails is no reason to end a run; a lost runtime shows at the next call."""
         if profile not in self._made:
             self._made[profile] = _pcm(profile, self._rate) if self._rate > 0 else _plain(profile)
         vibration = cast(pointer(self._made[profile]), POINTER(xr.HapticBaseHeader))
@@ -37,8 +38,6 @@ class Vibrator:
             self._rate = 0.0
             self._made.clear()
             self.pulse(profile)
-        else:
-            check(result)
 
 
 def waveform(profile: HapticProfile, rate: float) -> NDArray[np.float32]:

@@ -36,7 +36,9 @@ def pytest_pyfunc_call(pyfuncitem):
     test = f"{pyfuncitem.path}::{pyfuncitem.name}"
     command = [WITH_MONADO, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = "25"
+    env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = "20"
+    if not marker.kwargs.get("windowed"):  # a quarter of the pixels for the compositor to draw
+        env |= {"MONADO_SCREEN": "480x270", "XRT_COMPOSITOR_XCB_FULLSCREEN": "1"}
     done = subprocess.run(command, cwd=PROJECT, env=env, capture_output=True, text=True)
     if done.returncode or "1 passed" not in done.stdout:
         pytest.fail(done.stdout + done.stderr, pytrace=False)

@@ -83,11 +83,13 @@ def eyes():
     return np.hsplit(screen()[:540, :960].astype(int), 2)
 
 
-def pixel(point, head, eye):
-    """The (row, column) at which eye 0 or 1 shows a point."""
+def pixel(point, head, eye, shape):
+    """The (row, column) at which eye 0 or 1 shows a point, in a picture of this shape."""
     x, y, z = head.locate(point)
     x -= (eye - 0.5) * EYE_SPACING
-    return round(270 * (1 + y / z / HALF_HEIGHT)), round(240 * (1 - x / z / HALF_WIDTH))
+    return int(shape[0] * (1 + y / z / HALF_HEIGHT) / 2), int(
+        shape[1] * (1 - x / z / HALF_WIDTH) / 2
+    )
 
 
 def control(*arguments):

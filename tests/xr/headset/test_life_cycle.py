@@ -118,10 +118,11 @@ def test_a_sleeping_controller_and_lost_focus_drop_nothing(tmp_path, monkeypatch
     assert complaints(tmp_path) == []
 
 
+@pytest.mark.monado(windowed=True)
 def test_the_compositor_and_the_mirror_show_the_scene_with_gamma_encoded_once(monkeypatch):
     drawn, draw = [], Renderer.draw
     monkeypatch.setattr(Renderer, "draw", lambda *a, **k: (drawn.append(a[:2]), draw(*a, **k)))
-    with rig({"scene.mirror": True, "scene.render_scale": 1.5}) as vr:
+    with rig({"scene.mirror": True, "scene.render_scale": 2}) as vr:
         import glfw
 
         window = glfw.get_current_context()

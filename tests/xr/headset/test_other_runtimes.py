@@ -51,13 +51,18 @@ class Faults:
 
 
 def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypatch):
+    from torquewrench.xr.headset import backend
+
     faults = Faults(monkeypatch)
     with rig() as vr:
         for call in ("xrEndSession", "xrBeginSession"):
             faults.spy(faults.raw, call, faults.xr.Result.SUCCESS)
         faults.spy(faults.raw, "xrWaitFrame")
         faults.state("VISIBLE", "SYNCHRONIZED", "STOPPING", "IDLE")
-        assert not any(frame.focused for frame in vr.run(3))
+        faults.patch(backend, "PATIENCE", 0.0)
+        with pytest.warns(UserWarning, match="paused until the headset") as caught:
+            assert not any(frame.focused for frame in vr.run(3))
+        assert len(caught) == 1
         assert [call[0] for call in faults.calls] == ["xrEndSession"]
         faults.state("READY")
         assert not vr.step().focused
@@ -88,6 +93,7 @@ def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(
     faults.wrap(faults.raw, "xrLocateSpace", locate)
     with rig() as vr:
         announce("LOCAL_FLOOR", times[-1])
+        faults.events.append(ctypes.c_int(1000999001))  # a kind that pyopenxr doesn't know
         assert not any(frame.recentred for frame in vr.run(3))
         due = times[-1] + 500_000_000
         for kind in ("LOCAL", "STAGE", "LOCAL"):

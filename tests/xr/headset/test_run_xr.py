@@ -56,7 +56,8 @@ def assert_wrench_is_shown(user, before):
     for eye, (was, now) in enumerate(zip(before, eyes(), strict=True)):
         changed = np.abs(now - was).max(axis=2) > 12
         along = [head.toward(grip, share).position for share in np.linspace(0, 0.8, 40)]
-        assert np.mean([changed[pixel(p, user.devices.head, eye)] for p in along]) > 0.7
+        pixels = [pixel(point, user.devices.head, eye, changed.shape) for point in along]
+        assert np.mean([changed[place] for place in pixels]) > 0.7
         assert changed.mean() < 0.1
 
 

@@ -82,10 +82,18 @@ class Wearer:
         """Waits for frames that are new, and that meet the condition."""
         wait_until(lambda: self._follow() and condition(), what)
 
-    def wait(self, seconds):
-        """In the run's own time."""
-        end = self.last.input.time_s + seconds
-        self.until(lambda: self.last.input.time_s >= end, "time to pass")
+    def settle(self):
+        """Waits until the wrench and its parts have caught up with the hands."""
+        places = []
+
+        def still():
+            places.append({name: pose.position for name, pose in self.box.view.poses.items()})
+            return len(places) > 1 and all(
+                math.dist(place, places[-2].get(name, place)) < 5e-4
+                for name, place in places[-1].items()
+            )
+
+        self.until(still, "things to come to rest")
 
     def look_at(self, target, eye=EYES):
         self.devices.head = Camera.looking_at(eye, target, 1, 1).pose
@@ -129,14 +137,14 @@ class Wearer:
         """Moves a hand so that a site on what it holds comes to `goal`."""
         in_hand = self.devices.hands[side].pose.inverse() @ self.box.site(site)
         self.move(side, goal @ in_hand.inverse(), speed)
-        self.wait(0.2)
+        self.settle()
 
     def take(self, side, site, **button):
         self.move(side, self.box.site(site), speed=2.0)
         self.press(side, **button)
         position, orientation = self.devices.hands[side].pose
         self.move(side, Pose(add(position, Z, 0.2), orientation))
-        self.wait(0.2)
+        self.settle()
 
     def pick_up_wrench(self):
         """Ends with it held in front of the top lug, its handle to the right."""
@@ -167,7 +175,7 @@ class Wearer:
         hand, drive = self.devices.hands[Side.RIGHT].pose, self.box.site("wrench.drive")
         shift = add(self.before_lug(gap).position, drive.position, -1)
         self.move(Side.RIGHT, Pose(add(hand.position, shift), hand.orientation), speed=0.2)
-        self.wait(0.2)
+        self.settle()
 
     def seat(self):
         for gap in (0.05, 0.02, -0.002):
