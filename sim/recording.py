@@ -1,33 +1,47 @@
 """Recordings: JSON Lines, with a header and then one line a frame. See docs/recordings.md."""
 
 import json
+import shutil
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from contextlib import suppress
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from time import monotonic
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from ..models.config import Config, dump_config, restore_config
-from ..models.errors import InputError
-from ..models.events import EVENT_TYPES, Event
-from ..models.inputs import Hand, InputFrame
-from ..models.pose import Pose
+from ..models.errors import InputError, MachineError
+from ..models.events import Event
+from ..models.inputs import InputFrame
 from ..models.state import LugState, TorqueSample
-from ..models.terms import Direction, Phase, Side
+from .recorded_lines import (
+    DAMAGE,
+    RecordedFrame,
+    describe_damage,
+    event_to_json,
+    frame_from_json,
+    frame_to_json,
+    lugs_from_json,
+    lugs_to_json,
+)
+
+__all__ = [
+    "CutRecordingWarning",
+    "RecordedFrame",
+    "Recorder",
+    "Recording",
+    "event_to_json",
+    "lugs_to_json",
+]
 
 FORMAT = "torquewrench-recording"
 VERSION = 1
 FLUSH_INTERVAL = 0.25  # seconds, on the wall's clock or the run's, that a killed run can lose
+LONGEST_LINE = 1 << 20
+_MAKE_ROOM = "free some space, or give another folder with --out"
 
-_FIELD_TYPES: dict[str, Any] = {
-    "hand": Side,
-    "direction": Direction,
-    "phase": Phase,
-    "chain": tuple,
-}
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -35,23 +49,11 @@ class CutRecordingWarning(UserWarning):
     """A recording ends before its run did."""
 
 
-@dataclass(frozen=True, slots=True)
-class RecordedFrame:
-    input: InputFrame
-    events: tuple[Event, ...]
-    sample: TorqueSample
-
-
-def event_to_json(event: Event) -> dict[str, Any]:
-    return {"name": event.name} | {f.name: getattr(event, f.name) for f in fields(event)}
-
-
-def lugs_to_json(lugs: Mapping[str, LugState]) -> dict[str, dict[str, Any]]:
-    return {name: {f.name: getattr(lug, f.name) for f in fields(lug)} for name, lug in lugs.items()}
-
-
 class Recorder:
-    """Writes a new recording. `about` holds notes on the run, such as its source and seed."""
+    """Writes a new recording. `about` holds notes on the run, such as its source and seed.
+
+    If the disk fails, `write` raises `MachineError`, and so does `close` after it.
+    """
 
     def __init__(
         self,
@@ -61,11 +63,7 @@ class Recorder:
         about: Mapping[str, object] | None = None,
     ) -> None:
         self.path = Path(path)
-        try:
-            self._file = self.path.open("x", encoding="utf-8", newline="\n")
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}; choose a new, writable path") from None
-        self._write(
+        header = _line(
             {
                 "format": FORMAT,
                 "version": VERSION,
@@ -75,42 +73,48 @@ class Recorder:
                 "lugs": lugs_to_json(lugs),
             }
         )
-        self._file.flush()
+        try:
+            self._file = self.path.open("x+b")
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}; choose a new, writable path") from None
+        try:
+            self._file.write(header)
+            self._file.flush()
+        except OSError as error:
+            with suppress(OSError):
+                self._file.close()
+            with suppress(OSError):
+                self.path.unlink()
+            raise MachineError(f"{path}: {error.strerror}; {_MAKE_ROOM}") from None
+        self._place = self.path.absolute()
         self._flushed = (monotonic(), 0.0)
+        self._failure: MachineError | None = None
 
     def write(self, frame: InputFrame, events: Sequence[Event], sample: TorqueSample) -> None:
-        line: dict[str, object] = {
-            "t": float(frame.time_s),
-            "left": _hand_to_json(frame.left),
-            "right": _hand_to_json(frame.right),
-            "sample": (
-                sample.lug,
-                round(sample.angle_deg, 4),
-                round(sample.torque_nm, 3),
-                round(sample.preload_kn, 3),
-                round(sample.simulated_torque_nm, 3),
-                round(sample.setting_nm, 3),
-                sample.tracked,
-            ),
-        }
-        if frame.head is not None:
-            line["head"] = _numbers(*frame.head.position, *frame.head.orientation)
-        if not frame.focused:
-            line["focused"] = False
-        if frame.recentred:
-            line["recentred"] = True
-        if events:
-            line["events"] = [event_to_json(event) for event in events]
-        self._write(line)
+        if self._failure:
+            raise self._failure
         now, (wall, run) = monotonic(), self._flushed
-        if max(now - wall, abs(frame.time_s - run)) > FLUSH_INTERVAL:
-            self._file.flush()
-            self._flushed = (now, frame.time_s)
+        try:
+            self._file.write(_line(frame_to_json(frame, events, sample)))
+            if max(now - wall, abs(frame.time_s - run)) > FLUSH_INTERVAL:
+                self._file.flush()
+                self._flushed = (now, frame.time_s)
+        except OSError as error:
+            raise self._fail(error) from None
 
     def close(self) -> None:
-        if not self._file.closed:
-            self._write({"end": True})
-            self._file.close()
+        if self._file.closed:
+            return
+        try:
+            with self._file:
+                if not self._failure:
+                    self._file.write(_line({"end": True}))
+                    self._file.flush()
+                    self._put_back_if_deleted()
+        except OSError as error:
+            self._fail(error)
+        if self._failure:
+            raise self._failure from None
 
     def __enter__(self) -> Self:
         return self
@@ -118,111 +122,124 @@ class Recorder:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _write(self, line: object) -> None:
-        self._file.write(_encode(line) + "\n")
+    def _fail(self, error: OSError) -> MachineError:
+        kept = "it opens up to that point" if self._place.is_file() else "it is lost"
+        self._failure = self._failure or MachineError(
+            f"{self.path} couldn't be written to its end ({error.strerror}), and {kept}; "
+            f"{_MAKE_ROOM}"
+        )
+        return self._failure
+
+    def _put_back_if_deleted(self) -> None:
+        """An open file outlives its name, so a run whose folder went away can still be saved."""
+        if not self._place.exists():
+            self._place.parent.mkdir(parents=True, exist_ok=True)
+            self._file.seek(0)
+            with self._place.open("xb") as copy:
+                shutil.copyfileobj(self._file, copy)
+            warnings.warn(f"{self.path} vanished during the run; it was saved again", stacklevel=3)
 
 
 class Recording:
-    """A stored run. Iterating reads its frames from the file, so a long one needs no memory."""
+    """A stored run. Iterating reads its frames from the file, so a long one needs no memory.
+
+    One that was cut off is read up to the cut, with one `CutRecordingWarning`.
+    """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
+        self._warned = False
         header = self._read_header()
         try:
-            self.started: str = header["started"]
-            self.about: dict[str, Any] = dict(header["about"])
-            self.start_lugs = {
-                name: LugState(**lug | {"phase": Phase(lug["phase"])})
-                for name, lug in header["lugs"].items()
-            }
-            tree = header["config"]
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{path}, line 1: the header is damaged ({error!r})") from None
+            self.started = str(header["started"])
+            self.about: dict[str, Any] = {**header["about"]}
+            self.start_lugs = lugs_from_json(header["lugs"])
+            tree = {**header["config"]}
+        except DAMAGE as error:
+            raise self._bad_header(describe_damage(error)) from None
         self.config = restore_config(tree, f"{path}, line 1")
+        count = self.config.wheel.lugs
+        if set(self.start_lugs) != {f"lug{index + 1}" for index in range(count)}:
+            raise self._bad_header(f"its lugs aren't the {count} of its wheel")
 
     def __iter__(self) -> Iterator[RecordedFrame]:
+        try:
+            with self.path.open("rb") as file:
+                yield from self._frames(file)
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def _frames(self, file: BinaryIO) -> Iterator[RecordedFrame]:
         number = 1
-        with self.path.open("rb") as file:
-            file.readline()
-            for number, line in enumerate(file, start=2):
-                if not line.strip():
-                    continue
-                try:
-                    stored = json.loads(line)
-                    if "end" in stored:
-                        return
-                    frame = _frame_from_json(stored)
-                except (AttributeError, KeyError, TypeError, ValueError) as error:
-                    if not file.read(4096).strip():
-                        break
-                    raise InputError(
-                        f"{self.path}, line {number}: not a frame ({error!r}); "
-                        "cut a copy of the file before that line to open the rest"
-                    ) from None
+        file.readline()
+        while line := file.readline(LONGEST_LINE):
+            number += 1
+            if line.isspace():
+                continue
+            try:
+                stored = json.loads(line)
+                frame = None if stored.get("end") else frame_from_json(stored, self.start_lugs)
+            except DAMAGE as error:
+                if not _has_more(file):
+                    break
+                raise InputError(
+                    f"{self.path}, line {number}: not a frame ({describe_damage(error)}); "
+                    "cut a copy of the file before that line to open the part before it"
+                ) from None
+            if frame:
                 yield frame
-        message = f"{self.path} is cut off at line {number}; it was read up to the cut"
-        warnings.warn(message, CutRecordingWarning, stacklevel=2)
+            elif _has_more(file):
+                raise InputError(
+                    f"{self.path}, line {number}: the recording ends here, and yet the file goes "
+                    "on; keep one recording to a file"
+                )
+            elif line.endswith(b"\n"):
+                return
+        if not self._warned:
+            self._warned = True
+            message = f"{self.path} is cut off at line {number}; it was read up to the cut"
+            warnings.warn(message, CutRecordingWarning, stacklevel=3)
 
     def _read_header(self) -> dict[str, Any]:
         try:
             with self.path.open("rb") as file:
-                header = json.loads(file.readline(1 << 20))
+                line = file.readline(LONGEST_LINE)
         except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}; give a recording's path") from None
-        except ValueError:
+            raise self._unreadable(error) from None
+        try:
+            header = json.loads(line.decode("utf-8-sig"))
+        except DAMAGE:
+            if FORMAT.encode() in line:
+                raise self._bad_header("it is cut off, or isn't JSON") from None
             header = None
         if not isinstance(header, dict) or header.get("format") != FORMAT:
+            found = "not a recording's header" if line else "the file is empty"
             raise InputError(
-                f"{self.path}, line 1: not a recording's header; "
-                "give a .jsonl file that `run` or `demo` wrote"
+                f"{self.path}, line 1: {found}; give a .jsonl file as `run` or `demo` wrote it"
             )
-        if header.get("version") != VERSION:
+        version = header.get("version")
+        if type(version) is not int or version < 1:
+            raise self._bad_header(f"its version is {version!r:.40}")
+        if version > VERSION:
             raise InputError(
-                f"{self.path} is {FORMAT} version {header.get('version')}, and this torquewrench "
+                f"{self.path} is {FORMAT} version {version}, and this torquewrench "
                 f"reads up to version {VERSION}; upgrade torquewrench to open it"
             )
         return header
 
+    def _bad_header(self, reason: str) -> InputError:
+        return InputError(
+            f"{self.path}, line 1: the header is damaged ({reason}); use another copy of the file"
+        )
 
-def _numbers(*values: float) -> list[float | str]:
-    """Strict JSON has no NaN or infinity, so a faulty pose's numbers are stored as text."""
-    return [v if v - v == 0 else str(v) for v in map(float, values)]
-
-
-def _hand_to_json(hand: Hand) -> list[float | str]:
-    position, orientation = hand.pose
-    return [*_numbers(*position, *orientation, hand.grab, hand.pinch), bool(hand.tracked)]
+    def _unreadable(self, error: OSError) -> InputError:
+        return InputError(f"{self.path}: {error.strerror}; give the path of a recording's .jsonl")
 
 
-def _pose_from_json(stored: Sequence[Any]) -> Pose:
-    x, y, z, qx, qy, qz, qw = map(float, stored)
-    return Pose((x, y, z), (qx, qy, qz, qw))
+def _line(value: object) -> bytes:
+    return _encode(value).encode() + b"\n"
 
 
-def _hand_from_json(stored: Sequence[Any]) -> Hand:
-    *pose, grab, pinch, tracked = stored
-    return Hand(_pose_from_json(pose), float(grab), float(pinch), bool(tracked))
-
-
-def _event_from_json(stored: dict[str, Any]) -> Event:
-    kind = EVENT_TYPES[stored.pop("name")]
-    for name, read in _FIELD_TYPES.items():
-        if stored.get(name) is not None:
-            stored[name] = read(stored[name])
-    return kind(**stored)
-
-
-def _frame_from_json(stored: dict[str, Any]) -> RecordedFrame:
-    time_s = float(stored["t"])
-    frame = InputFrame(
-        time_s,
-        _hand_from_json(stored["left"]),
-        _hand_from_json(stored["right"]),
-        _pose_from_json(stored["head"]) if "head" in stored else None,
-        stored.get("focused", True),
-        stored.get("recentred", False),
-    )
-    lug, *numbers, tracked = stored["sample"]
-    angle, torque, preload, load, setting = map(float, numbers)
-    sample = TorqueSample(time_s, lug, angle, torque, preload, load, setting, bool(tracked))
-    return RecordedFrame(frame, tuple(map(_event_from_json, stored.get("events", ()))), sample)
+def _has_more(file: BinaryIO) -> bool:
+    """After a power cut, a file can end in zeros."""
+    return any(block.strip(b"\0 \t\r\n") for block in iter(lambda: file.read(1 << 16), b""))

@@ -12,6 +12,7 @@ from desk import Desk
 from machine import COMMAND, lacks, torquewrench, torquewrench_json
 from PIL import ImageGrab
 
+from torquewrench.sim import Recording
 from torquewrench.xr.desktop.viewpoint import Orbit
 
 SIZE = (640, 360)  # software rendering is slow
@@ -148,8 +149,7 @@ def test_mouse_and_keys_take_the_window_from_a_bare_wrench_to_a_click(tmp_path, 
     [click] = [event for event in result["events"] if event["name"] == "TorqueBreak"]
     assert result["runtime"] == "desktop" and click["lug"] == "lug1"
     assert click["setting_nm"] == 135 and click["torque_nm"] == pytest.approx(135, rel=0.01)
-    with open(result["files"]["recording"], encoding="utf-8") as file:
-        times = [stored["t"] for stored in map(json.loads, file) if "t" in stored]
+    times = [frame.input.time_s for frame in Recording(result["files"]["recording"])]
     assert times == pytest.approx([(index + 1) / 90 for index in range(len(times))])
 
 

@@ -1,0 +1,1 @@
+"""Simulates a recording's input again, and compares the two runs."""

@@ -1,0 +1,88 @@
+"""Where a replay parts from its recording."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import Any
+
+from ...models.config import Config, dump_config
+from ...models.events import Event, WheelReset
+from ...models.inputs import InputFrame
+from ...sim.recording import Recording, event_to_json
+
+
+class Original:
+    """A recording's side of the comparison, as far as its input has been played."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self.length = sum(1 for _ in recording)  # any damage shows before a result is begun
+        self.events: list[Event] = []
+        self.torques_nm = self._at_the_start()
+
+    def play(self) -> Iterator[InputFrame]:
+        for frame in islice(self._recording, self.length):
+            self.events += frame.events
+            if any(isinstance(event, WheelReset) for event in frame.events):
+                self.torques_nm = self._at_the_start()
+            if frame.sample.lug:
+                self.torques_nm[frame.sample.lug] = frame.sample.torque_nm
+            yield frame.input
+
+    def _at_the_start(self) -> dict[str, float]:
+        return {name: lug.torque_nm for name, lug in self._recording.start_lugs.items()}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The runs' events at one place in their order. One is None if its run had no more."""
+
+    index: int
+    recorded: Event | None
+    replayed: Event | None
+
+    @property
+    def time_s(self) -> float:
+        return min(event.time_s for event in (self.recorded, self.replayed) if event)
+
+    def to_json(self) -> dict[str, Any]:
+        recorded, replayed = (e and event_to_json(e) for e in (self.recorded, self.replayed))
+        return {
+            "index": self.index,
+            "time_s": self.time_s,
+            "recorded": recorded,
+            "replayed": replayed,
+        }
+
+
+def first_difference(
+    recorded: Sequence[Event],
+    replayed: Sequence[Event],
+    key: Callable[[Event], object] = lambda event: event,
+) -> Difference | None:
+    """By default, in any digit of any field."""
+    for index, (old, new) in enumerate(zip_longest(recorded, replayed)):
+        if old is None or new is None or key(old) != key(new):
+            return Difference(index, old, new)
+    return None
+
+
+def what_and_when(event: Event) -> object:
+    return event.name, event.time_s, getattr(event, "lug", None)
+
+
+def changed_keys(old: Config, new: Config) -> dict[str, dict[str, Any]]:
+    before, after = (dict(_flattened(dump_config(config))) for config in (old, new))
+    return {
+        key: {"recorded": before.get(key), "replayed": value}
+        for key, value in after.items()
+        if value != before.get(key)
+    }
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in tree.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
