@@ -24,6 +24,11 @@ class Fastener:
     never less than `permanent_stretch`.
     """
 
+    phase: Phase
+    angle: float
+    torque: float
+    preload: float
+
     def __init__(self, config: Config) -> None:
         self._config = config
         self._joint = Joint(config.fastener, config.wheel)

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ...models.config import Config
 from ..output import whole_file
@@ -63,30 +65,36 @@ def draw_runs_page(figure: Figure, runs: Runs, unit: str) -> list[Axes]:
 
 def _draw_panel(ax: Axes, lug: str, runs: Runs, unit: str) -> None:
     drawn: list[LugHistory] = []
-    for (name, run), color in zip(runs.items(), cycle(RUN_COLOURS)):
+    keys: list[Line2D] = []
+    for index, ((name, run), color) in enumerate(zip(runs.items(), cycle(RUN_COLOURS))):
         if lug in run:
-            draw_lug(ax, run[lug], unit, plain(name) if len(runs) > 1 else "nut's torque", color)
+            width = 2.0 if len(runs) == 1 else 4 - 2.6 * index / (len(runs) - 1)  # runs overlap
+            label = plain(name) if len(runs) > 1 else "nut's torque"
+            draw_lug(ax, run[lug], unit, label, color, width)
             drawn.append(run[lug])
+            keys.append(Line2D([], [], color=color, linewidth=width, label=outcome(run[lug], unit)))
     draw_settings(ax, drawn, unit)
-    lines = [
-        f"{lug}{f', {name}' * (len(runs) > 1)}: {outcome(run[lug], unit)}"
-        for name, run in runs.items()
-        if lug in run
-    ]
-    title = "\n".join(lines) if len(lines) <= 4 else lug
-    ax.set_title(plain(title), loc="left", fontsize=SMALL + (1.5 if len(runs) == 1 else 0))
+    if len(runs) > 1:
+        ax.legend(handles=keys, loc="best", fontsize=SMALL - 0.5, handlelength=1, edgecolor="none")
+    title = lug if len(runs) > 1 else f"{lug}: {outcome(drawn[0], unit)}"
+    ax.set_title(title, loc="left", fontsize=SMALL + 1.5)
 
 
 def add_legend(figure: Figure, columns: int = 4) -> None:
     """One legend under all the axes, with each label once."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        handles, labels = list(entries.values()), list(entries)
-        where = "outside lower center"
-        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=SMALL + 1)
+        figure.legend(
+            entries.values(),
+            entries.keys(),
+            loc="outside lower center",
+            ncols=columns,
+            frameon=False,
+            fontsize=SMALL + 1,
+        )
 
 
 def save_figure(figure: Figure, paths: Sequence[Path]) -> None:

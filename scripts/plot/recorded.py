@@ -59,10 +59,12 @@ def plot_recording(
     return ax
 
 
-def draw_lug(ax: Axes, history: LugHistory, unit: str, label: str, color: str) -> None:
+def draw_lug(
+    ax: Axes, history: LugHistory, unit: str, label: str, color: str, width: float = 2.0
+) -> None:
     size = units_named(unit).torque_size
     angles, torques, loads = np.array(history.points).reshape(-1, 3).T
-    ax.plot(angles, torques / size, color=color, linewidth=2, label=label, zorder=3)
+    ax.plot(angles, torques / size, color=color, linewidth=width, label=label, zorder=3)
     ax.plot(angles, loads / size, color=color, linewidth=0.7, alpha=0.55, zorder=2)
     ax.plot([], [], color=GREY, linewidth=0.7, label="wrench's load")
 

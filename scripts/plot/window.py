@@ -2,7 +2,6 @@
 
 import sys
 
-from matplotlib.backends import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from ...models.errors import MachineError
@@ -33,8 +32,10 @@ def _window_figure() -> Figure | None:
     from matplotlib import pyplot
 
     try:
-        if pyplot.get_backend().lower() in backend_registry.list_builtin(BackendFilter.INTERACTIVE):
-            return pyplot.figure(layout="constrained")
+        figure = pyplot.figure(layout="constrained")
     except Exception:  # each toolkit has its own error for a display that won't open
         return None
-    return None
+    if figure.canvas.required_interactive_framework is None:
+        pyplot.close(figure)
+        return None
+    return figure

@@ -86,7 +86,7 @@ def _one_count(angles: Floats, torques: Floats, notes: list[str]) -> tuple[Float
     """The angle jumps back when its counter restarts: under load, or for another tightening."""
     steps, peak = np.diff(angles), torques.max()
     usual = float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
-    jumps = steps < -max(5.0, 5 * usual)
+    jumps = steps < -max(5.0, 5 * usual, 4 * float(np.quantile(np.abs(steps), 0.9)))
     restarts = jumps & (np.abs(np.diff(torques)) < 0.1 * peak)
     again = np.flatnonzero(jumps & ~restarts & (torques[1:] < 0.3 * peak)) + 1
     angles = angles + np.append(0.0, np.cumsum(np.where(restarts, usual - steps, 0.0)))
