@@ -32,7 +32,7 @@ class Assessor:
         self.ledger = Ledger()
         self._tries: Counter[str | None] = Counter()
         self._stages_reached: set[int] = set()
-        self._excused = self._undoing = False
+        self._excused = self._undoing = self._was_tight = False
         self._time_s, self._last_try = 0.0, -math.inf
         self._began: tuple[float, float] | None = None
         self._spent = (0.0, 0.0)
@@ -61,7 +61,7 @@ class Assessor:
 
     def assessment(self, setting: float) -> Assessment:
         """The verdict if the learner stopped now, with the wrench at this setting."""
-        standing = self.ledger.standing
+        standing = [found for found in self.ledger.standing if found.kind is not Kind.UNDER_TORQUE]
         standing += inspect(self.plan, self.progress, standing, setting, self._time_s)
         nuts = self.progress.nuts.values()
         return Assessment(
@@ -85,12 +85,14 @@ class Assessor:
                 self.pull = Pull(event, sample, event.direction == self.plan.direction)
                 self.ledger.next_act()
                 self.pull_over = self._undoing = False
+                self._was_tight = self.progress.tight(nut)
                 self._excused = self._is_being_mended(nut) or not self.plan.clicks
                 if max(self._tries.values(), default=0) < FORCING:
                     for lug in self.progress.nuts:
                         self.ledger.mend(Kind.WRONG_SOCKET, lug)
             case events.LugDisengaged(torque_nm=torque):
-                nut.torque, self.pull = torque, None
+                nut.torque = torque
+                self._left(nut)
             case events.TorqueBreak() if self.pull and not self.pull.clicked:
                 self._click(self.pull, nut, sample)
             case events.StudYielded(torque_nm=torque):
@@ -100,6 +102,17 @@ class Assessor:
                 self.ledger.next_act(Kind.STUD_DAMAGED)
                 self._find(Kind.STUD_DAMAGED, nut, "The stud of {nut} snapped.")
                 self.pull_over = True
+
+    def _left(self, nut: Nut) -> None:
+        """A pull that stopped short is noted now; whether it stands is seen at the end."""
+        plan, pull, self.pull = self.plan, self.pull, None
+        if not (pull and pull.tightening and plan.critical and self.clock.trusted):
+            return
+        if self.pull_over or self.progress.tight(nut):
+            return
+        if nut.name in self.progress.rounds[nut.stage] and nut.torque < plan.enough(nut.stage):
+            what = f"was left at {plan.show(nut.torque)}, not {plan.show(plan.stages[nut.stage])}"
+            self._find(Kind.UNDER_TORQUE, nut, f"{{nut}} {what}.")
 
     def _is_being_mended(self, nut: Nut) -> bool:
         """The bench has no breaker bar, so the wrench may back off a nut that needs doing again."""
@@ -154,11 +167,10 @@ class Assessor:
         if pull.turned and nut.torque > halfway:
             self._take(nut, stage)
         by_feel = not (plan.clicks and plan.critical)
-        again = self.pull_over and self.progress.tight(nut)
-        if by_feel and load >= plan.enough(stage) and not again:
+        if by_feel and load >= plan.enough(stage):
             self._take(nut, stage)
             self._reach(nut, stage)
-            self.pull_over = True
+            self.pull_over |= not plan.clicks
         if pull.past_click > math.degrees(plan.config.wrench.overtighten_angle):
             what = f"{{nut}} was turned {pull.past_click:.1f}° after the click."
             self._spoil(Kind.PULLED_PAST_CLICK, nut, what)
@@ -200,10 +212,11 @@ class Assessor:
 
     def _reach(self, nut: Nut, stage: int) -> None:
         if not nut.spoilt and stage >= nut.stage - 1:
-            for kind in _SPOILING:
+            for kind in (*_SPOILING, Kind.UNDER_TORQUE):
                 self.ledger.mend(kind, nut.name)
         self._stages_reached.add(stage)
         self.progress.reach(nut, stage)
+        nut.checked |= self._was_tight and stage == nut.stage - 1
 
     def _spoil(self, kind: Kind, nut: Nut, what: str) -> None:
         nut.spoilt = True

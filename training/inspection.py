@@ -6,7 +6,7 @@ from .findings import Finding, Kind, nut_name
 from .plan import Plan
 from .progress import Nut, Progress
 
-UNTOUCHED_SHARE = 0.1  # of the target: a nut under this was never really tightened
+UNTOUCHED_SHARE = 0.1  # of the target: a nut that has gained less was never really tightened
 
 
 def inspect(
@@ -29,7 +29,7 @@ def inspect(
 def _fault(plan: Plan, progress: Progress, nut: Nut, known: set[Kind]) -> tuple[Kind, str] | None:
     left = f"was left at {plan.show(nut.torque)}, not {plan.show(plan.target)}"
     taken = any(nut.name in done for done in progress.rounds)
-    if not taken and nut.torque < UNTOUCHED_SHARE * plan.target:
+    if not taken and nut.torque - nut.start_torque < UNTOUCHED_SHARE * plan.target:
         return Kind.SKIPPED, "was never tightened"
     if plan.critical and not plan.low <= nut.torque <= plan.high:
         return Kind.UNDER_TORQUE if nut.torque < plan.low else Kind.OVER_TORQUE, left

@@ -16,7 +16,7 @@ from ..models.units import TORQUE
 
 EXAMPLES = Path(__file__).parent / "jobs"
 LONGEST_TITLE = 80
-_SHARE = re.compile(r"\s*(\d+\.?\d*)\s*%\s*")
+_SHARE = re.compile(r"\s*(\d{1,3}(?:\.\d*)?)\s*%\s*")
 
 
 class Job(Section):

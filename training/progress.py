@@ -15,6 +15,7 @@ class Nut:
     been slackened."""
 
     name: str
+    start_torque: float
     torque: float
     preload_kn: float
     phase: Phase
@@ -28,7 +29,8 @@ class Progress:
 
     def __init__(self, plan: Plan, start: Mapping[str, LugState]) -> None:
         self.nuts = {
-            name: Nut(name, lug.torque_nm, lug.preload_kn, lug.phase) for name, lug in start.items()
+            name: Nut(name, lug.torque_nm, lug.torque_nm, lug.preload_kn, lug.phase)
+            for name, lug in start.items()
         }
         for nut in self.nuts.values():
             nut.spoilt = plan.critical and nut.torque > plan.high
@@ -50,10 +52,7 @@ class Progress:
         return nut.name in done or may_follow(done, nut.name, left, len(self.nuts))
 
     def reach(self, nut: Nut, stage: int) -> None:
-        """The nut has been pulled to a stage's torque. The second time at the last is its check."""
-        if self.tight(nut):
-            nut.checked |= stage == nut.stage - 1
-            return
+        """The nut has been pulled to a stage's torque."""
         nut.stage = max(nut.stage, stage + 1)
         if self.tight(nut) and nut.name not in self._been_tight:
             self._been_tight.add(nut.name)

@@ -48,6 +48,14 @@ class Trainer:
         self._start, self._tool = dict(lugs), Tool(config.wrench)
         self._begin()
 
+    def _begin(self) -> None:
+        self._assessor = Assessor(self.plan, self._start)
+        self._verdict: Assessment | None = None
+        self._mistake: Finding | None = None
+        self._mistake_until = self._resting_since = 0.0
+        self.step = next_step(self._assessor, self._tool)
+        self._cues = self._make_cues()
+
     @property
     def assessment(self) -> Assessment:
         """Of this attempt: its verdict, or else what that would be if the learner stopped now."""
@@ -73,26 +81,16 @@ class Trainer:
             self.step = next_step(self._assessor, self._tool)
         if events or sample.lug or self._tool.held:
             self._resting_since = now
-        stale = self._mistake and now > self._mistake_until
-        if stale or any(isinstance(event, LugEngaged) for event in events):
-            self._mistake = None
-        if news and self.mode is Mode.GUIDED:
-            self._mistake, self._mistake_until = news[-1], now + MISTAKE_TIME
+        shown = self._mistake
+        if self.mode is Mode.GUIDED:
+            self._pick_mistake(events, news, now)
         if self.mode is Mode.ASSESSMENT and self.worked and now - self._resting_since >= REST_TIME:
             self._verdict = self.assessment
-        if events or stale or self._mistake or self._verdict or self.step != before:
+        if events or news or self._verdict or self._mistake is not shown or self.step != before:
             self._cues = self._make_cues()
             if signal := self._signal(before, news):
                 return replace(self._cues, signal=signal)
         return self._cues
-
-    def _begin(self) -> None:
-        self._assessor = Assessor(self.plan, self._start)
-        self._verdict: Assessment | None = None
-        self._mistake: Finding | None = None
-        self._mistake_until = self._resting_since = 0.0
-        self.step = next_step(self._assessor, self._tool)
-        self._cues = self._make_cues()
 
     def _follow_bench(self, events: Sequence[Event]) -> Sequence[Event]:
         """Returns the events that belong to the attempt now in hand."""
@@ -107,6 +105,14 @@ class Trainer:
                 self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
                 self._mistake = None
         return fresh
+
+    def _pick_mistake(self, events: Sequence[Event], news: Sequence[Finding], now: float) -> None:
+        """The latest goes on the board; but a nut that is too tight says less than the cause."""
+        if now > self._mistake_until or any(isinstance(event, LugEngaged) for event in events):
+            self._mistake = None
+        for found in news:
+            if not (found.kind is Kind.OVER_TORQUE and self._mistake):
+                self._mistake, self._mistake_until = found, now + MISTAKE_TIME
 
     def _make_cues(self) -> Cues:
         mode, plan, step = self.mode, self.plan, self.step

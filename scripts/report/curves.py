@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from io import BytesIO
 
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from ...training.plan import Plan
@@ -16,7 +17,8 @@ from ..plot.style import BLUE, GREEN, torque_axes, units_named
 def draw_curves(histories: Mapping[str, LugHistory], plan: Plan) -> tuple[dict[str, str], str]:
     """Data addresses: a picture for each lug, all to the same scales, and their legend."""
     unit, everything = plan.config.wrench.scale_unit, list(histories.values())
-    units, pictures, entries = units_named(unit), {}, {}
+    units, pictures = units_named(unit), {}
+    entries: dict[str, Artist] = {}
     top = max(headroom(everything), 1.08 * plan.high)
     for lug, history in histories.items():
         figure = Figure(figsize=(4.0, 2.9), layout="constrained")
@@ -33,7 +35,7 @@ def draw_curves(histories: Mapping[str, LugHistory], plan: Plan) -> tuple[dict[s
         entries.update(zip(names, handles, strict=True))
         pictures[lug] = _address(figure)
     legend = Figure(figsize=(11, 0.55))
-    legend.legend(entries.values(), entries.keys(), loc="center left", ncols=7, frameon=False)
+    legend.legend(list(entries.values()), list(entries), loc="center left", ncols=7, frameon=False)
     return pictures, _address(legend)
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ...models.errors import InputError
 from ...models.events import OilChanged, WheelReset
+from ...models.order import across_the_hub
 from ...sim.recording import RecordedFrame, Recording
 from ...training import Assessment, Job, Mode, Trainer
 from ...training.plan import Plan
@@ -44,14 +46,19 @@ class Stretch(Recording):
 
     def __init__(self, recording: Recording, frames: range) -> None:
         super().__init__(recording.path)
-        self._frames = frames
+        self._stretch = frames
 
     def __iter__(self) -> Iterator[RecordedFrame]:
-        return islice(super().__iter__(), self._frames.start, self._frames.stop)
+        return islice(super().__iter__(), self._stretch.start, self._stretch.stop)
 
 
 def review(recording: Recording, job: Job) -> Review:
     mode = chosen(f"{recording.path}, line 1: mode", recording.about.get("mode", "free"), Mode)
+    if set(recording.start_lugs) != set(across_the_hub(recording.config.wheel.lugs)):
+        raise InputError(
+            f"{recording.path}, line 1: the lugs aren't those of its wheel; "
+            "give a recording whose header hasn't been edited"
+        )
     trainer = Trainer(recording.config, recording.start_lugs, job, mode)
     attempts: list[Attempt] = []
     attempt, oil = Attempt(trainer.assessment, range(0), 0.0), 0.0

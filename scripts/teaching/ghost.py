@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from time import perf_counter
 
 from ...models.pose import Pose, add, clamp, smoothstep, sub
 from ...models.terms import Side
@@ -12,7 +13,7 @@ from ...training.plan import Plan
 from ...training.steps import Act, Step
 from .rehearsal import ON_LUG, RATE_HZ, Clip, Rehearsal, Subject
 
-REHEARSED_A_FRAME = 2
+SPARE_TIME = 0.001  # s: if one frame of rehearsal takes less, there is time for a second
 PAUSE = 0.8  # s for which the hands stay at the end of a clip
 BEND_FROM, BEND_TO = 0.4, 0.1  # m from the stud
 _IN_THE_AIR = (Act.RAISE_SETTING, Act.LOWER_SETTING, Act.FLIP_SELECTOR)  # these follow the wrench
@@ -26,21 +27,23 @@ class Ghost:
         self._place: Pose | None = None
 
     def hands(self, step: Step, time_s: float) -> Mapping[Side, HandView]:
-        """None, until the rehearsal has got as far as this step."""
-        for _ in range(REHEARSED_A_FRAME):
+        """No hands, until the rehearsal has got as far as this step."""
+        began = perf_counter()
+        self._rehearsal.advance()
+        if perf_counter() - began < SPARE_TIME:
             self._rehearsal.advance()
         clip = self._rehearsal.clips.get(_subject(step))
-        if not (clip and clip.frames):
+        if not clip:
             self._playing = None
             return {}
         played = time_s - self._began
-        over = clip.whole and played > len(clip.frames) / RATE_HZ + PAUSE
+        over = clip.whole and played > len(clip) / RATE_HZ + PAUSE
         if step != self._playing or over or not played >= 0:
             self._playing, self._began, played = step, time_s, 0.0
             self._place = self._locate(clip, step)
         elif step.act in _IN_THE_AIR:
             self._place = self._locate(clip, step)
-        hands, place = clip.frames[min(int(played * RATE_HZ), len(clip.frames) - 1)], self._place
+        hands, place = clip.hands(min(int(played * RATE_HZ), len(clip) - 1)), self._place
         if step.act is Act.START_NUT:
             place = self._toward_stud(step.thing, hands)
         if place is None:

@@ -37,7 +37,8 @@ class Lesson:
     def verdict(self) -> Assessment | None:
         """Only an assessment has one. If the run ended first, it is of the wheel as it was left."""
         trainer = self.trainer
-        return trainer.assessment if trainer.ended or trainer.mode is Mode.ASSESSMENT else None
+        begun = trainer.mode is Mode.ASSESSMENT and trainer.worked
+        return trainer.assessment if trainer.ended or begun else None
 
     def close(self) -> None:
         self._ghost.close()

@@ -1,13 +1,14 @@
 """The operator's mistakes. Each is made with the hands, in a job that is otherwise done well."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from random import Random
 
 from ...models import events
 from ...models.errors import InputError
 from ...models.parts import same_size
 from ...sim import Sandbox
-from ...sim.operator import Frames
+from ...sim.operator import Frames, OperatorStuckError
 from ...training.assessor import FORCING
 from ...training.findings import Kind
 from ...training.order import best_next
@@ -23,7 +24,7 @@ _NEED_A_CLICK = (
     Kind.NOT_WOUND_DOWN,
 )
 _NEED_A_TORQUE = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.OVER_TORQUE)
-_NEED_LOOSE_NUTS = (Kind.UNDER_TORQUE, Kind.JERKED)
+_NEED_LOOSE_NUTS = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.JERKED)
 _PLACE_IN_ORDER = {Kind.WRONG_SETTING: 0, Kind.WRONG_SOCKET: 0, Kind.SKIPPED: -1}
 
 
@@ -61,7 +62,7 @@ class Bungler(Fitter):
         error = max(0.08 * right, 2 * plan.config.wrench.torque_per_notch)
         if right + error > plan.config.wrench.maximum_torque:
             return right - error
-        return right + error if lug == self.lug and not self._is_tight(lug) else right
+        return right + error if lug == self.lug and self._torque(lug) < right else right
 
     def tighten(self, lug: str, stage: int) -> Frames:
         if not self._now(Kind.SKIPPED, lug):
@@ -82,15 +83,12 @@ class Bungler(Fitter):
                 yield from operator.swing(-70.0, 150.0)
                 yield from operator.ratchet(operator.body.expects(events.TorqueBreak), JERK_SPEED)
             case Kind.PULLED_PAST_CLICK:
-                yield from operator.ratchet(operator.body.expects(events.Overtighten))
+                yield from self._lean_on(lug, operator.body.expects(events.Overtighten))
                 yield from operator.swing(0.5)
             case Kind.OVER_TORQUE:
-                broken = operator.body.expects(events.StudFailed)
-                yield from operator.ratchet(
-                    lambda: self.box.state.lugs[lug].torque_nm > 1.05 * plan.high or broken()
-                )
+                yield from self._lean_on(lug, lambda: self._torque(lug) > 1.05 * plan.high)
             case Kind.STUD_DAMAGED:
-                yield from operator.ratchet(operator.body.expects(events.StudYielded), 40.0)
+                yield from self._lean_on(lug, operator.body.expects(events.StudYielded))
             case _:
                 yield from super().pull(lug, stage)
                 return
@@ -107,8 +105,17 @@ class Bungler(Fitter):
     def _now(self, kind: Kind, lug: str) -> bool:
         return self.kind is kind and lug == self.lug
 
-    def _is_tight(self, lug: str) -> bool:
-        return self.box.state.lugs[lug].torque_nm > self.plan.high
+    def _torque(self, lug: str) -> float:
+        return self.box.state.lugs[lug].torque_nm
+
+    def _lean_on(self, lug: str, far_enough: Callable[[], bool]) -> Frames:
+        """Goes through the click in one long stroke."""
+        operator, body = self.operator, self.operator.body
+        yield from operator.tighten(until_nm=0.9 * self.plan.target)
+        axis, turn = self.box.site(f"{lug}.mount_point"), math.tau * self.plan.direction.sign
+        yield from body.turn(operator.hand, axis, turn, math.radians(30), far_enough)
+        if not far_enough():
+            raise OperatorStuckError(f"the operator couldn't pull hard enough for {self.kind}")
 
     def _force_wrong_socket(self, lug: str) -> Frames:
         operator = self.operator
@@ -135,7 +142,7 @@ def check_possible(kind: Kind, plan: Plan) -> None:
         lack = "the right socket fits itself; set wrench.auto_socket=false"
     elif kind is Kind.NOT_WOUND_DOWN and plan.wound_down(plan.setting(-1)):
         lack = "the wheel's torque is the wrench's lowest; raise wheel.target_torque"
-    elif config.fastener.start_torque and kind in _NEED_LOOSE_NUTS:
+    elif (config.fastener.start_torque or 0) > plan.target / 2 and kind in _NEED_LOOSE_NUTS:
         lack = "the nuts start tight; set fastener.start=snug"
     if lack:
         raise InputError(f"--mistake {kind}: {lack}, or choose another mistake")

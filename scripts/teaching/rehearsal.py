@@ -1,11 +1,12 @@
 """The operator goes through each kind of step once, in a sandbox of its own, and is filmed."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from ...models.config import Config, load_config
-from ...models.inputs import Hand
+from ...models.inputs import InputFrame
+from ...models.pose import Pose
 from ...models.terms import Side
 from ...models.view import HandShape, HandView
 from ...sim import Operator, Sandbox
@@ -17,6 +18,7 @@ RATE_HZ = 90.0
 NOTCHES_SHOWN = 7  # one twist of the wrist
 ON_WRENCH, ON_LUG = "wrench.secondary_grip", "lug1.mount_point"
 
+_PER_HAND = 9
 _TWO_HANDED = (
     Act.FIT_SOCKET,
     Act.TAKE_OFF_PART,
@@ -28,13 +30,32 @@ _TWO_HANDED = (
 Subject = Act | Aim  # a pull is filmed for each of its aims
 
 
-@dataclass
 class Clip:
-    """The hands in each frame: in the world, or in the frame that `anchor` had at the start."""
+    """The hands in each frame: in the world, or in the frame that `anchor` had at the start.
 
-    anchor: str | None
-    frames: list[dict[Side, HandView]] = field(default_factory=list)
-    whole: bool = False
+    They are kept as bare numbers, since so many objects would set off a long garbage collection.
+    """
+
+    def __init__(self, anchor: str | None, sides: Sequence[Side]) -> None:
+        self.anchor, self.whole = anchor, False
+        self._numbers = {side: array("d") for side in sides}
+
+    def __len__(self) -> int:
+        return min(map(len, self._numbers.values())) // _PER_HAND
+
+    def add(self, frame: InputFrame, to_anchor: Pose) -> None:
+        for side, numbers in self._numbers.items():
+            hand = frame.hand(side)
+            position, orientation = to_anchor @ hand.pose
+            numbers.extend((*position, *orientation, hand.grab, hand.pinch))
+
+    def hands(self, index: int) -> dict[Side, HandView]:
+        views, first = {}, index * _PER_HAND
+        for side, numbers in self._numbers.items():
+            x, y, z, qx, qy, qz, qw, grab, pinch = numbers[first : first + _PER_HAND]
+            shape = HandShape.GRAB if grab else HandShape.PINCH if pinch else HandShape.OPEN
+            views[side] = HandView(Pose((x, y, z), (qx, qy, qz, qw)), shape)
+        return views
 
 
 class Rehearsal:
@@ -83,26 +104,15 @@ class Rehearsal:
         yield Act.PUT_DOWN, None, operator.put_down_wrench()
 
     def _film(self, subject: Subject | None, anchor: str | None, frames: Frames) -> Iterator[None]:
-        clip = Clip(anchor)
+        clip = Clip(anchor, list(Side) if subject in _TWO_HANDED else [self._operator.hand])
         if subject:
             self.clips[subject] = clip
-        to_anchor = self._box.site(anchor).inverse() if anchor else None
-        used = list(Side) if subject in _TWO_HANDED else [self._operator.hand]
+        to_anchor = self._box.site(anchor).inverse() if anchor else Pose()
         for frame in frames:
             self._box.step(frame)
-            hands = {side: frame.hand(side) for side in used}
-            clip.frames.append(
-                {
-                    side: HandView(to_anchor @ hand.pose if to_anchor else hand.pose, _shape(hand))
-                    for side, hand in hands.items()
-                }
-            )
+            clip.add(frame, to_anchor)
             yield
         clip.whole = True
-
-
-def _shape(hand: Hand) -> HandShape:
-    return HandShape.GRAB if hand.grab else HandShape.PINCH if hand.pinch else HandShape.OPEN
 
 
 def _stage_set(plan: Plan) -> Config:
@@ -111,7 +121,7 @@ def _stage_set(plan: Plan) -> Config:
     room = min(
         wrench.minimum_torque + NOTCHES_SHOWN * wrench.torque_per_notch, wrench.maximum_torque
     )
-    overrides = {
+    overrides: dict[str, object] = {
         "wheel.lugs": 1,
         "fastener.start": "off" if config.fastener.start == "off" else "snug",
         "wrench.attachment_chain": [],

@@ -1,0 +1,124 @@
+"""The operator does the job with its hands, and the trainer hears only what happens."""
+
+from dataclasses import replace
+
+import pytest
+
+from torquewrench.models import InputError, events, load_config
+from torquewrench.scripts.teaching.fitter import Fitter
+from torquewrench.scripts.teaching.mistakes import Bungler, check_possible
+from torquewrench.scripts.teaching.options import Mistake
+from torquewrench.sim import Sandbox
+from torquewrench.training import Job, Kind, Trainer
+from torquewrench.training.plan import Plan
+
+READY = {
+    "wheel.lugs": 2,
+    "wrench.attachment_chain": ["socket_19mm"],
+    "wrench.torque_setting": 135,
+    "fastener.start_torque": 30,
+}
+NEEDS = {
+    Kind.WRONG_ORDER: {"wheel.lugs": 4},
+    Kind.NOT_WOUND_DOWN: {"wheel.lugs": 1},
+}
+FOLLOWS = {
+    Kind.WRONG_SETTING: {Kind.OVER_TORQUE},
+    Kind.OVER_TORQUE: {Kind.PULLED_PAST_CLICK},
+    Kind.STUD_DAMAGED: {Kind.PULLED_PAST_CLICK, Kind.OVER_TORQUE},
+}
+
+
+def assess(box, job, frames):
+    trainer = Trainer(box.config, box.state.lugs, job)
+    for frame in frames:
+        trainer.update(box.step(frame), box.sample)
+    return trainer.assessment
+
+
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(Kind)))
+def test_each_mistake_gives_its_finding_on_its_lug(seed, kind):
+    config = load_config(overrides=READY | NEEDS.get(kind, {}))
+    job = Job(wind_down=kind is Kind.NOT_WOUND_DOWN, check=kind is not Kind.WRONG_ORDER)
+    with Sandbox(config) as box:
+        bungler = Bungler(box, Plan(job, config), seed, kind)
+        found = assess(box, job, bungler.do_job()).findings
+    expected = {(each, bungler.lug) for each in {kind} | FOLLOWS.get(kind, set())}
+    assert {(finding.kind, finding.lug) for finding in found} == expected
+
+
+def test_the_seed_picks_the_lug():
+    with Sandbox() as box:
+        plan = Plan(Job(), box.config)
+        picked = {Bungler(box, plan, seed, Kind.JERKED).lug for seed in range(20)}
+    assert picked == set(box.state.lugs)
+
+
+@pytest.mark.parametrize(
+    ("preset", "keys", "job"),
+    [
+        ("chrysler-1968-left", {"fastener.start": "off", "wheel.rundown": 3}, {}),
+        ("plain-ratchet", {"wrench.attachment_chain": ["socket_17mm"]}, {"stages": ["50 %"]}),
+        (None, {"fastener.start_torque": 170, "wrench.minimum_torque": 120}, {"wind_down": True}),
+    ],
+)
+def test_the_job_done_properly_gives_no_finding(preset, keys, job):
+    config, job = load_config(preset, overrides={"wheel.lugs": 1} | keys), Job(**job)
+    with Sandbox(config) as box:
+        assessment = assess(box, job, Fitter(box, Plan(job, config), seed=3).do_job())
+    assert assessment.findings == assessment.mended == ()
+    assert box.state.lugs["lug1"].torque_nm == pytest.approx(config.target_torque, rel=0.04)
+
+
+def test_an_overtightened_nut_that_is_slackened_and_done_again_passes():
+    with Sandbox(load_config(overrides=READY | {"wheel.lugs": 1})) as box:
+        plan = Plan(Job(), box.config)
+        bungler = Bungler(box, plan, 0, Kind.OVER_TORQUE)
+
+        def frames():
+            yield from bungler.operator.pick_up_wrench()
+            yield from bungler.tighten("lug1", 0)
+            yield from bungler.slacken("lug1")
+            yield from bungler.check("lug1")
+            yield from bungler.check("lug1")
+
+        assessment = assess(box, Job(), frames())
+    assert assessment.passed
+    assert {found.kind for found in assessment.mended} == {"over_torque", "pulled_past_click"}
+
+
+def test_a_hand_that_swings_on_while_its_tracking_is_lost_is_not_blamed():
+    with Sandbox(load_config(overrides=READY | {"wheel.lugs": 1})) as box:
+        fitter = Fitter(box, Plan(Job(), box.config), 0)
+        operator = fitter.operator
+
+        def frames():
+            yield from operator.pick_up_wrench()
+            yield from operator.seat("lug1")
+            yield from operator.ratchet(operator.body.expects(events.TorqueBreak), 40)
+            for frame in operator.swing(20, 20):
+                yield replace(frame, right=replace(frame.right, tracked=False))
+            yield from operator.swing(-10)
+            yield from operator.leave()
+            yield from fitter.check("lug1")
+
+        assessment = assess(box, Job(), frames())
+    assert assessment.passed and assessment.untracked_s == pytest.approx(1.0, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys"),
+    [
+        (Kind.JERKED, {"wrench.click": False}),
+        (Kind.OVER_TORQUE, {"wheel.torque_critical": False}),
+        (Kind.WRONG_ORDER, {"wheel.lugs": 3}),
+        (Kind.WRONG_SOCKET, {"wrench.auto_socket": True}),
+    ],
+)
+def test_a_mistake_that_cannot_be_made_names_the_key(kind, keys):
+    with pytest.raises(InputError, match=next(iter(keys))):
+        check_possible(kind, Plan(Job(), load_config(overrides=keys)))
+
+
+def test_the_help_lists_every_kind():
+    assert all(kind in Mistake.__metadata__[0].help for kind in Kind)
