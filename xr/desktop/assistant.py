@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from ...models.inputs import InputFrame
+from ...models.pose import Pose, normalised
 from ...models.terms import Phase
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, OperatorStuckError
@@ -16,9 +18,16 @@ from .twisting import Twisting
 
 MOST_WAITING = 4
 NOTICE_TIME = 5.0
+TAKING, CHANGING = "Taking the wrench…", "Changing what is on the wrench…"
 LOCKED = "Take the socket off the nut first: press Space."
 
-Errand = Callable[[], Frames]
+
+class Errand(NamedTuple):
+    """`thing` is what was clicked, and `caption` says what the hands are doing about it."""
+
+    thing: str
+    frames: Callable[[], Frames]
+    caption: str = ""
 
 
 class Assistant:
@@ -34,14 +43,18 @@ class Assistant:
         self._errands, self._fingers = Errands(box, operator), Fingerwork(box, operator)
         self._twisting = Twisting(box, operator)
         self.pulling = Pulling(box, operator)
-        self._waiting: deque[tuple[str, Errand]] = deque()
-        self._doing: str | None = None
+        self._waiting: deque[Errand] = deque()
+        self._doing: Errand | None = None
         self._notice, self._notice_ends = "", 0.0
         self._frames = self._work()
 
     @property
     def busy(self) -> bool:
         return bool(self._doing or self._waiting)
+
+    @property
+    def caption(self) -> str:
+        return self._doing.caption if self._doing else ""
 
     @property
     def notice(self) -> str:
@@ -55,20 +68,20 @@ class Assistant:
         """`fingers` unscrews a lug's nut, in place of seating the socket on it."""
         errands, name = self._errands, target.name
         mounted = name in self._box.state.attachment_chain
-        errand: dict[Kind, Errand] = {
-            Kind.WRENCH: errands.hold_wrench,
-            Kind.SELECTOR: errands.flip_selector,
-            Kind.WRENCH_PLACE: errands.put_down_wrench,
-            Kind.PART: partial(errands.take_off if mounted else errands.fit, name),
-            Kind.LUG: partial(self._at_lug, name, fingers),
-            Kind.NUT: partial(self._start_nut, name),
-            Kind.PANEL: partial(errands.work_panel, name),
+        choices: dict[Kind, tuple[Callable[[], Frames], str]] = {
+            Kind.WRENCH: (errands.hold_wrench, TAKING),
+            Kind.SELECTOR: (errands.flip_selector, "Flipping the selector…"),
+            Kind.WRENCH_PLACE: (errands.put_down_wrench, "Putting the wrench down…"),
+            Kind.PART: (partial(errands.take_off if mounted else errands.fit, name), CHANGING),
+            Kind.LUG: (partial(self._at_lug, name, fingers), f"Working on lug {name[3:]}…"),
+            Kind.NUT: (partial(self._start_nut, name), "Starting the nut…"),
+            Kind.PANEL: (partial(errands.work_panel, name), "Reaching for the panel…"),
         }
-        self._ask(name, errand[target.kind])
+        self._ask(Errand(name, *choices[target.kind]))
 
     def take_wrench(self) -> None:
         """From the bench, or off a lug."""
-        self._ask("wrench", self._errands.hold_wrench)
+        self._ask(Errand("wrench", self._errands.hold_wrench, TAKING))
 
     def twist(self, notches: int) -> None:
         if not self._box.config.wrench.click:
@@ -79,15 +92,15 @@ class Assistant:
             self._twisting.ask(notches)
         elif len(self._waiting) < MOST_WAITING:
             self._twisting.ask(notches)
-            self._waiting.append(("collar", self._twist))
+            self._waiting.append(Errand("collar", self._twist))
 
-    def _ask(self, name: str, errand: Errand) -> None:
+    def _ask(self, errand: Errand) -> None:
         """A second click on the same thing, before the first is done with, is a double click."""
-        last = self._waiting[-1][0] if self._waiting else self._doing
+        last = self._waiting[-1] if self._waiting else self._doing
         if len(self._waiting) >= MOST_WAITING:
             self._say("One thing at a time: the hands are still busy.")
-        elif name != last:
-            self._waiting.append((name, errand))
+        elif not last or last.thing != errand.thing:
+            self._waiting.append(errand)
 
     def _say(self, notice: str) -> None:
         self._notice, self._notice_ends = notice, self._body.time_s + NOTICE_TIME
@@ -95,7 +108,7 @@ class Assistant:
     def _work(self) -> Frames:
         while True:
             if self._waiting:
-                yield from self._do(*self._waiting.popleft())
+                yield from self._do(self._waiting.popleft())
                 continue
             if self._box.state.engaged_lug:
                 self.pulling.move()
@@ -103,18 +116,20 @@ class Assistant:
                 self.pulling.forget()
             yield self._body.frame()
 
-    def _do(self, name: str, errand: Errand) -> Frames:
-        self._doing, self._notice = name, ""
+    def _do(self, errand: Errand) -> Frames:
+        self._doing, self._notice = errand, ""
         self.pulling.forget()
+        for side, hand in self._body.hands.items():  # rounding grows from each move to the next
+            self._body.put(side, Pose(hand.pose.position, normalised(hand.pose.orientation)))
         try:
-            yield from errand()
+            yield from errand.frames()
         except (RefusedError, OperatorStuckError) as error:
             refused = isinstance(error, RefusedError)
             self._say(str(error) if refused else "The hands couldn't manage that. Try again.")
             self._waiting.clear()  # what came next counted on this
             self._twisting.wanted = None
-        self._doing = "standing by"
-        yield from self._errands.stand_by(with_wrench=not self._waiting)
+        self._doing = Errand("", partial(self._errands.stand_by, with_wrench=not self._waiting))
+        yield from self._doing.frames()
         self._doing = None
 
     def _twist(self) -> Frames:

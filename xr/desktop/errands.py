@@ -13,6 +13,7 @@ from .targets import holds_wrench, part_label
 
 # Where the wrench waits: its drive faces away, and it hides neither the lugs nor the tray.
 READY = Pose((-0.2, 0.22, 1.04), about(X, -math.pi / 2)).turned(math.radians(8))
+UPRIGHT = math.radians(15)
 
 
 class RefusedError(Exception):
@@ -42,7 +43,8 @@ class Errands:
         if body.hands[side].pose != RESTING[side] or body.hands[side].pinch:
             yield from body.press(side)
             yield from body.move(side, RESTING[side])
-        if with_wrench and holds_wrench(box.view) and not box.state.engaged_lug:
+        upright = abs(box.config.scene.wheel_pitch) < UPRIGHT  # or else the wheel is in the way
+        if with_wrench and upright and holds_wrench(box.view) and not box.state.engaged_lug:
             length = sum(box.layout.parts[name].length for name in box.state.attachment_chain)
             head = READY.advanced(min(0.25 - length, 0.0)) @ box.layout.wrench.secondary_grip
             if math.dist(box.site("wrench.secondary_grip").position, head.position) > 0.01:

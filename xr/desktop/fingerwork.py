@@ -12,6 +12,7 @@ from .errands import RefusedError
 
 TWIST = math.radians(200)  # before the fingers take a new hold
 TWIST_SPEED = 14.0
+SEATING_SPEED = 4.0  # a nut that is spun onto its seat jams past finger tight
 STAND_OFF = 0.06
 STALLED_DEG = 20.0  # a twist that turns the nut less has met the seat
 
@@ -82,6 +83,7 @@ class Fingerwork:
             yield from body.move(side, box.site(site), seconds=seconds)
             yield from body.press(side, pinch=1.0)
             before, seconds = box.state.lugs[lug].angle_deg, 0.1
-            yield from body.turn(side, box.site(site), twist, TWIST_SPEED, off_the_thread)
+            speed = SEATING_SPEED if way > 0 and before > -math.degrees(TWIST) else TWIST_SPEED
+            yield from body.turn(side, box.site(site), twist, speed, off_the_thread)
             if off_the_thread() or abs(box.state.lugs[lug].angle_deg - before) < STALLED_DEG:
                 return

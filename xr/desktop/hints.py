@@ -41,7 +41,7 @@ class Hints:
         match event:
             case events.TorqueBreak(lug=lug, torque_nm=torque, repeat=False):
                 self._clicked.add(lug)
-                text = f"It clicked at {self._show(torque)}: stop pulling."
+                text = f"Click! Stop pulling: the nut is at {self._show(torque)}."
                 self._verdict = Hint(text, Tone.GOOD)
             case events.Overtighten():
                 text = "You pulled past the click, and overtightened it."

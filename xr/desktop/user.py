@@ -73,6 +73,8 @@ class User:
         seated, hint = view.state.engaged_lug is not None, Hint()
         if self.assistant.notice:
             hint = Hint(self.assistant.notice, Tone.MISTAKE)
+        elif cues.mode == "free" and self.assistant.caption:
+            hint = Hint(self.assistant.caption)
         elif cues.mode == "free":
             hint = self._hints.next_step(view)
         elif cues.mode != "assessment" and seated:

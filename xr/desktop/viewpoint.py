@@ -15,7 +15,7 @@ NARROWEST_ASPECT = 1.6  # a narrower window sees more above and below, so that n
 STEEPEST = math.radians(85)
 NEAREST, FARTHEST = 0.15, 2.6
 ROAM = ((-1.0, 1.2), (-0.3, 1.0), (0.3, 2.0))  # where the focus may go
-SCALE_SPAN = 0.092  # m of the wrench that its close-up shows
+SCALE_SPAN = 0.105  # m of the wrench that its close-up shows
 
 
 @dataclass

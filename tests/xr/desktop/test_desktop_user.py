@@ -146,7 +146,7 @@ def test_fingers_start_a_nut_run_it_down_and_take_it_off():
     with Desk({"fastener.start": "off", "wheel.rundown": 3}) as desk:
         desk.click("lug2")
         assert desk.state.lugs["lug2"].phase == "seating"
-        assert 0.5 < desk.state.lugs["lug2"].torque_nm < 4
+        assert 0.5 < desk.state.lugs["lug2"].torque_nm < 2.4
         desk.click("lug2", shift=True)
         assert desk.state.lugs["lug2"].phase == "off" and desk.user.assistant.notice == ""
 
@@ -164,18 +164,23 @@ def test_fingers_cannot_shift_a_tight_nut_and_the_panel_works():
         assert [event.toggle for event in desk.named("ToggleFlipped")] == ["mode", "reset"]
 
 
-def test_an_errand_that_cannot_be_done_ends_in_a_notice():
-    with Desk(SOCKET_ON | {"wrench.adjustment_axis": "x", "wrench.click": False}) as desk:
+def test_what_cannot_be_done_ends_in_a_notice_and_the_hands_carry_on():
+    with Desk(SOCKET_ON | {"scene.wheel_yaw": 180, "wrench.click": False}) as desk:
         desk.tap(Key.UP)
         assert "no torque to set" in desk.guidance().hint.text
-    with Desk(
-        {"wrench.mount_distance": 1, "wrench.mount_angle": 1, "hands.pinch_reach": 10}
-    ) as desk:
-        desk.user.assistant.click(
-            next(t for t in targets(desk.box.layout, desk.box.view) if t.name == "socket_21mm")
-        )
-        desk.settle()
-        assert desk.state.attachment_chain or "couldn't manage" in desk.guidance().hint.text
+        desk.click("lug1")  # on the far side of the wheel
+        assert "couldn't manage" in desk.guidance().hint.text and not desk.named("LugEngaged")
+        desk.click("panel.reset")
+        assert desk.named("WheelReset") and desk.user.assistant.notice == ""
+
+
+def test_the_hands_stay_true_over_many_errands():
+    with Desk() as desk:
+        for _ in range(35):  # with the sandbox left standing, since only the hand's path matters
+            desk.do(Click(desk.pixel("panel.mode")))
+            while desk.user.assistant.busy:
+                frame = desk.user.next_frame()
+        assert math.hypot(*frame.left.pose.orientation) == pytest.approx(1, abs=1e-9)
 
 
 def test_everything_can_be_pointed_at_or_reached_by_key_and_a_double_click_is_one():
