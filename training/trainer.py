@@ -17,7 +17,7 @@ from .steps import Act, Step, next_step
 from .tool import Tool
 
 REST_TIME = 5.0  # s that the wrench lies untouched to end an assessment; a drop takes less
-MISTAKE_TIME = 10.0  # s that guided mode leaves a mistake on the board
+MISTAKE_TIME = 8.0  # s that guided mode leaves a mistake on the board, once off the nut
 
 
 class Mode(StrEnum):
@@ -108,6 +108,8 @@ class Trainer:
 
     def _pick_mistake(self, events: Sequence[Event], news: Sequence[Finding], now: float) -> None:
         """The latest goes on the board; but a nut that is too tight says less than the cause."""
+        if self._tool.lug:
+            self._mistake_until = now + MISTAKE_TIME
         if now > self._mistake_until or any(isinstance(event, LugEngaged) for event in events):
             self._mistake = None
         for found in news:
