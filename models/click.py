@@ -48,6 +48,11 @@ class Click:
             self._fold_share = max(self._fold_share - elapsed / RETURN_TIME, 0.0)
         return self._wrench.breakover_angle * smoothstep(self._fold_share)
 
+    @property
+    def giving(self) -> float:
+        """From 1 at the break to 0 once the handle has folded."""
+        return 1.0 - self._fold_share if self.toggle is Toggle.BROKEN else 0.0
+
     def forgive(self, hand: float, elapsed: float) -> float:
         """How much more of the hand's travel is forgiven.
 

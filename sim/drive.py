@@ -18,8 +18,8 @@ from .swing import Swing
 from .wrench import FREE, Wrench
 
 PAWL_DRAG = 0.02  # N·m, well under a loose nut's resistance
+SLACK = 0.05  # N·m
 LOAD_AFTER_BREAK = 0.7  # of the setting
-TREMOR_TIME = 0.03  # s: how much a fully loaded arm smooths the hand; a slack one doesn't
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
 
 
@@ -43,9 +43,9 @@ class Drive:
 
         self._grip: Grip | None = None
         self._limit = config.hand_force * self._swing.lever
-        self._hand_before = self._hand_now = self._hand = self._smoothed = 0.0
+        self._hand_before = self._hand_now = self._hand = 0.0
         self._lost_travel = 0.0  # of the hand, which the handle will never make
-        self._fold = self._pull = self._resistance = 0.0
+        self._fold = self._braking = self._pull = self._resistance = 0.0
         self._nut_at_break: float | None = None
         self.load = 0.0
         self.over_rotation = 0.0
@@ -68,6 +68,8 @@ class Drive:
                 self._limit = self._context.config.wrench.hand_force * lever
         elif grip and not grip.hand.jumped:
             self._hand_now += self._sign * self._turn_round_lug(grip)
+        elif not grip and self.load > SLACK:  # the chain is still unwinding
+            self._ease_to(0.0)
 
     def end_frame(self) -> None:
         context, lug = self._context, self._lug
@@ -98,24 +100,21 @@ class Drive:
 
     def _ease_to(self, load: float) -> None:
         """Forgets as much of the hand's travel as leaves this load on the spring."""
-        self._smoothed = self._hand
         head = self._sign * self._swing.angle - self._fold * self._fold_share
-        self._lost_travel = self._hand - head - self._swing.lag_for(load)
+        self._lost_travel = self._hand - head - self._swing.spring.lag_for(load)
 
     def _before_step(self, share: float) -> None:
         click = self.click
         self._hand = self._hand_before + (self._hand_now - self._hand_before) * share
-        if forgiven := click.forgive(self._hand, STEP):
-            self._lost_travel += forgiven
-            self._smoothed += forgiven
-        smoothing = TREMOR_TIME * min(self.load / click.setting, 1.0)
-        self._smoothed += (self._hand - self._smoothed) * STEP / (STEP + smoothing)
+        self._lost_travel += click.forgive(self._hand, STEP)
         if (self._fold or click.toggle is Toggle.BROKEN) and (
             fold := click.fold(STEP)
         ) != self._fold:
             self._fold = fold
             self._wrench.hinge.hold(self._sign * fold, RIGID, gain=0.5)
-        toward = self._smoothed - self._lost_travel + self._fold * self._fold_share
+        toward = self._hand - self._lost_travel
+        if self._fold:
+            toward += self._fold * self._fold_share - self._braking * click.giving
         self._pull = self._sign * self._swing.pull(self._sign * toward, self._limit)
         self._resistance = self._lug.resist(self._tightening)
         self._coupling.brace_for(self._resistance)
@@ -137,6 +136,9 @@ class Drive:
     def _break(self) -> None:
         context, lug, setting = self._context, self._lug, self.click.setting
         self._ease_to(LOAD_AFTER_BREAK * setting)
+        # A fast handle would coast on into the nut, so the load dips further while it folds.
+        spring = self._swing.spring
+        self._braking = spring.lag_for(min(spring.damping * abs(self._swing.speed), setting))
         torque, repeat = lug.fastener.torque, self._nut_at_break is not None
         if not repeat:
             self._nut_at_break = self._sign * lug.spin

@@ -17,6 +17,8 @@ GRAVITY = 9.81
 RIGID = 1e5  # N and N·m
 BASE = -1
 
+JointState = tuple[float, float, Any, float]
+
 
 def _import_quietly() -> Any:
     """PyBullet's C code prints a banner on import."""
@@ -138,10 +140,9 @@ class Joint:
         names = [bullet.getJointInfo(body.id, i, body.client)[1].decode() for i in body.links[1:]]
         self.link = names.index(name)
 
-    def read(self) -> tuple[float, float, Any, float]:
+    def read(self) -> JointState:
         """Position, velocity, reaction (unused), and the motor's force in the last step."""
-        state: tuple[float, float, Any, float]
-        state = bullet.getJointState(self._body, self.link, self._client)
+        state: JointState = bullet.getJointState(self._body, self.link, self._client)
         return state
 
     @property

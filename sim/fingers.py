@@ -102,9 +102,9 @@ class Fingers:
             turn.remove()
         for starting in self._startings:
             starting.lug.leave()
-        for hold in (*self.dockings, *self._startings):
-            if hold.hand.holding in self.loose:
-                hold.hand.holding = None
+        for hand in [each.hand for each in self.dockings] + [each.hand for each in self._startings]:
+            if hand.holding in self.loose:
+                hand.holding = None
         for nut in list(self.loose.values()):
             self._remove_nut(nut)
         self.turns, self.dockings, self._startings = [], [], []
@@ -120,7 +120,7 @@ class Fingers:
                 distance = math.dist(point, self.grip(nut.body.pose).position)
                 yield Offer(distance, nut.name, hand.pinch, partial(self._pinch_loose, hand, nut))
         for lug in self._lugs.values():
-            if math.dist(point, lug.seat.position) < 0.25 and lug.has_nut and not lug.busy:
+            if math.dist(point, lug.seat.position) < 0.25 and lug.workable:
                 distance = math.dist(point, self.grip(lug.mount_point).position)
                 yield Offer(distance, lug.name, hand.pinch, partial(self._pinch_lug, hand, lug))
 

@@ -28,6 +28,11 @@ class Lug:
     def has_nut(self) -> bool:
         return self.fastener.phase is not Phase.OFF
 
+    @property
+    def workable(self) -> bool:
+        """Whether a socket or fingers could take the nut now."""
+        return not self.busy and self.fastener.phase not in (Phase.OFF, Phase.FAILED)
+
     def renew(self, oil: float) -> None:
         self.fastener = Fastener(self._context.config)
         self.fastener.set_oil(oil)

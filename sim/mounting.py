@@ -69,7 +69,7 @@ class Mounting:
         wrong = end if isinstance(end, Attachment) and output_drive(end) is None else None
         parent = wrong.parent if wrong else end
         assert parent
-        held = [hold.item for hold in (*self.dockings, *self._tugs)]
+        held = [docking.item for docking in self.dockings] + [tug.item for tug in self._tugs]
         if wrong and (wrong.fits_wheel or wrong in held):
             return
         for socket in self.parts.values():

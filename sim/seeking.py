@@ -33,9 +33,7 @@ class Seeking:
         drive = output_mount(end)
         if self._barred and self._tolerance.cleared(offset_from(self._barred.mount_point, drive)):
             self._barred = None
-        places = {
-            n: lug.mount_point for n, lug in self._lugs.items() if lug.has_nut and not lug.busy
-        }
+        places = {n: lug.mount_point for n, lug in self._lugs.items() if lug.workable}
         name = nearest(places, drive, self.lug)
         if name != self.lug:
             self.stop()

@@ -2,23 +2,21 @@
 
 import math
 
-from ..models.pose import Pose, Z, cross, dot, rotate, sub
-from ..models.units import DEGREE
+from ..models.pose import Pose, Z, clamp, cross, dot, rotate, sub
+from ..models.spring import HandSpring
 from ..urdf.fitting import swing_urdf
 from .attachments import chain_of
 from .context import Context
 from .engine import GRAVITY, Body, Constraint, Joint
 from .wrench import Wrench
 
-TRAIL = 5 * DEGREE  # how far the handle trails the hand at the setting
-ARM_STIFFNESS = 10_000.0  # N/m at the grip, for a plain ratchet and past the setting
-EXTENSION_WIND_UP = 1.9 * DEGREE / 135 / 0.125  # rad for each N·m and metre, in 1/2 in drive
-SLOWEST_SWING = 40.0  # rad/s: the least natural frequency, so that a light setting isn't spongy
-DAMPING_RATIO = 0.8
+ARM_INERTIA_SHARE = 0.1  # of the wrench's; any lighter and the solver can't pass its pull on
 
 
 def swing_body(context: Context, wrench: Wrench) -> Body:
-    body = Body(context.world, swing_urdf(0.1 * wrench.swing_inertia), Pose(), fixed=True)
+    body = Body(
+        context.world, swing_urdf(ARM_INERTIA_SHARE * wrench.swing_inertia), Pose(), fixed=True
+    )
     body.sleep()
     return body
 
@@ -45,17 +43,9 @@ class Swing:
         on_handle = (wrench.body, wrench.hinge.link, Pose(sub(grip, handle_centre)))
         self._grip = Constraint(on_handle, (arm, self._joint.link, Pose(self._tip)), pivots=True)
 
-        inertia = 1.1 * wrench.swing_inertia
         extended = sum(item.part.length for item in chain_of(wrench)[:-1])
-        wind_up = extended * EXTENSION_WIND_UP * (0.0127 / config.drive) ** 4
-        firm = ARM_STIFFNESS * self.lever**2
-        soft = wrench.collar.setting / TRAIL if config.click else firm
-        self._soft, self._firm = (
-            max(1 / (1 / stiffness + wind_up), SLOWEST_SWING**2 * inertia)
-            for stiffness in (soft, max(soft, firm))
-        )
-        self._knee = wrench.collar.setting / self._soft
-        self._damping = 2 * DAMPING_RATIO * math.sqrt(self._soft * inertia)
+        inertia = (1 + ARM_INERTIA_SHARE) * wrench.swing_inertia
+        self.spring = HandSpring(config, wrench.collar.setting, self.lever, inertia, extended)
 
         # The hand bears the wrench's weight, so that it can't turn a loose nut.
         balance = axis.locate(wrench.body.pose.apply(wrench.balance))
@@ -64,23 +54,17 @@ class Swing:
             dot(Z, cross(balance, weight)),
             -balance[0] * weight[0] - balance[1] * weight[1],
         )
-        self.angle = 0.0
+        self.angle = self.speed = 0.0
 
     def pull(self, toward: float, limit: float) -> float:
         """Sets the pull for the next step, and returns the spring's share of it."""
-        self.angle, speed, _, _ = self._joint.read()
-        lag = toward - self.angle
-        spring = self._soft * lag
-        if abs(lag) > self._knee:
-            spring += math.copysign(abs(lag) - self._knee, lag) * (self._firm - self._soft)
-        spring = max(-limit, min(spring, limit))
+        self.angle, self.speed, _, _ = self._joint.read()
+        spring = clamp(self.spring.torque(toward - self.angle), -limit, limit)
+        damping = self.spring.damping
         wanted = spring - self._weight_torque()
         # A motor aimed at the speed where the damper cancels the spring can't overshoot it.
-        self._joint.run(wanted / self._damping, abs(wanted - self._damping * speed))
+        self._joint.run(wanted / damping, abs(wanted - damping * self.speed))
         return spring
-
-    def lag_for(self, torque: float) -> float:
-        return torque / self._soft
 
     def shift(self, along_axis: float) -> None:
         """The nut has travelled, and taken the wrench with it."""

@@ -1,4 +1,6 @@
+import pytest
 from hypothesis import HealthCheck, settings
+from rig import Rig
 
 settings.register_profile(
     "seeded",
@@ -8,3 +10,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_rig():
+    rigs = []
+
+    def make(**options):
+        rigs.append(Rig(**options))
+        return rigs[-1]
+
+    yield make
+    for rig in rigs:
+        rig.box.close()

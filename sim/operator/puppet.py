@@ -9,7 +9,7 @@ from ...models import layout as room
 from ...models.config.tuning import NoiseConfig
 from ...models.events import Event
 from ...models.inputs import Hand, InputFrame
-from ...models.pose import Pose, X, Z, about, add, angle_between, multiply, smoothstep
+from ...models.pose import Pose, X, Z, about, add, angle_between, multiply, normalised, smoothstep
 from ...models.terms import Side
 from ..sandbox import Sandbox
 from .noise import HandNoise
@@ -76,6 +76,7 @@ class Puppet:
 
     def put(self, side: Side, pose: Pose) -> None:
         hand = self.hands[side]
+        pose = Pose(pose.position, normalised(pose.orientation))  # rounding compounds, move by move
         self.hands[side] = Hand(pose, hand.grab, hand.pinch, hand.tracked)
 
     def follow(

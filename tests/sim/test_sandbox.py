@@ -1,0 +1,86 @@
+"""The sandbox as a program sees it."""
+
+import dataclasses
+import random
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from torquewrench.models import InputError, Pose, load_config
+from torquewrench.sim import Hand, InputFrame, Operator, Sandbox
+
+IDLE = Hand(Pose((0, 0, 1), (0, 0, 0, 1)))
+
+
+def test_a_hand_put_straight_on_the_grip_takes_the_wrench():
+    with Sandbox(load_config(overrides={"wrench.torque_setting": "100 lbf·ft"})) as box:
+        heard = []
+        unsubscribe = box.subscribe(heard.append)
+        box.step(InputFrame(0.0, IDLE, IDLE))
+        grip = Pose(*map(np.array, box.site("wrench.primary_grip")))
+        events = box.step(InputFrame(time_s=1 / 90, left=IDLE, right=Hand(grip, grab=1.0)))
+        assert [(event.name, event.time_s) for event in events] == [("WrenchGrab", 1 / 90)]
+        unsubscribe()
+        assert box.step(InputFrame(2 / 90, IDLE, Hand(grip)))[0].name == "WrenchRelease"
+        assert heard == events
+    assert box.state.torque_setting_nm == approx(135.58, abs=0.01)
+    with pytest.raises(RuntimeError, match="closed"):
+        box.step(InputFrame(1.0, IDLE, IDLE))
+
+
+def test_state_and_events_are_frozen(make_rig):
+    rig = make_rig(fastener__start_torque=100).seat()
+    before = rig.state
+    rig.pull_to_click()
+    assert before.lugs["lug1"].torque_nm == approx(100)
+    for frozen, name in ((before, "direction"), (rig.events[0], "time_s"), (rig.nut, "phase")):
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(frozen, name, None)
+    with pytest.raises(TypeError):
+        before.lugs["lug1"] = None
+
+
+def test_an_unknown_site_lists_what_would_do(make_rig):
+    with pytest.raises(InputError, match="did you mean socket_19mm"):
+        make_rig().site("socket_19.grip")
+    with pytest.raises(InputError, match="has grip, input_mount"):
+        make_rig().site("socket_19mm.output_mount")
+
+
+def test_sandboxes_open_at_once_give_the_very_same_run():
+    config = load_config(overrides={"wheel.lugs": 1, "fastener.start_torque": 100})
+    with Sandbox(config) as first, Sandbox(config) as second:
+        for frame in Operator(first, seed=7).do_wheel():
+            assert first.step(frame) == second.step(frame)
+            assert first.view.time_s == frame.time_s  # looking changes nothing
+        assert first.state == second.state
+        assert first.state.lugs["lug1"].torque_nm == approx(135, rel=0.01)
+
+
+@pytest.mark.parametrize("rate", [72, 80, 90, 120, "uneven"])
+def test_results_hold_at_any_frame_rate(make_rig, rate):
+    rig = make_rig(rate=360 if rate == "uneven" else rate).seat()
+    keep = random.Random(1)
+    skipped = 0
+    for frame in rig.op.swing(150, 60):
+        skipped += 1
+        if rate != "uneven" or skipped > 9 or keep.random() < 0.25:
+            rig.box.step(frame)
+            skipped = 0
+    rig.wait(0.3)
+    assert rig.nut.angle_deg == approx(55.69, abs=0.05)  # 60°, less the handle's trail
+    rig.pull_to_click()
+    assert rig.nut.torque_nm == approx(128, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("hand", "seed", "keys"),
+    [("right", 1, {}), ("left", 2, {"fastener__tightening_direction": "counter_clockwise"})],
+)
+def test_the_operator_does_the_wheel_across_the_hub(make_rig, hand, seed, keys):
+    rig = make_rig(chain=["socket_21mm"], hand=hand, seed=seed, **keys)
+    rig.play(rig.op.do_wheel())
+    assert [event.lug[-1] for event in rig.of("LugComplete")] == list("13524")
+    assert rig.state.torque_setting_nm == 135
+    assert [lug.torque_nm for lug in rig.state.lugs.values()] == approx([135] * 5, rel=0.04)
