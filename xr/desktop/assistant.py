@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ...models.inputs import InputFrame
-from ...models.pose import Pose, normalised
 from ...models.terms import Phase
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, OperatorStuckError
@@ -119,8 +118,6 @@ class Assistant:
     def _do(self, errand: Errand) -> Frames:
         self._doing, self._notice = errand, ""
         self.pulling.forget()
-        for side, hand in self._body.hands.items():  # rounding grows from each move to the next
-            self._body.put(side, Pose(hand.pose.position, normalised(hand.pose.orientation)))
         try:
             yield from errand.frames()
         except (RefusedError, OperatorStuckError) as error:

@@ -15,7 +15,7 @@ from .fingerwork import far_from_its_seat
 from .targets import holds_wrench
 
 _ARROWS = {Direction.CLOCKWISE: "→", Direction.COUNTER_CLOCKWISE: "←"}
-NEAR_ENOUGH = 0.96  # of the target, for a nut that is tightened with no click
+NEAR_ENOUGH = 0.96  # of the target
 
 
 class Hint(NamedTuple):
@@ -69,6 +69,9 @@ class Hints:
         if lug in left and not verdict:
             return Hint(f"{pull}, until the curve reaches {self._show(self._target)}.")
         text, tone, _ = verdict or Hint("That nut is tight.", Tone.GOOD)
+        if tone is Tone.GOOD and (lug in left or self._too_tight(view.state.lugs[lug].torque_nm)):
+            takes = self._show(self._target)
+            return Hint(f"{text} But this wheel takes {takes}. Space takes the socket off.")
         if left and lug not in left:
             return Hint(f"{text} Next is lug {left[0].removeprefix('lug')}.", tone, left[0])
         return Hint(f"{text} Space takes the socket off.", tone)
@@ -119,6 +122,9 @@ class Hints:
             for name in across_the_hub(len(lugs))
             if lugs[name].torque_nm < NEAR_ENOUGH * reach or (click and name not in self._clicked)
         ]
+
+    def _too_tight(self, torque_nm: float) -> bool:
+        return self._config.wheel.torque_critical and NEAR_ENOUGH * torque_nm > self._target
 
     def _show(self, torque_nm: float) -> str:
         unit, size = unit_of(self._config.wrench)

@@ -55,6 +55,13 @@ def test_the_user_does_the_pulling_and_can_overtighten():
         assert desk.guidance().hint.tone is Tone.MISTAKE
 
 
+def test_a_click_at_the_wrong_setting_is_not_praised():
+    with Desk(NEARLY_TIGHT | {"wrench.torque_setting": 105}) as desk:
+        desk.click("lug1")
+        desk.pull()
+        assert "But this wheel takes 135 N·m" in desk.guidance().hint.text
+
+
 def drag_round(desk, start_deg, end_deg):
     head = desk.box.site("wrench.secondary_grip").position
     x, y, z = head

@@ -1,0 +1,53 @@
+"""Every released format must open for ever. The samples are never made again or simulated."""
+
+import math
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from torquewrench.models import Pose, events
+from torquewrench.models.state import LugState, TorqueSample
+from torquewrench.sim import Hand, Recording
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+
+
+@pytest.mark.filterwarnings("error")
+def test_version_1_opens_whole_and_means_what_it_did():
+    recording = Recording(SAMPLES / "version-1.jsonl")
+    frames, config = list(recording), recording.config
+    assert recording.started == "2026-12-25T05:32:05+00:00"
+    assert recording.about == {"source": "operator", "seed": 1}
+    assert (config.wheel.lugs, config.wrench.torque_setting, config.wrench.length) == (4, 134, 0.45)
+    assert recording.start_lugs["lug1"] == LugState(
+        110.00000000000001, 61.93677199223941, 30.09338417018569, 0.25806988330099756, "stretch"
+    )
+    assert len(frames) == 228
+
+    happened = [event for frame in frames for event in frame.events]
+    counts = Counter(event.name for event in happened)
+    assert (len(happened), len(counts), counts["Ratchet"], counts["TorqueBreak"]) == (18, 15, 2, 2)
+    engaged = events.LugEngaged(
+        7.20833333333335, "lug1", 110.00000000000001, 135.0, "clockwise", ("socket_19mm",), "right"
+    )
+    assert engaged in happened
+    assert happened[-1] == events.LugComplete(
+        9.166666666666671, "lug1", 135.09677947344207, 0.0015638974977018165
+    )
+
+    click, time_s = frames[196], 8.208333333333352
+    assert click.events == (
+        events.TorqueAchieved(time_s, "lug1", 135.09361931683378, 135.0),
+        events.TorqueBreak(time_s, "lug1", 135.09361931683378, 135.0, False, "right"),
+    )
+    assert click.sample == TorqueSample(time_s, "lug1", 74.3551, 135.094, 36.958, 75.068, 135, True)
+    grip = Pose(
+        (0.22399495121373664, 0.5093860860035194, 1.346502874905964),
+        (-0.421786263015885, 0.44805672967366056, -0.553651361616088, 0.5610808186936089),
+    )
+    assert click.input.right == Hand(grip, grab=1.0) and click.input.head.position == (0, 0, 1.6)
+
+    paused, last = (frame.input for frame in frames[-2:])
+    assert not paused.focused and paused.head is None
+    assert last.recentred and not last.left.tracked and math.isnan(last.left.pose.position[0])
