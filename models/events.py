@@ -235,7 +235,7 @@ class OilChanged(Event):
 
 @dataclass(frozen=True)
 class ToggleFlipped(Event):
-    """A toggle on the panel, `"reset"` or `"mode"`, was worked by a pinch or, with no hand, a gaze."""
+    """A toggle, `"reset"` or `"mode"`, was worked by a pinch or, with no hand, by a gaze."""
 
     toggle: str
     hand: Side | None

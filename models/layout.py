@@ -1,4 +1,4 @@
-"""Where everything stands in the world. The user is at the origin and faces +Y; the floor is z = 0."""
+"""Where everything stands. The user is at the origin and faces +Y; the floor is z = 0."""
 
 import math
 from dataclasses import dataclass

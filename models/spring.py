@@ -34,6 +34,7 @@ class HandSpring:
         self._easing_lag = EASING_FROM * setting / self._soft
         self._setting_lag = self._easing_lag + (1 - EASING_FROM) * setting / self._eased
         self.damping = 2 * DAMPING_RATIO * math.sqrt(self._soft * inertia)
+        self.delay = self.damping / self._soft  # s by which the handle follows a moving hand
 
     def torque(self, lag: float) -> float:
         size = abs(lag)

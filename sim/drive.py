@@ -9,6 +9,7 @@ from ..models.click import Click, Toggle
 from ..models.events import Overtighten, Ratchet, TorqueAchieved, TorqueBreak
 from ..models.pose import clamp, wrap
 from ..models.ratchet import Pawl
+from ..models.stroke import Stroke
 from .context import Context
 from .coupling import Coupling
 from .engine import RIGID, STEP, Body
@@ -43,8 +44,7 @@ class Drive:
 
         self._grip: Grip | None = None
         self._limit = config.hand_force * self._swing.lever
-        self._hand_before = self._hand_now = self._hand = 0.0
-        self._lost_travel = 0.0  # of the hand, which the handle will never make
+        self._stroke = Stroke()
         self._fold = self._braking = self._pull = self._resistance = 0.0
         self._nut_at_break: float | None = None
         self.load = 0.0
@@ -58,18 +58,18 @@ class Drive:
 
     def begin_frame(self) -> None:
         grip = self._grips.primary
-        self._hand_before = self._hand_now
-        if grip is not self._grip:
+        if grip is not self._grip or (
+            not grip and self.load > SLACK
+        ):  # a chain takes time to unwind
             self._grip = grip
-            self._ease_to(0.0)
+            self._stroke.take_hold(self._head_angle())
             if grip:
                 length = self._wrench.shape.length
                 lever = clamp(grip.point[0], HANDLE_START * length, length)
                 self._limit = self._context.config.wrench.hand_force * lever
-        elif grip and not grip.hand.jumped:
-            self._hand_now += self._sign * self._turn_round_lug(grip)
-        elif not grip and self.load > SLACK:  # the chain is still unwinding
-            self._ease_to(0.0)
+        elif grip:
+            turn = self._sign * self._turn_round_lug(grip)
+            self._stroke.begin_frame(turn, grip.hand.jumped, slack=self._pull < SLACK)
 
     def end_frame(self) -> None:
         context, lug = self._context, self._lug
@@ -98,21 +98,21 @@ class Drive:
             return 0.0
         return wrap(math.atan2(y1, x1) - math.atan2(y0, x0))
 
-    def _ease_to(self, load: float) -> None:
-        """Forgets as much of the hand's travel as leaves this load on the spring."""
-        head = self._sign * self._swing.angle - self._fold * self._fold_share
-        self._lost_travel = self._hand - head - self._swing.spring.lag_for(load)
+    def _head_angle(self) -> float:
+        """The handle's angle, were it not folded."""
+        return self._sign * self._swing.angle - self._fold * self._fold_share
 
     def _before_step(self, share: float) -> None:
-        click = self.click
-        self._hand = self._hand_before + (self._hand_now - self._hand_before) * share
-        self._lost_travel += click.forgive(self._hand, STEP)
+        click, stroke = self.click, self._stroke
+        stroke.advance(share)
+        if forgiven := click.forgive(stroke.hand, STEP):
+            stroke.forgive(forgiven)
         if (self._fold or click.toggle is Toggle.BROKEN) and (
             fold := click.fold(STEP)
         ) != self._fold:
             self._fold = fold
             self._wrench.hinge.hold(self._sign * fold, RIGID, gain=0.5)
-        toward = self._hand - self._lost_travel
+        toward = stroke.toward
         if self._fold:
             toward += self._fold * self._fold_share - self._braking * click.giving
         self._pull = self._sign * self._swing.pull(self._sign * toward, self._limit)
@@ -130,14 +130,15 @@ class Drive:
             self._tick(-1, passed)
         if self._clicks:
             self.click.relax(self._pull)
-            if self.click.breaks_under(self.load, self._hand):
+            if self.click.breaks_under(self.load, self._stroke.hand):
                 self._break()
 
     def _break(self) -> None:
         context, lug, setting = self._context, self._lug, self.click.setting
-        self._ease_to(LOAD_AFTER_BREAK * setting)
-        # A fast handle would coast on into the nut, so the load dips further while it folds.
         spring = self._swing.spring
+        lag = self._stroke.toward - self._head_angle()
+        self._stroke.forgive(lag - spring.lag_for(LOAD_AFTER_BREAK * setting))
+        # A fast handle would coast on into the nut, so the load dips further while it folds.
         self._braking = spring.lag_for(min(spring.damping * abs(self._swing.speed), setting))
         torque, repeat = lug.fastener.torque, self._nut_at_break is not None
         if not repeat:

@@ -57,14 +57,14 @@ class Swing:
         self.angle = self.speed = 0.0
 
     def pull(self, toward: float, limit: float) -> float:
-        """Sets the pull for the next step, and returns the spring's share of it."""
+        """Sets the pull for the next step, and returns what it would be at rest."""
         self.angle, self.speed, _, _ = self._joint.read()
-        spring = clamp(self.spring.torque(toward - self.angle), -limit, limit)
-        damping = self.spring.damping
-        wanted = spring - self._weight_torque()
-        # A motor aimed at the speed where the damper cancels the spring can't overshoot it.
-        self._joint.run(wanted / damping, abs(wanted - damping * self.speed))
-        return spring
+        spring, lag = self.spring, toward - self.angle
+        torque = clamp(spring.torque(lag - spring.delay * self.speed), -limit, limit)
+        torque -= self._weight_torque()
+        # A motor aimed at the speed where damping cancels the pull can't overshoot it.
+        self._joint.run(self.speed + torque / spring.damping, abs(torque))
+        return spring.torque(lag)
 
     def shift(self, along_axis: float) -> None:
         """The nut has travelled, and taken the wrench with it."""

@@ -160,7 +160,8 @@ def flail(seed, seconds, **keys):
             laws.check(rig.box.step(frame))
             rig.events.clear()
             if frame.time_s > seconds:
-                return laws.counts
+                break
+    return laws.counts
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ class Rig:
         return seen
 
     def play_altered(self, frames, watch=None, side=None, **changes):
-        """As `play`, with fields of a hand changed on the way. A callable is given the old value."""
+        """As `play`, with a hand's fields changed. A callable is given the old value."""
         name = str(side or self.main)
 
         def altered(frame):

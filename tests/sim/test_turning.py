@@ -231,6 +231,17 @@ def test_pulling_past_the_grace_overtightens_once(make_rig, speed, grace, forgiv
     assert rig.of("LugComplete")[0].torque_nm == rig.nut.torque_nm > 150
 
 
+def test_the_free_stroke_brings_the_handle_back_into_the_fist_after_each_click(make_rig):
+    rig = make_rig(fastener__start_torque=130, seed=1).seat()
+    for _ in range(5):
+        rig.pull_to_click(35)
+        rig.swing(9, 35)
+        rig.swing(-40, 120)
+    rig.wait(0.2)
+    assert mm_between(rig.body.hands[rig.main].pose, rig.site("wrench.primary_grip")) < 15
+    assert rig.nut.torque_nm == approx(130, abs=0.5)
+
+
 def test_leaving_before_a_click_completes_nothing_and_each_nut_keeps_its_own_torque(make_rig):
     rig = make_rig(fastener__start_torque=50).seat()
     rig.pull_to(80)

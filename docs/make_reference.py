@@ -1,0 +1,66 @@
+"""Writes the manual's tables of configuration keys and of events, from the code.
+
+Run it after changing either. A test fails while a table is out of date.
+"""
+
+import json
+import re
+from dataclasses import fields
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from torquewrench.models import Config
+from torquewrench.models.config.fields import choices_of, dimension_of, limits_of
+from torquewrench.models.events import EVENT_TYPES
+
+DOCS = Path(__file__).parent
+TABLES = re.compile(r"(<!-- Written by make_reference.py -->\n).*(<!-- End -->)", re.DOTALL)
+
+
+def as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {as_toml(each)}" for key, each in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def key_rows(section: type[BaseModel]) -> list[str]:
+    rows = ["| Key | Default | Unit | Allowed | Meaning |", "|---|---|---|---|---|"]
+    for name, field in section.model_fields.items():
+        dimension, (low, high) = dimension_of(field), limits_of(field)
+        default = "none" if field.default is None else f"`{as_toml(field.default)}`"
+        choices = ", ".join(f"`{choice}`" for choice in choices_of(field))
+        allowed = choices if low is None else f"{low} to {high}"
+        unit = dimension.bare if dimension else ""
+        rows.append(f"| `{name}` | {default} | {unit} | {allowed} | {field.description} |")
+    return rows
+
+
+def key_tables() -> str:
+    sections = Config.model_fields.items()
+    return "\n\n".join(
+        "\n".join([f"### [{name}]", "", *key_rows(field.annotation)]) for name, field in sections
+    )
+
+
+def event_table() -> str:
+    rows = ["| Event | Fields | When |", "|---|---|---|"]
+    for name, kind in EVENT_TYPES.items():
+        names = ", ".join(f"`{field.name}`" for field in fields(kind)[1:])
+        rows.append(f"| `{name}` | {names} | {' '.join(kind.__doc__.split())} |")
+    return "\n".join(rows)
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be."""
+    written = {}
+    for page, tables in (("configuration.md", key_tables()), ("python.md", event_table())):
+        text = (DOCS / page).read_text(encoding="utf-8")
+        match = TABLES.search(text)
+        written[DOCS / page] = f"{text[: match.end(1)]}\n{tables}\n\n{text[match.start(2) :]}"
+    return written
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

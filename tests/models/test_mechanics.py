@@ -1,0 +1,69 @@
+"""Properties of the mechanics that need no engine."""
+
+import math
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy.spatial.transform import Rotation
+
+from torquewrench.models import Pose, load_config
+from torquewrench.models.collar import Collar
+from torquewrench.models.mounts import LugApproach, MountApproach, Offset, Tolerance
+from torquewrench.models.order import across_the_hub
+from torquewrench.models.pose import normalised
+
+vectors = st.tuples(*[st.floats(-2, 2)] * 3)
+turns = st.tuples(*[st.floats(-1, 1)] * 4).filter(lambda q: math.hypot(*q) > 0.1).map(normalised)
+poses = st.builds(Pose, vectors, turns)
+WRENCH = load_config().wrench
+
+
+@given(poses, poses, vectors)
+def test_poses_compose_and_invert_as_scipy_does(a, b, point):
+    inner = Rotation.from_quat(b.orientation).apply(point) + b.position
+    expected = Rotation.from_quat(a.orientation).apply(inner) + a.position
+    assert (a @ b).apply(point) == approx(expected, abs=1e-9)
+    assert (a @ b).inverse().apply(tuple(expected)) == approx(point, abs=1e-9)
+
+
+@given(st.lists(st.floats(-20, 20), max_size=30))
+def test_the_collar_stays_in_range_and_passes_every_notch(twists):
+    collar, settings = Collar(WRENCH), [128.0]
+    for index, twist in enumerate(twists):
+        if index % 3 == 0:
+            collar.take_hold()
+        settings += collar.twist(twist)
+    assert all(40 <= setting <= 200 for setting in settings)
+    assert set(np.abs(np.diff(settings))) <= {1.0}
+    assert 1000 * collar.offset == approx((settings[-1] - 40) / 20)
+
+
+@given(st.integers(0, 1000))
+def test_arrays_of_attempts_and_tolerances_are_judged_as_each_would_be_alone(seed):
+    random = np.random.default_rng(seed)
+    starts = random.normal(0, 0.015, (4, 3)) + np.array([0, 0, -0.05])
+    paths = np.linspace(starts, random.normal(0, 0.008, (4, 3)), 8)
+    axes = Rotation.from_rotvec(random.normal(0, 0.15, (4, 3))).apply([0, 0, 1])
+    distances = np.array([0.01, 0.02, 0.04])
+
+    def verdicts(path, axis, distance):
+        offsets = [Offset.between(at, axis, (0, 0, 0), (0, 0, 1)) for at in path]
+        tolerance = Tolerance(distance, 0.4)
+        approaches = MountApproach(tolerance), LugApproach(tolerance, offsets[0])
+        return np.array([[each.update(offset) for offset in offsets] for each in approaches])
+
+    together = verdicts(paths, axes, distances[:, None])
+    for row, distance in enumerate(distances):
+        for attempt in range(4):
+            alone = verdicts(paths[:, attempt], axes[attempt], distance)
+            assert (together[:, :, row, attempt] == alone).all()
+
+
+@given(st.integers(1, 64))
+def test_the_order_takes_each_lug_once_and_crosses_the_hub(count):
+    places = [int(lug.removeprefix("lug")) for lug in across_the_hub(count)]
+    assert sorted(places) == list(range(1, count + 1))
+    steps = [min(step % count, -step % count) for step in np.diff(places)]
+    assert all(step >= count // 2 - 1 for step in steps)
