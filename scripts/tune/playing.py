@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
+from ...models.errors import InputError
 from ...models.events import AttachmentAdded, Event, LugEngaged, PhaseChanged
 from ...models.inputs import Hand, InputFrame
-from ...models.pose import Pose, smoothstep
+from ...models.pose import Pose, add, angle_between, smoothstep
 from ...sim import Sandbox
 from ...sim.docking import SNAP_TIME
 from .attempts import Attempts, Controller
@@ -16,10 +18,12 @@ from .rigs import Hold
 from .terms import NOWHERE, PERIOD
 
 IDLE = Hand(Pose((-0.5, -0.3, 1.0)))
-LIFT = Pose((0.0, 0.0, 0.15))
+LIFT = 0.15
 RUN_UP = 0.1  # m further out, from where a held thing is brought to the start
-LEG_FRAMES = (6, 16, 8)  # lifting, crossing the room, and running up
-SETTLED = 0.0005  # m
+FETCHING_SPEED = 4.0  # m/s; brisk, since fetching is no part of the attempt
+FEWEST_FRAMES = 9  # of one move in fetching
+SETTLED = 0.004  # m; a heavy wrench sags
+SHORTEST_SETTLING = 4  # frames
 LONGEST_SETTLING = round(2 / PERIOD)
 ELSEWHERE = 999  # as the index of a place that screening doesn't have
 
@@ -42,23 +46,30 @@ class _Player:
         poses = map(Pose, positions.tolist(), orientations.tolist())
         self._poses = [frame @ pose for pose in poses]
         self._tracked = controller.tracked[:, index].tolist()
-        self._run_up = frame @ Pose((0.0, 0.0, -RUN_UP)) @ frame.inverse() @ self._poses[0]
+        self._start = self._poses[0] @ hold.hand_in_tip.inverse()
+        self._run_up = Pose(
+            add(self._start.position, frame.z_axis, -RUN_UP), self._start.orientation
+        )
 
     def fetch(self) -> Iterator[Hand]:
-        start = self._box.site(self._hold.grip)
-        yield Hand(start)
-        yield self._holding(start)
-        for end, frames in zip(
-            (LIFT @ start, self._run_up, self._poses[0]), LEG_FRAMES, strict=True
-        ):
+        """Up and back from the bench, across in front of the wheel, and in."""
+        hand_in_tip, grip = self._hold.hand_in_tip, self._box.site(self._hold.grip)
+        yield Hand(grip)
+        yield self._holding(grip)
+        start = grip @ hand_in_tip.inverse()
+        x, y, z = start.position
+        lifted = Pose((x, min(y, self._run_up.position[1]), z + LIFT), start.orientation)
+        for here, there in pairwise((start, lifted, self._run_up, self._start)):
+            turn = angle_between(here.orientation, there.orientation)
+            way = math.dist(here.position, there.position)
+            way += turn * math.hypot(*hand_in_tip.position)
+            frames = max(math.ceil(way / FETCHING_SPEED / PERIOD), FEWEST_FRAMES)
             for frame in range(1, frames + 1):
-                yield self._holding(start.toward(end, smoothstep(frame / frames)))
-            start = end
+                yield self._holding(here.toward(there, smoothstep(frame / frames)) @ hand_in_tip)
 
     @property
     def ready(self) -> bool:
-        wanted = self._poses[0] @ self._hold.hand_in_tip.inverse()
-        return math.dist(self._box.site(self._hold.tip).position, wanted.position) < SETTLED
+        return math.dist(self._box.site(self._hold.tip).position, self._start.position) < SETTLED
 
     def at(self, frame: int, let_go: bool = False) -> Hand:
         return self._holding(self._poses[frame], not let_go, self._tracked[frame])
@@ -88,10 +99,15 @@ def _play_one(attempts: Attempts, index: int) -> tuple[int, int]:
             step(IDLE, left)
         for right in hand.fetch():
             step(right, other.at(0) if other else IDLE)
-        for _ in range(LONGEST_SETTLING):
+        for waited in range(1, LONGEST_SETTLING):
             frame(0)
-            if hand.ready and (other is None or other.ready):
+            if waited >= SHORTEST_SETTLING and hand.ready and (other is None or other.ready):
                 break
+        else:
+            raise InputError(
+                f"a hand can't bring {rig.hold.tip} to where an attempt starts, with this wrench "
+                "and wheel; set tune.confirming_attempts = 0 to screen without confirming"
+            )
 
         # A nut tells that it has started only when it has eased on.
         late = 0 if rig.other or rig.hold.is_wrench else math.ceil(SNAP_TIME / PERIOD) + 1

@@ -12,7 +12,7 @@ from ...models.mounts import Floats
 
 BAND = (0.65, 1.45)  # of the tremor's middle frequency
 GUARD = 0.55  # of the band's lower edge: from here up to it, only abrupt movement has much power
-TREND = 3  # degree of the polynomial that takes up what is going on at the window's ends
+TREND = 4  # degree of the polynomial that takes up what is going on at the window's ends
 FEWEST_SPARE = 12  # samples beyond what the fit uses up
 SPIKE = 6.0  # times the usual residual
 MOST_SPIKES = 3

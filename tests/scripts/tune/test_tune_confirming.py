@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from torquewrench.models import load_config
+from torquewrench.scripts.tune import Confirmation
+from torquewrench.scripts.tune.attempts import make_attempts
+from torquewrench.scripts.tune.judging import judge
+from torquewrench.scripts.tune.playing import play
+from torquewrench.scripts.tune.rigs import rig_for
+from torquewrench.scripts.tune.terms import Kind, Pair
+
+FAULTS = {"noise.dropout_rate": 1.0, "noise.spike_rate": 1.0}
+
+
+@pytest.mark.parametrize(
+    ("pair", "kind", "distance_mm", "angle_deg", "overrides"),
+    [
+        (Pair.MOUNT, Kind.DELIBERATE, 10, 8, {}),
+        (Pair.MOUNT, Kind.PASSING, 55, 20, FAULTS),
+        (Pair.MOUNT, Kind.NEIGHBOUR, 33, 20, {}),
+        (Pair.ENGAGEMENT, Kind.DELIBERATE, 14, 10, FAULTS),
+        (Pair.ENGAGEMENT, Kind.CROOKED, 41, 66, {}),
+    ],
+)
+def test_screening_and_the_sandbox_agree_where_it_is_touch_and_go(
+    pair, kind, distance_mm, angle_deg, overrides
+):
+    config = load_config(overrides=pair.keys(distance_mm, angle_deg) | overrides)
+    attempts = make_attempts(rig_for(config, pair, kind), kind, 8, (0,))
+    screened, simulated = judge(attempts, pair.tolerance(config)), play(attempts)
+    seated = simulated.places >= 0
+    assert 0 < seated.sum() < 8
+    assert np.sum(screened.within(attempts.first_try) != simulated.places) <= 1
+    assert np.median(abs(screened.frames - simulated.frames)[seated]) <= 1
+
+
+def confirmation(missed=0, passed=0, disputed=0):
+    simulated = {
+        "deliberate": np.repeat([-1, 0], [missed, 100 - missed]),
+        "passing": np.repeat([0, -1], [passed, 100 - passed]),
+    }
+    screened = {kind: places.copy() for kind, places in simulated.items()}
+    screened["passing"][100 - disputed :] = 0
+    return Confirmation(load_config(), Pair.MOUNT, screened, simulated)
+
+
+def test_chance_does_not_contradict_a_recommendation():
+    assert confirmation(missed=2, passed=2, disputed=4).contradictions == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"missed": 4}, "only 96 of 100 deliberate"),
+        ({"passed": 4}, "4 of 100 passing"),
+        ({"disputed": 5}, "agreed on only 195 of 200"),
+    ],
+)
+def test_evidence_does(fault, message):
+    (found,) = confirmation(**fault).contradictions
+    assert message in found
