@@ -54,7 +54,8 @@ class Room:
         head, tracked = self.locate(self._view, time)
         placed = self.anchor.update(head, tracked and self._session.focused)
         self.head = head and self.anchor.space_in_world @ head
-        if Type.LOCAL in changed or (placed and not changed):
+        announced = any(kind is Type.LOCAL for kind, _ in self._session.space_changes)
+        if announced or Type.LOCAL in changed or (placed and not changed):
             self.comfort.excuse(time_s)
         local = self.locate(self._local, time)[0]
         self.comfort.watch(time_s, local and (self.anchor.space_in_world @ local).inverse())

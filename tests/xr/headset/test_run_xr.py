@@ -5,7 +5,6 @@ import signal
 import time
 import warnings
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -76,8 +75,7 @@ def test_controllers_tighten_a_lug_to_the_click(tmp_path):
         result = user.result()
 
     names = [event["name"] for event in result["events"]]
-    assert [name for name, _ in groupby(n for n in names if n in IN_ORDER)][:9] == IN_ORDER[:9]
-    assert names[-2:] == IN_ORDER[9:]
+    assert [name for name in dict.fromkeys(names) if name in IN_ORDER] == IN_ORDER
     assert result["lugs"]["lug1"]["torque_nm"] == pytest.approx(128, rel=0.04)
     assert result["runtime"].startswith("Monado")
     assert result["comfort"]["scene_motions"] == 0 and "nausea" not in user.stderr

@@ -16,14 +16,17 @@ from machine import COMMAND
 from monado import Devices, wait_until
 
 from torquewrench.models import Pose
+from torquewrench.models.config.fields import limits_of
+from torquewrench.models.config.scene import HandsConfig
 from torquewrench.models.layout import EYES
-from torquewrench.models.pose import Z, about, add, angle_between
+from torquewrench.models.pose import Z, add, angle_between, clamp
 from torquewrench.models.terms import Side
 from torquewrench.sim import Recording, Sandbox
 from torquewrench.sim.recording import CutRecordingWarning
 from torquewrench.xr.render import Camera
 
-SLOW_MACHINE = ("scene.anchor=stage", "hands.stall=1s", "hands.confirm_distance=500")
+LONGEST_STALL = limits_of(HandsConfig.model_fields["stall"])[1]
+SLOW_MACHINE = ("scene.anchor=stage", f"hands.stall={LONGEST_STALL}", "hands.confirm_distance=500")
 PLAIN_PICTURE = ("scene.shadows=false", "scene.multisampling=0", "scene.mirror=false")
 PACKETS = 10  # in each stretch of a move; a stretch waits for the recording to grow
 PACKET_INTERVAL = 0.02
@@ -34,6 +37,7 @@ class Wearer:
         self.devices = Devices()
         self.frames = []
         self._folder, self._size = folder, 0
+        self._time = self._simulated = self._stalls = 0
         sets = [f"--set={setting}" for setting in (*SLOW_MACHINE, *picture, *settings)]
         with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
             self.process = subprocess.Popen(
@@ -84,9 +88,12 @@ class Wearer:
 
     def settle(self):
         """Waits until the wrench and its parts have caught up with the hands."""
-        places = []
+        places, times = [], [-math.inf]
 
         def still():
+            if self._simulated < times[-1] + 0.15:
+                return False
+            times.append(self._simulated)
             places.append({name: pose.position for name, pose in self.box.view.poses.items()})
             return len(places) > 1 and all(
                 math.dist(place, places[-2].get(name, place)) < 5e-4
@@ -110,17 +117,18 @@ class Wearer:
             changes,
         )
 
-    def trace(self, side, path, stretches, stop=lambda: False):
+    def trace(self, side, path, stretches):
         """Moves a hand along `path(share)`, and waits until the run has seen it get there."""
         for packet in range(1, stretches * PACKETS + 1):
             pose = path(packet / stretches / PACKETS)
             self.devices.hands[side] = replace(self.devices.hands[side], pose=pose)
             self.devices.send()
             time.sleep(PACKET_INTERVAL)
-            if packet % PACKETS == 0:
+            if packet % PACKETS == 0 and packet < stretches * PACKETS:
+                stalls = self._stalls
                 self.until(lambda: True, "a frame")
-                if stop():
-                    break
+                if self._stalls > stalls:  # or the hand would leave behind what it holds
+                    self.settle()
         self.until(
             lambda: math.dist(self.last.input.hand(side).pose.position, pose.position) < 1e-5,
             "the hand to arrive",
@@ -161,6 +169,7 @@ class Wearer:
     def mount(self, part):
         self.offer(part, gap=0.015)
         self.release_part()
+        assert self.box.state.attachment_chain[-1:] == (part,), self.events
 
     def release_part(self):
         self.press(Side.LEFT, pinch=0.0)
@@ -183,19 +192,32 @@ class Wearer:
         self.until(lambda: self.count("LugEngaged"), "the socket to seat")
 
     def swing(self, degrees, stretch=12, stop=lambda: False):
-        """Clockwise round the top lug, by so many degrees in each stretch."""
-        lug, hand = self.box.site("lug1.mount_point"), self.devices.hands[Side.RIGHT].pose
-        in_lug = lug.inverse() @ hand
+        """Clockwise round the top lug, by so many degrees in each stretch.
 
-        def path(share):
-            return lug @ Pose(orientation=about(Z, math.radians(degrees * share))) @ in_lug
-
-        self.trace(Side.RIGHT, path, math.ceil(abs(degrees) / stretch), stop)
+        A hand's travel in a stalled frame turns nothing, so the hand takes a new hold after one.
+        """
+        left = degrees
+        while left and not stop():
+            turn, stalls = clamp(left, -stretch, stretch), self._stalls
+            self.trace(Side.RIGHT, self._arc(math.radians(turn)), 1)
+            if self._stalls == stalls:
+                left -= turn
+            handle = self.box.site("wrench.primary_grip")
+            if math.dist(handle.position, self.devices.hands[Side.RIGHT].pose.position) > 0.15:
+                self.press(Side.RIGHT, grab=0.0)
+                self.settle()
+                self.move(Side.RIGHT, self.box.site("wrench.primary_grip"), speed=2.0)
+                self.press(Side.RIGHT, grab=1.0)
 
     def pull_to_click(self):
         setting = self.last.sample.setting_nm
-        self.swing(200, stop=lambda: self.last.sample.torque_nm > 0.5 * setting)
-        self.swing(60, stretch=3, stop=lambda: self.count("TorqueBreak"))
+        self.swing(200, stop=lambda: self.last.sample.torque_nm > 0.7 * setting)
+        self.swing(60, stretch=4, stop=lambda: self.count("TorqueBreak"))
+
+    def _arc(self, angle):
+        lug = self.box.site("lug1.mount_point")
+        in_lug = lug.inverse() @ self.devices.hands[Side.RIGHT].pose
+        return lambda share: lug.turned(angle * share) @ in_lug
 
     def _started(self):
         assert self.process.poll() is None, self.stderr
@@ -212,4 +234,9 @@ class Wearer:
                 self.frames += list(Recording(self.path))[known:]
             for frame in self.frames[known:]:
                 self.box.step(frame.input)
+                interval, self._time = frame.input.time_s - self._time, frame.input.time_s
+                if interval > self.box.config.hands.stall:
+                    self._stalls += 1
+                else:
+                    self._simulated += interval
         return len(self.frames) > known
