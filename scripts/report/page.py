@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from ...training import Finding
 from ...training.findings import nut_name
 from ..plot.history import LugHistory, read_lugs
-from ..plot.recorded import outcome
+from ..plot.recorded import VISIBLE_OVER_ROTATION_DEG
 from .curves import draw_curves
 from .markup import document, tag
 from .notes import clock, counted, notes, task
@@ -116,11 +116,11 @@ def _curves(review: Review, histories: Mapping[str, LugHistory]) -> Element:
     pictures, legend = draw_curves(histories, review.plan)
     figures = []
     for lug, history in histories.items():
-        name, left = (
-            nut_name(lug).capitalize(),
-            outcome(history, review.plan.config.wrench.scale_unit),
-        )
-        caption = tag("figcaption", tag("strong", name), f" {left}")
+        name, torque = nut_name(lug).capitalize(), review.assessed.assessment.lugs[lug].torque_nm
+        left = " broken" if history.failures else f" left at {review.plan.show(torque)}"
+        if history.over_rotation_deg >= VISIBLE_OVER_ROTATION_DEG:
+            left += f", {history.over_rotation_deg:.1f}° past the click"
+        caption = tag("figcaption", tag("strong", name), left)
         picture = tag("img", src=pictures[lug], alt=f"{name}: torque against angle")
         figures.append(tag("figure", caption, picture))
     return tag(

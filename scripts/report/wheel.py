@@ -21,7 +21,7 @@ def shown_round(assessment: Assessment) -> int:
 
 def wheel_diagram(assessment: Assessment, plan: Plan) -> Element:
     count, order = len(assessment.lugs), assessment.order[shown_round(assessment)]
-    circle = max(92.0, 11.0 * count)
+    circle = max(92.0, 12.0 * count)
     ways = {
         lug: (math.sin(math.tau * index / count), -math.cos(math.tau * index / count))
         for index, lug in enumerate(assessment.lugs)
@@ -34,7 +34,8 @@ def wheel_diagram(assessment: Assessment, plan: Plan) -> Element:
     shapes += [_arrow(places[a], places[b], b in wrong_turns) for a, b in pairwise(order)]
     for lug, (x, y) in ways.items():
         turn = str(order.index(lug) + 1) if lug in order else "–"
-        at = ((rim + 48) * x, (rim + 28) * y)
+        reach = rim + 6 + 44 * abs(x) + 20 * abs(y)  # so that the label's box clears the rim
+        at = (reach * x, reach * y)
         name = f"{'✗ ' * (lug in faulty)}{nut_name(lug).capitalize()}"
         shapes.append(
             tag(
@@ -46,7 +47,7 @@ def wheel_diagram(assessment: Assessment, plan: Plan) -> Element:
                 class_="nut bad" if lug in faulty else "nut",
             )
         )
-    wide, tall = rim + 92, rim + 50
+    wide, tall = rim + 96, rim + 50
     return tag(
         "svg",
         *shapes,
