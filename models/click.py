@@ -1,13 +1,14 @@
 """The break-over mechanism through one engagement. Angles are in the driving sense."""
 
+import math
 from enum import Enum, auto
 
 from .config.wrench import WrenchConfig
 from .pose import smoothstep
 
 RESET_SHARE = 0.2  # of the setting: below this load, the handle springs back
-FOLD_TIME = 0.035  # s; any quicker and stopping the handle's mass would knock the nut on
-RETURN_TIME = 0.08
+QUICKEST_FOLD = 0.035  # s
+KNOCK_SHARE = 0.2  # of the setting: the most torque that stopping the folding handle may take
 
 
 class Toggle(Enum):
@@ -16,8 +17,10 @@ class Toggle(Enum):
 
 
 class Click:
-    def __init__(self, wrench: WrenchConfig, setting: float) -> None:
+    def __init__(self, wrench: WrenchConfig, setting: float, inertia: float) -> None:
         self._wrench = wrench
+        gentle = math.sqrt(6 * wrench.breakover_angle * inertia / (KNOCK_SHARE * setting))
+        self._fold_time = max(gentle, QUICKEST_FOLD)
         self.setting = setting
         self.toggle = Toggle.ARMED
         self.breaks = 0
@@ -43,9 +46,9 @@ class Click:
     def fold(self, elapsed: float) -> float:
         """The hinge's angle, this much later."""
         if self.toggle is Toggle.BROKEN:
-            self._fold_share = min(self._fold_share + elapsed / FOLD_TIME, 1.0)
+            self._fold_share = min(self._fold_share + elapsed / self._fold_time, 1.0)
         else:
-            self._fold_share = max(self._fold_share - elapsed / RETURN_TIME, 0.0)
+            self._fold_share = max(self._fold_share - elapsed / (2 * self._fold_time), 0.0)
         return self._wrench.breakover_angle * smoothstep(self._fold_share)
 
     @property

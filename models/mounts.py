@@ -16,7 +16,8 @@ Flags = NDArray[np.bool_]
 HOME_DEPTH = 0.005  # m along the axis
 ALIGNED_SHARE = 0.6  # of both tolerances
 LEAVING_SHARE = 1.25  # what is within a tolerance stays so up to here, so its edge doesn't flicker
-CLEARING_SHARE = 1.5  # of the distance: what came off must get this far away before it goes back on
+CLEARANCE = 0.005  # m beyond the tolerance that a part pulled off must go before it can go back on
+LEAST_CLEARING = 0.03  # m; a part comes off at 20 mm, which may be beyond the tolerance already
 LEAST_PUSH = 0.003  # m along the axis
 STEEPEST_PUSH = 1.2  # sideways travel for each unit of travel along the axis
 
@@ -62,7 +63,7 @@ class Tolerance:
         return self._within(offset.lateral, offset.tilt, ALIGNED_SHARE, already)
 
     def cleared(self, offset: Offset) -> Flags:
-        return offset.distance > CLEARING_SHARE * self.distance
+        return offset.distance > np.maximum(self.distance + CLEARANCE, LEAST_CLEARING)
 
     def _within(self, length: Floats, tilt: Floats, share: float, already: bool | Flags) -> Flags:
         # Each comparison spans one axis of a grid of tolerances, and only flags span both.

@@ -56,6 +56,8 @@ class HandTracker:
         self._velocity = ORIGIN
         self._age = 0.0  # of `pose`
         self._doubted: list[Vec] = []
+        self._doubted_too_fast = False
+        self._unconfirmed = False  # `pose` was taken on trust, and may have been a spike
         self._broken = True
 
     def interrupt(self) -> None:
@@ -76,17 +78,22 @@ class HandTracker:
 
         travel = math.dist(pose.position, self.pose.position)
         too_fast = travel > self._limits.jump_speed * self._age
+        off_course = self._off_course(pose.position)
         if self._broken:
             self._accept(pose, jumped=True)
         elif self._doubted and self._confirms(pose.position, elapsed):
-            first = math.dist(self._doubted[-1], self.pose.position)
-            self._accept(pose, first > self._limits.jump_speed * elapsed or len(self._doubted) > 1)
-        elif (holding and too_fast) or (engaged and self._off_course(pose.position)):
+            self._accept(pose, self._doubted_too_fast or len(self._doubted) > 1)
+        elif engaged and off_course and self._unconfirmed:
+            self._accept(pose)  # either pose may be the spike, so the step between turns nothing
+            self.jumped = True
+        elif (holding and too_fast) or (engaged and off_course):
             self._doubted.append(pose.position)
+            self._doubted_too_fast = too_fast
             if len(self._doubted) > LONGEST_WAIT:
                 self._accept(pose, jumped=True)
         else:
             self._accept(pose, too_fast)
+            self._unconfirmed |= off_course
 
     def _off_course(self, position: Vec) -> bool:
         heading = add(self.pose.position, self._velocity, self._age)
@@ -105,11 +112,11 @@ class HandTracker:
         )
         return miss < self._limits.confirm_distance
 
-    def _accept(self, pose: Pose, jumped: bool) -> None:
+    def _accept(self, pose: Pose, jumped: bool = False) -> None:
         if jumped or self._age <= 0.0:
             self._velocity = ORIGIN
         else:
             self._velocity = add(ORIGIN, sub(pose.position, self.pose.position), 1.0 / self._age)
         self.pose, self.jumped = pose, jumped
-        self._age, self._broken = 0.0, False
+        self._age, self._broken, self._unconfirmed = 0.0, False, jumped
         self._doubted.clear()

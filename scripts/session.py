@@ -33,8 +33,8 @@ class Session:
 
     def close(self) -> None:
         """Finishes the recording first, since that is what can't be made again."""
-        self._recorder.close()
-        self.box.close()
+        with self.box:
+            self._recorder.close()
         if not self.plot.exists():
             from .plot import save_run_plot
 

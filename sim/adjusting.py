@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from ..models.events import TorqueAdjustmentBegin, TorqueAdjustmentEnd, TorqueSettingChanged
-from ..models.pose import conjugate, multiply, rotate, twist
+from ..models.pose import Quat, conjugate, multiply, rotate, twist, wrap
 from ..models.shapes import GRIP_IN_WRENCH
 from .context import Context
 from .grips import Grip, Grips
@@ -21,7 +21,9 @@ class Adjusting:
         self._context, self._wrench, self._grips = context, wrench, grips
         self._axis = rotate(GRIP_IN_WRENCH, context.config.wrench.twist_axis)
         self._stage = Stage.IDLE
-        self._twist = 0.0
+        self._twist = 0.0  # not yet passed on to the collar
+        self._start: Quat | None = None
+        self._measured = 0.0
 
     def update(self, at_lug: bool) -> None:
         context, collar = self._context, self._wrench.collar
@@ -30,8 +32,7 @@ class Adjusting:
             self.stop()
             return
         if self._stage is Stage.IDLE:
-            self._stage, self._twist = Stage.HELD, 0.0
-            return
+            self._stage, self._twist, self._start = Stage.HELD, 0.0, None
         self._twist += self._relative_twist(primary, secondary)
         if self._stage is Stage.HELD:
             if abs(self._twist) < context.config.hands.adjustment_twist:
@@ -52,12 +53,17 @@ class Adjusting:
         self._stage = Stage.IDLE
 
     def _relative_twist(self, primary: Grip, secondary: Grip) -> float:
-        """This frame's turn of the one hand as the other sees it, about the adjustment axis."""
+        """How much further the one hand has turned, as the other sees it, about the axis.
+
+        It is measured from a fixed start. Adding up each frame's turn would count a circling wrist.
+        """
         handle, head = primary.hand, secondary.hand
-        if handle.jumped or head.jumped or not (handle.tracked and head.tracked):
-            return 0.0
         to_head = conjugate(head.pose.orientation)
-        now = multiply(to_head, handle.pose.orientation)
-        before = multiply(conjugate(head.previous.orientation), handle.previous.orientation)
+        relative = multiply(to_head, handle.pose.orientation)
+        trusted = handle.tracked and head.tracked and not (handle.jumped or head.jumped)
+        if self._start is None or not trusted:
+            self._start, self._measured = relative, 0.0
         axis = rotate(multiply(to_head, self._wrench.body.pose.orientation), self._axis)
-        return twist(multiply(now, conjugate(before)), axis)
+        before = self._measured
+        self._measured = twist(multiply(relative, conjugate(self._start)), axis)
+        return wrap(self._measured - before)

@@ -8,6 +8,7 @@ from .engine import BASE, Body, Constraint
 
 EASE_TIME = 0.15
 EASE_SPEED = 2.0  # m/s, for a long way
+LONG_JUMP = 0.15
 # The target stays near a blocked body, which would otherwise be flung when it came free.
 # PyBullet also closes a turn of more than 90° by a detour.
 LONGEST_LEAD = 0.03
@@ -20,7 +21,7 @@ class Carry:
     def __init__(self, context: Context, body: Body, balance: Vec, force: float) -> None:
         self._context, self._body = context, body
         self._balance = Pose(balance)  # the solver converges best at the centre of mass
-        self.goal = self._eased_from = body.pose
+        self.goal = self._asked = self._eased_from = body.pose
         self._start = self._end = self.goal @ self._balance
         self._ease_time = self._ease_left = 0.0
         frame = body.from_centre(self._balance)
@@ -37,8 +38,15 @@ class Carry:
         distance = math.dist(toward.position, self.goal.position)
         self._ease_time = self._ease_left = time or max(EASE_TIME, distance / EASE_SPEED)
 
+    def bridge(self, goal: Pose) -> None:
+        """The hand has jumped. A run of jumps, as on a slow machine, must not keep it at rest."""
+        jump = math.dist(goal.position, self._asked.position)
+        if jump > (LONG_JUMP if self.easing else LONGEST_LEAD):
+            self.ease(goal)
+
     def follow(self, goal: Pose) -> None:
         """Call once a frame."""
+        self._asked = goal
         if self._ease_left > 0.0:
             self._ease_left -= self._context.elapsed
             goal = self._eased_from.toward(goal, smoothstep(1 - self._ease_left / self._ease_time))

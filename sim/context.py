@@ -45,6 +45,7 @@ class Context:
     world: World
     time_s: float = 0.0
     elapsed: float = 0.0
+    steps_owed: int = 0  # to be taken in this frame, even if they are borrowed from the next
     events: list[Event] = field(default_factory=list)
     movers: list[Callable[[float], None]] = field(default_factory=list)
     watchers: list[Callable[[], None]] = field(default_factory=list)

@@ -66,7 +66,7 @@ class Docking:
         pose = self.item.body.pose
         goal = self.hand.pose @ self._in_hand
         if self.hand.jumped:
-            self._carry.ease(goal)
+            self._carry.bridge(goal)
         self._carry.follow(goal)
         barred = places.get(self._barred or "")
         if barred and self._tolerance.cleared(offset_from(barred, pose, self.item.way_on)):

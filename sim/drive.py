@@ -7,7 +7,7 @@ import math
 
 from ..models.click import Click, Toggle
 from ..models.events import Overtighten, Ratchet, TorqueAchieved, TorqueBreak
-from ..models.pose import clamp, wrap
+from ..models.pose import Vec, clamp, wrap
 from ..models.ratchet import Pawl
 from ..models.stroke import Stroke
 from .context import Context
@@ -21,6 +21,8 @@ from .wrench import FREE, Wrench
 PAWL_DRAG = 0.02  # N·m, well under a loose nut's resistance
 SLACK = 0.05  # N·m
 LOAD_AFTER_BREAK = 0.7  # of the setting
+FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle folding
+LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
 
 
@@ -35,7 +37,7 @@ class Drive:
         self._first_standoff = self._coupling.standoff
         self._swing = Swing(context, arm, wrench, lug.seat)
         self._fold_share = 1 - wrench.shape.hinge_x / self._swing.lever
-        self.click = Click(config, wrench.collar.setting)
+        self.click = Click(config, wrench.collar.setting, wrench.swing_inertia)
         self._pawl = Pawl(config.ratchet_increment)
         self._anvil_start, self._nut_start = wrench.anvil.position, lug.spin
         wrench.anvil.run(0.0, PAWL_DRAG)
@@ -47,7 +49,7 @@ class Drive:
         self._stroke = Stroke()
         self._fold = self._braking = self._pull = self._resistance = 0.0
         self._nut_at_break: float | None = None
-        self.load = 0.0
+        self.load = self._load_at_break = 0.0
         self.over_rotation = 0.0
         context.movers.append(self._before_step)
         context.watchers.append(self._after_step)
@@ -56,20 +58,31 @@ class Drive:
     def grip_torque(self) -> float:
         return self._sign * self._swing.grip_torque
 
+    @property
+    def frame_load(self) -> float:
+        """The load now or, in the frame of a break, the peak that caused it."""
+        return self._load_at_break or self.load
+
     def begin_frame(self) -> None:
-        grip = self._grips.primary
-        if grip is not self._grip or (
-            not grip and self.load > SLACK
-        ):  # a chain takes time to unwind
-            self._grip = grip
-            self._stroke.take_hold(self._head_angle())
-            if grip:
-                length = self._wrench.shape.length
-                lever = clamp(grip.point[0], HANDLE_START * length, length)
-                self._limit = self._context.config.wrench.hand_force * lever
-        elif grip:
-            turn = self._sign * self._turn_round_lug(grip)
-            self._stroke.begin_frame(turn, grip.hand.jumped, slack=self._pull < SLACK)
+        self._load_at_break = 0.0
+        grip, stroke = self._grips.primary, self._stroke
+        if grip is None:
+            if self._grip or self.load > SLACK:  # a long chain takes some frames to unwind
+                stroke.take_hold(self._head_angle(), apart=0.0)
+        elif grip is not self._grip:
+            held_at = self._wrench.body.pose.apply(grip.point)
+            stroke.take_hold(self._head_angle(), self._turn(held_at, grip.hand.pose.position))
+            length = self._wrench.shape.length
+            lever = clamp(grip.point[0], HANDLE_START * length, length)
+            self._limit = self._context.config.wrench.hand_force * lever
+        else:
+            hand = grip.hand
+            turn = self._turn(hand.previous.position, hand.pose.position)
+            stroke.begin_frame(turn, hand.jumped, slack=self._pull < SLACK)
+            if (lag := stroke.toward - self._head_angle()) > LONGEST_LAG:
+                stroke.forgive(lag - LONGEST_LAG)
+            grip.excused = abs(stroke.apart) * self._swing.lever
+        self._grip = grip
 
     def end_frame(self) -> None:
         context, lug = self._context, self._lug
@@ -91,12 +104,12 @@ class Drive:
         self._swing.remove()
         self._coupling.remove()
 
-    def _turn_round_lug(self, grip: Grip) -> float:
-        x0, y0, _ = self._lug.seat.locate(grip.hand.previous.position)
-        x1, y1, _ = self._lug.seat.locate(grip.hand.pose.position)
+    def _turn(self, start: Vec, end: Vec) -> float:
+        """The angle from one point to another, round the lug."""
+        (x0, y0, _), (x1, y1, _) = self._lug.seat.locate(start), self._lug.seat.locate(end)
         if min(math.hypot(x0, y0), math.hypot(x1, y1)) < DEAD_RADIUS:
             return 0.0
-        return wrap(math.atan2(y1, x1) - math.atan2(y0, x0))
+        return self._sign * wrap(math.atan2(y1, x1) - math.atan2(y0, x0))
 
     def _head_angle(self) -> float:
         """The handle's angle, were it not folded."""
@@ -135,6 +148,7 @@ class Drive:
 
     def _break(self) -> None:
         context, lug, setting = self._context, self._lug, self.click.setting
+        context.steps_owed, self._load_at_break = FOLD_SHOWING_STEPS, self.load
         spring = self._swing.spring
         lag = self._stroke.toward - self._head_angle()
         self._stroke.forgive(lag - spring.lag_for(LOAD_AFTER_BREAK * setting))

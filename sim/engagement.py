@@ -16,7 +16,7 @@ from .wrench import DETENT_FORCE, Wrench
 
 FLAT = math.tau / 6
 SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a wrench at rest
-STEADYING_FORCE = 50.0
+STEADYING_FORCE = 10.0
 DEEPEST_HAND = 0.025  # m beyond the handle's plane that a pull is ever counted from
 DEPTH_DRIFT = 0.005  # m/s at which the hand's resting depth follows it toward that plane
 

@@ -4,6 +4,8 @@ import importlib
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntFlag
 from pathlib import Path
 from typing import Any
@@ -39,6 +41,21 @@ def _import_quietly() -> Any:
 
 
 bullet = _import_quietly()
+
+
+@contextmanager
+def _as_file(urdf: str) -> Iterator[str]:
+    """PyBullet reads URDF only from a file."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "body.urdf")
+            path.write_text(urdf, encoding="utf-8")
+            yield str(path)
+    except OSError as error:
+        raise MachineError(
+            f"a temporary file can't be written ({error.strerror}); free some space, "
+            "or point TMPDIR at a folder that has some"
+        ) from None
 
 
 class Solid(IntFlag):
@@ -83,17 +100,17 @@ class Body:
             | bullet.URDF_ENABLE_SLEEPING
             | bullet.URDF_USE_IMPLICIT_CYLINDER
         )
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "body.urdf")
-            path.write_text(urdf, encoding="utf-8")
+        with _as_file(urdf) as path:
             self.id: int = bullet.loadURDF(
-                str(path), *pose, useFixedBase=fixed, flags=flags, physicsClientId=self.client
+                path, *pose, useFixedBase=fixed, flags=flags, physicsClientId=self.client
             )
         self.links = range(BASE, bullet.getNumJoints(self.id, self.client))
         self._centre = Pose(bullet.getDynamicsInfo(self.id, BASE, self.client)[3])
         self._from_centre = self._centre.inverse()
         for link in self.links:
             self.change(link, linearDamping=0.0, angularDamping=0.0, lateralFriction=0.7)
+        # Even a link with no shape would overlap its neighbours, and keep them from sleeping.
+        self.collide(Solid.NOTHING, Solid.NOTHING)
 
     @property
     def pose(self) -> Pose:
@@ -180,7 +197,7 @@ class Constraint:
         pivots: bool = False,
     ) -> None:
         (body, link, frame), (other, other_link, other_frame) = first, second
-        self._client, self._force = body.client, force
+        self._client, self.limit = body.client, force
         self._id = bullet.createConstraint(
             body.id,
             link,
@@ -198,7 +215,7 @@ class Constraint:
 
     def aim(self, frame: Pose) -> None:
         """Moves the second frame."""
-        bullet.changeConstraint(self._id, *frame, self._force, physicsClientId=self._client)
+        bullet.changeConstraint(self._id, *frame, self.limit, physicsClientId=self._client)
 
     @property
     def force(self) -> tuple[float, float, float]:

@@ -15,6 +15,7 @@ from .items import Item
 from .lugs import Lug
 
 FINGER_TORQUE = 2.0  # N·m: finger tight
+UNDOING_TORQUE = 5.0  # a nut that was spun down briskly ends up tighter than that
 FINGER_SLIP = 0.5  # rad that fingers get ahead of a nut before they slide on it
 
 
@@ -51,6 +52,8 @@ class FingerTurn:
         hand, spin = self.hand, self.lug.spin
         turn = multiply(hand.pose.orientation, conjugate(hand.previous.orientation))
         more = 0.0 if hand.jumped else twist(turn, self.lug.seat.z_axis)
+        if hand.jumped:
+            self._pinched_at = self.lug.mount_point.locate(hand.pose.position)
         self._before = self._wanted
         self._wanted = clamp(self._wanted + more, spin - FINGER_SLIP, spin + FINGER_SLIP)
 
@@ -63,8 +66,10 @@ class FingerTurn:
 
     def _before_step(self, share: float) -> None:
         wanted = self._before + (self._wanted - self._before) * share
+        tightening = (wanted - self.lug.spin) * self.lug.tightening_sign > 0
+        self._fingers.limit = FINGER_TORQUE if tightening else UNDOING_TORQUE
         self._fingers.aim(self.lug.seat.turned(wanted))
-        self.lug.resist(tightening=(wanted - self.lug.spin) * self.lug.tightening_sign > 0)
+        self.lug.resist(tightening)
 
     def _after_step(self) -> None:
         self.lug.follow()
@@ -147,9 +152,9 @@ class Fingers:
 
     def _turn(self, turn: FingerTurn) -> None:
         lug = turn.lug
+        turn.begin_frame()
         lifts = turn.hand.pinch.closed and lug.fastener.can_lift_off and turn.pulled > PULL_OFF
         if not (lifts or turn.let_go):
-            turn.begin_frame()
             return
         self.turns.remove(turn)
         turn.remove()

@@ -9,7 +9,6 @@ from ..models.events import SecondaryGrip, SecondaryRelease, WrenchGrab, WrenchR
 from ..models.pose import (
     Pose,
     Vec,
-    add,
     multiply,
     nearest_on_segment,
     rotate,
@@ -33,6 +32,7 @@ class Grip:
     hand: LiveHand
     point: Vec
     strayed_for: float = 0.0
+    excused: float = 0.0  # m of its distance from there that is forgiven travel
 
 
 class Grips:
@@ -76,7 +76,7 @@ class Grips:
         if self.placing and (carry := self._wrench.carry):
             goal = self._hands() @ self._wrench_in_hands
             if any(grip and grip.hand.jumped for grip in (self.primary, self.secondary)):
-                carry.ease(goal)
+                carry.bridge(goal)
             carry.follow(goal)
 
     def take_back(self) -> None:
@@ -126,12 +126,6 @@ class Grips:
         if self.primary and self.secondary:
             toward = self.secondary.hand.pose.locate(self.primary.hand.pose.position)
             self._toward_primary = unit(toward)
-        hand = self.placing.hand.pose.position
-        slipped = sub(hand, pose.apply(self.placing.point))
-        if math.hypot(*slipped) > self._context.config.hands.grab_reach:
-            pose = Pose(add(pose.position, slipped), pose.orientation)
-            if wrench.carry and not wrench.seated:
-                wrench.carry.ease(pose)
         self._wrench_in_hands = self._hands().inverse() @ pose
 
     def _hands(self) -> Pose:
@@ -147,6 +141,7 @@ class Grips:
     def _has_strayed(self, grip: Grip) -> bool:
         carry = self._wrench.carry
         distance = math.dist(grip.hand.pose.position, self._wrench.body.pose.apply(grip.point))
+        distance -= grip.excused if self._wrench.seated else 0.0
         far = distance > self._context.config.hands.let_go_distance and not (carry and carry.easing)
         grip.strayed_for = grip.strayed_for + self._context.elapsed if far else 0.0
         return grip.strayed_for > STRAY_TIME

@@ -70,6 +70,7 @@ class Lug:
         context, fastener = self._context, self.fastener
         standoff = fastener.standoff if self.has_nut else context.config.wheel.rundown
         self.mount_point: Pose = self.seat.advanced(-standoff)
+        self.nut_pose = self.mount_point.turned(self.spin)
         self.state = fastener.state()
         if fastener.phase is self._phase:
             return
@@ -80,7 +81,3 @@ class Lug:
             context.events.append(StudYielded(context.time_s, self.name, fastener.torque))
         elif self._phase is Phase.FAILED:
             context.events.append(StudFailed(context.time_s, self.name))
-
-    @property
-    def nut_pose(self) -> Pose:
-        return self.mount_point.turned(self.spin)

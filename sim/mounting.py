@@ -15,14 +15,17 @@ from .docking import PULL_OFF, Docking
 from .items import Item
 from .wrench import Wrench
 
+SETTLING_TIME = 0.4  # s after a hand's jump, while what it holds catches up
 
-@dataclass(frozen=True)
+
+@dataclass
 class Tug:
     """A pinch on a mounted part, before it has pulled far enough."""
 
     hand: LiveHand
     item: Attachment
     in_hand: Pose
+    settling: float = 0.0
 
 
 def mount_site(item: Item) -> str:
@@ -50,8 +53,10 @@ class Mounting:
                     distance = math.dist(point, nearest_on_segment(point, pose.position, end))
                     yield Offer(distance, item.name, hand.pinch, partial(self._pinch, hand, item))
 
-    def update(self) -> None:
+    def update(self, jumped: bool) -> None:
+        """`jumped` is whether either hand has."""
         for tug in self._tugs[:]:
+            tug.settling = SETTLING_TIME if jumped else tug.settling - self._context.elapsed
             self._pull(tug)
         for docking in self.dockings[:]:
             assert isinstance(docking.item, Attachment)
@@ -96,6 +101,8 @@ class Mounting:
 
     def _pull(self, tug: Tug) -> None:
         hand, item = tug.hand, tug.item
+        if tug.settling > 0.0:
+            tug.in_hand = hand.pose.inverse() @ item.body.pose
         pinched_at = item.body.pose.apply(tug.in_hand.inverse().position)
         if not hand.pinch.closed or self._wrench.seated:
             self._end(item)

@@ -118,8 +118,9 @@ class Sandbox:
     def _simulate(self) -> None:
         context = self._context
         movers, watchers, step = context.movers, context.watchers, context.world.step
-        reached = -self._unsimulated
-        while reached + STEP <= context.elapsed + 1e-9:
+        reached, context.steps_owed = -self._unsimulated, 0
+        while reached + STEP <= context.elapsed + 1e-9 or context.steps_owed > 0:
+            context.steps_owed -= 1
             reached += STEP
             share = min(reached / (context.elapsed or STEP), 1.0)
             for move in movers[:]:

@@ -1,7 +1,10 @@
 """Bringing the socket to a lug: candidate, aligned, and pushed home."""
 
+import math
+
 from ..models.events import LugAligned, LugCandidate, WrongSocket
-from ..models.mounts import LugApproach, Offset, Tolerance
+from ..models.mounts import HOME_DEPTH, LugApproach, Offset, Push, Tolerance
+from ..models.pose import Pose
 from ..models.terms import Side
 from ..models.view import Light
 from .attachments import Attachment, chain_end, output_mount
@@ -9,6 +12,8 @@ from .context import Context
 from .docking import nearest, offset_from
 from .lugs import Lug
 from .wrench import Wrench
+
+CLEAR_SHARE = 0.75  # of the pull that leaves a lug: how far the socket must go before it can return
 
 
 class Seeking:
@@ -19,19 +24,21 @@ class Seeking:
         config = context.config.wrench
         self._tolerance = Tolerance(config.engagement_distance, config.engagement_angle)
         self._approach: LugApproach | None = None
+        self._press: Push | None = None
         self._barred: Lug | None = None
         self.lug: str | None = None
         self.light: Light | None = None
 
     def stop(self, just_left: Lug | None = None) -> None:
-        self.lug = self.light = self._approach = None
+        self.lug = self.light = self._approach = self._press = None
         self._barred = just_left or self._barred
 
     def update(self, hand: Side | None) -> Lug | None:
         """Returns the lug that the socket goes onto now, if any."""
         end = chain_end(self._wrench)
         drive = output_mount(end)
-        if self._barred and self._tolerance.cleared(offset_from(self._barred.mount_point, drive)):
+        clear = CLEAR_SHARE * self._context.config.wrench.disengage_distance
+        if self._barred and math.dist(self._barred.mount_point.position, drive.position) > clear:
             self._barred = None
         places = {n: lug.mount_point for n, lug in self._lugs.items() if lug.workable}
         name = nearest(places, drive, self.lug)
@@ -55,6 +62,7 @@ class Seeking:
         approach = self._approach = self._approach or LugApproach(self._tolerance, offset)
         was_candidate, was_aligned = approach.candidate, approach.aligned
         engages = approach.update(offset)
+        engages |= self._pressed(places[name], drive, offset) and approach.aligned
         if approach.candidate and not was_candidate:
             events.append(LugCandidate(time_s, name))
         if approach.aligned and not was_aligned:
@@ -62,6 +70,16 @@ class Seeking:
         lit = Light.ALIGNED if approach.aligned else Light.CANDIDATE
         self.light = lit if approach.candidate else None
         return self._lugs[name] if engages else None
+
+    def _pressed(self, mount: Pose, drive: Pose, offset: Offset) -> bool:
+        """A socket that rests on the wheel can go no further, so there the hand's push counts."""
+        carry = self._wrench.carry
+        if carry is None or offset.gap > -HOME_DEPTH:
+            self._press = None
+            return False
+        meant = offset_from(mount, carry.goal @ self._wrench.body.pose.inverse() @ drive)
+        self._press = self._press or Push(meant)
+        return bool(self._press.update(meant))
 
     def _wrong_is_near(self, offset: Offset, shown: bool) -> bool:
         """What doesn't fit stops on top of the nut, so it must show by then, however tight the

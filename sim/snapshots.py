@@ -47,7 +47,8 @@ def site(shop: Workshop, name: str) -> Pose:
 
 
 def _load(shop: Workshop) -> float:
-    return shop.engagement.drive.load if shop.engagement and shop.engagement.drive else 0.0
+    drive = shop.engagement.drive if shop.engagement else None
+    return drive.frame_load if drive else 0.0
 
 
 def state(shop: Workshop) -> State:

@@ -60,7 +60,8 @@ class Swing:
         """Sets the pull for the next step, and returns what it would be at rest."""
         self.angle, self.speed, _, _ = self._joint.read()
         spring, lag = self.spring, toward - self.angle
-        torque = clamp(spring.torque(lag - spring.delay * self.speed), -limit, limit)
+        drag = spring.damping * self.speed
+        torque = clamp(spring.torque(lag - spring.delay * self.speed), -limit - drag, limit - drag)
         torque -= self._weight_torque()
         # A motor aimed at the speed where damping cancels the pull can't overshoot it.
         self._joint.run(self.speed + torque / spring.damping, abs(torque))

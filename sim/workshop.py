@@ -73,13 +73,15 @@ class Workshop:
 
     def begin_frame(self, head: Pose | None) -> None:
         """Turns the hands' input into constraint targets."""
-        for hand in self.hands.values():  # before any release, so that a swap never drops
-            if hand.holding is None and (hand.grab.pressed or hand.pinch.pressed):
-                self._take_nearest(hand)
+        # Taking comes before any release, so that a swap never drops. A hand that found nothing
+        # tries again, since the other may just have put the head on offer.
+        closing = [hand for hand in self.hands.values() if hand.grab.pressed or hand.pinch.pressed]
+        for hand in [hand for hand in closing if not self._take_nearest(hand)]:
+            self._take_nearest(hand)
         self.grips.drop_released()
         self.panel.update(head)
         self._obey_panel()
-        self.mounting.update()
+        self.mounting.update(any(hand.jumped and hand.holding for hand in self.hands.values()))
         self.fingers.begin_frame()
         self._move_wrench()
         self._recover()
@@ -92,12 +94,13 @@ class Workshop:
             drive = self.engagement.drive
             self.over_rotation = drive.over_rotation if drive else 0.0
 
-    def _take_nearest(self, hand: LiveHand) -> None:
-        offers = [offer for offer in self.in_reach(hand) if offer.button.pressed]
-        # A fist that closes on both buttons at once means to grab.
-        for offer in sorted(offers, key=lambda offer: offer.button is not hand.grab)[:1]:
+    def _take_nearest(self, hand: LiveHand) -> bool:
+        offers = [] if hand.holding else [o for o in self.in_reach(hand) if o.button.pressed]
+        if offers:
             hand.previous, hand.jumped = hand.pose, False  # how it got here moves nothing
-            offer.take()
+            # A fist that closes on both buttons at once means to grab.
+            min(offers, key=lambda offer: offer.button is not hand.grab).take()
+        return bool(offers)
 
     def _move_wrench(self) -> None:
         if self.engagement and self.engagement.pulled_off():

@@ -19,9 +19,10 @@ Frames = Iterator[InputFrame]
 HAND_SPEED = 0.8  # m/s, on average over a move
 WRIST_SPEED = 3.5  # rad/s
 NO_NOISE = NoiseConfig(jitter=0, tremor=0, tracking_angle=0, aim=0, aim_angle=0)
+THUMB_UP = about(X, math.radians(150))
 RESTING = {
-    Side.LEFT: Pose((-0.25, 0.1, 1.0), about(X, math.pi / 2)),
-    Side.RIGHT: Pose((0.22, 0.1, 1.0), about(X, math.pi / 2)),
+    Side.LEFT: Pose((-0.25, 0.1, 1.0), THUMB_UP),
+    Side.RIGHT: Pose((0.22, 0.1, 1.0), THUMB_UP),
 }
 LOOKING_AT_THE_WHEEL = Pose(room.EYES, multiply(about(Z, 0.1), about(X, math.radians(60))))
 

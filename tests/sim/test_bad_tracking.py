@@ -164,3 +164,42 @@ def test_time_that_runs_backward_is_lost_time_and_no_time_is_an_error(pulling):
     with pytest.raises(InputError, match="time_s"):
         pulling.box.step(replace(pulling.body.frame(), time_s=NAN))
     assert_unharmed(pulling)
+
+
+@pytest.mark.parametrize("fault", [{"recentred": True}, {"focused": False}, "stall"])
+def test_a_spike_in_the_first_frame_back(pulling, fault):
+    frame = pulling.body.frame()
+    if fault == "stall":
+        pulling.body.time_s += 0.2
+    elif "focused" in fault:
+        pulling.box.step(replace(frame, **fault))
+    spiked = replace(pulling.body.frame(), recentred=fault == {"recentred": True})
+    pulling.play_altered([spiked], pose=onward(pulling, -5))
+    assert_unharmed(pulling)
+
+
+def test_a_jump_is_a_jump_however_long_the_next_frame(pulling):
+    jump(pulling, 20)
+    pulling.box.step(pulling.body.frame())
+    pulling.body.time_s += 0.012
+    assert_unharmed(pulling)
+
+
+def test_a_machine_that_stalls_every_frame_still_carries_the_wrench(make_rig):
+    rig = make_rig(rate=18).hold()
+    rig.shift(rig.main, UP, 0.3)
+    rig.wait(2)
+    assert mm_between(rig.site("wrench.primary_grip"), rig.body.hands[rig.main].pose) < 2
+    rig.seat()
+
+
+def test_a_recentre_pulls_no_pinched_socket_off(make_rig):
+    rig = make_rig().hold()
+    rig.take(rig.off, "socket_19mm.grip", pinch=1)
+    for side, hand in rig.body.hands.items():
+        rig.body.put(side, moved(hand.pose, UP, 0.06))
+    rig.box.step(replace(rig.body.frame(), recentred=True))
+    rig.wait(0.6)
+    assert rig.state.attachment_chain == ("socket_19mm",)
+    rig.shift(rig.off, rig.axis, 0.04)
+    assert rig.state.attachment_chain == ()

@@ -154,3 +154,19 @@ def test_an_arc_three_centimetres_off_stays_on_and_clicks_true(make_rig):
     rig.play(rig.body.follow(rig.main, wobbly, 2.5, lambda: bool(rig.of("TorqueBreak"))))
     assert rig.state.engaged_lug == "lug1"
     assert rig.nut.torque_nm == approx(128, rel=0.01)
+
+
+def test_a_socket_slid_along_the_wheels_face_engages_once_it_is_pressed(make_rig):
+    rig = lined_up(make_rig(), gap=-12, sideways=-45)
+    rig.shift(rig.main, (1, 0, 0), 0.045)
+    assert rig.names() == ["LugCandidate", "LugAligned"]
+    rig.shift(rig.main, rig.axis, 0.01)
+    assert rig.state.engaged_lug == "lug1"
+
+
+def test_it_goes_back_on_after_the_least_pull_however_loose_the_tolerance(make_rig):
+    rig = make_rig(engagement_distance=60).seat()
+    rig.shift(rig.main, rig.axis, -0.06)
+    rig.wait(0.3)
+    rig.shift(rig.main, rig.axis, 0.06)
+    assert len(rig.of("LugEngaged")) == 2

@@ -125,3 +125,12 @@ def test_a_gaze_works_a_toggle_once_after_800_ms(make_rig):
     assert rig.events == []
     gaze(3)
     assert [(event.toggle, event.hand) for event in rig.events] == [("mode", None)]
+
+
+def test_a_nut_spun_down_briskly_can_be_undone_by_hand(make_rig):
+    rig = make_rig()
+    rig.take(rig.main, "lug1.grip", pinch=1)
+    rig.play(rig.body.turn(rig.main, rig.site("lug1.mount_point"), 3, 16))
+    assert rig.nut.torque_nm > 2.5
+    spin(rig, "lug1", -120)
+    assert rig.nut.phase == "rundown"

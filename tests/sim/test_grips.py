@@ -11,6 +11,7 @@ from torquewrench.models import Pose
 from torquewrench.models import layout as room
 from torquewrench.models.pose import X, Y, about, multiply
 from torquewrench.models.shapes import FIST_RADIUS
+from torquewrench.sim import Hand
 
 PRIMARY, SECONDARY = "wrench.primary_grip", "wrench.secondary_grip"
 
@@ -277,3 +278,12 @@ def test_a_heavy_wrench_is_slower_to_follow(make_rig):
         return mm_between(rig.site(PRIMARY), rig.body.hands[rig.main].pose)
 
     assert lag(6) > 2 * lag(1.3)
+
+
+@pytest.mark.parametrize("hand", ["left", "right"])
+def test_both_hands_can_take_hold_in_one_frame(make_rig, hand):
+    rig = make_rig(hand=hand)
+    for side, site in ((rig.main, PRIMARY), (rig.off, SECONDARY)):
+        rig.body.hands[side] = Hand(rig.site(site), grab=1)
+    rig.wait(0.05)
+    assert rig.names() == ["WrenchGrab", "SecondaryGrip"]

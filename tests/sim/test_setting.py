@@ -165,3 +165,15 @@ def test_a_pinch_flips_the_selector_but_not_while_engaged(make_rig):
     rig.open(rig.off)
     rig.seat().take(rig.off, "wrench.selector", pinch=1)
     assert rig.state.direction == "counter_clockwise"
+
+
+def test_a_circling_wrist_is_no_twist(make_rig):
+    rig = in_two_hands(make_rig())
+    hand = rig.body.hands[rig.main].pose
+
+    def circling(share):
+        lean = about((math.cos(30 * share), math.sin(30 * share), 0), 0.35 * min(10 * share, 1))
+        return hand @ Pose((0, 0, 0), lean)
+
+    rig.play(rig.body.follow(rig.main, circling, 3))
+    assert rig.events == []

@@ -306,3 +306,30 @@ def test_the_ratchet_increment_sets_the_teeth(make_rig, increment):
     rig.swing(-61)
     rig.wait(0.1)
     assert len(rig.of("Ratchet")) == 60 // increment
+
+
+def test_forgiven_travel_never_makes_the_hand_let_go(make_rig):
+    rig = make_rig(fastener__start_torque=130).seat()
+    for _ in range(7):
+        rig.pull_to_click(35)
+        rig.swing(9, 35)
+        rig.swing(-4.5, 40)
+        rig.wait(0.15)
+    assert len(rig.of("TorqueBreak")) == 7
+    assert not rig.of("WrenchRelease")
+
+
+@pytest.mark.parametrize("keys", [{"breakover_angle": 10}, {"length": 1200, "mass": 8}])
+def test_a_big_fold_or_a_heavy_handle_does_not_knock_the_nut_on(make_rig, keys):
+    rig = make_rig(torque_setting=40, fastener__start_torque=20, **keys).seat()
+    rig.pull_to_click(20)
+    rig.wait(0.8)
+    assert rig.state.over_rotation_deg < 0.2
+
+
+@pytest.mark.parametrize("speed", [21, 27, 33, 39])
+def test_the_breaks_own_frame_shows_the_peak_and_the_fold(make_rig, speed):
+    rig = make_rig(fastener__start_torque=115).seat()
+    rig.pull_to_click(speed)
+    assert rig.state.simulated_torque_nm == approx(128, abs=0.5)
+    assert fold_deg(rig) > 0.2
