@@ -9,14 +9,13 @@ from .attachments import chain_names, chain_of
 from .context import Context
 from .docking import SNAP_TIME, twist_from
 from .drive import Drive
-from .engine import BASE, STEP, Body, Constraint
+from .engine import STEP, Body
 from .grips import Grip, Grips
 from .lugs import Lug
 from .wrench import DETENT_FORCE, Wrench
 
 FLAT = math.tau / 6
 SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a wrench at rest
-STEADYING_FORCE = 10.0
 DEEPEST_HAND = 0.025  # m beyond the handle's plane that a pull is ever counted from
 DEPTH_DRIFT = 0.005  # m/s at which the hand's resting depth follows it toward that plane
 
@@ -31,14 +30,14 @@ class Engagement:
         chain, pose, axis = chain_of(wrench), wrench.body.pose, lug.seat.z_axis
         self._length = sum(item.part.length for item in chain)
         upright = shortest_arc(pose.z_axis, axis)
-        self._home = Pose(self._head_point(), multiply(upright, pose.orientation))
+        head = add(lug.mount_point.position, axis, -self._length)
+        self._home = Pose(head, multiply(upright, pose.orientation))
 
         socket = Pose(orientation=multiply(upright, chain[-1].body.pose.orientation))
         sign = wrench.direction.sign
         self._anvil_start = wrench.anvil.position
         self._to_flats = sign * (-sign * twist_from(lug.nut_pose, socket) % FLAT)
         self._eased_for = 0.0
-        self._steadying: Constraint | None = None
         self._placing: Grip | None = None
         self._resting_depth = 0.0
 
@@ -65,7 +64,6 @@ class Engagement:
             self.drive = Drive(self._context, self._arm, self._wrench, self._grips, self.lug)
         if self.drive:
             self.drive.begin_frame()
-            self._steady(self._grips.secondary is not None)
         elif self._wrench.carry:
             self._wrench.carry.follow(self._home)
 
@@ -94,7 +92,6 @@ class Engagement:
 
     def leave(self) -> None:
         context, lug, drive = self._context, self.lug, self.drive
-        self._steady(False)
         if drive:
             drive.remove()
         else:
@@ -109,22 +106,8 @@ class Engagement:
             over_rotation = math.degrees(drive.over_rotation)
             context.events.append(LugComplete(context.time_s, lug.name, torque, over_rotation))
 
-    def _head_point(self) -> tuple[float, float, float]:
-        return add(self.lug.mount_point.position, self.lug.seat.z_axis, -self._length)
-
     def _meet_flats(self, _: float) -> None:
         """The anvil turns the way that its ratchet runs free."""
         self._eased_for += STEP
         turned = self._to_flats * smoothstep(self._eased_for / SNAP_TIME)
         self._wrench.anvil.hold(self._anvil_start + turned, DETENT_FORCE)
-
-    def _steady(self, held: bool) -> None:
-        """The second hand holds the head on the drive's axis, where it has no lever."""
-        if held and self._steadying:
-            self._steadying.aim(Pose(self._head_point()))
-        elif held:
-            ends = (self._wrench.body, BASE, Pose()), (None, BASE, Pose(self._head_point()))
-            self._steadying = Constraint(*ends, STEADYING_FORCE, pivots=True)
-        elif self._steadying:
-            self._steadying.remove()
-            self._steadying = None

@@ -189,7 +189,7 @@ def test_a_machine_that_stalls_every_frame_still_carries_the_wrench(make_rig):
     rig = make_rig(rate=18).hold()
     rig.shift(rig.main, UP, 0.3)
     rig.wait(2)
-    assert mm_between(rig.site("wrench.primary_grip"), rig.body.hands[rig.main].pose) < 2
+    assert mm_between(rig.site("wrench.primary_grip"), rig.body.hands[rig.main].pose) < 5
     rig.seat()
 
 

@@ -155,7 +155,7 @@ def test_the_second_hand_on_and_off_twenty_times_in_mid_pull(make_rig):
 
     for _ in range(20):
         for grab in (1, 0):
-            assert max(rig.play(rig.body.press(rig.off, grab=grab), shifted)) < 1
+            assert max(rig.play(rig.body.press(rig.off, grab=grab), shifted)) < 0.1
     assert len(rig.of("SecondaryGrip")) == len(rig.of("SecondaryRelease")) == 20
     assert rig.nut.angle_deg == approx(nut.angle_deg, abs=0.05)
     assert rig.state.simulated_torque_nm == approx(nut.torque_nm, rel=0.01)
