@@ -8,7 +8,7 @@ from typing import Self
 from ..models.config import Config
 from ..models.events import Event
 from ..models.inputs import InputFrame
-from ..sim import Recorder, Sandbox
+from ..sim import Recorder, Recording, Sandbox
 from ..sim.recording import event_to_json, lugs_to_json
 from .output import fresh_stem
 
@@ -21,14 +21,10 @@ class Session:
         self.recording, self.plot = folder / f"{stem}.jsonl", folder / f"{stem}.png"
         self.box = Sandbox(config)
         self._recorder = Recorder(self.recording, config, self.box.state.lugs, about)
-        self._frames = 0
-        self._events: list[Event] = []
 
     def step(self, frame: InputFrame) -> list[Event]:
         events = self.box.step(frame)
         self._recorder.write(frame, events, self.box.sample)
-        self._frames += 1
-        self._events += events
         return events
 
     def close(self) -> None:
@@ -47,9 +43,15 @@ class Session:
         self.close()
 
     def result(self) -> dict[str, object]:
+        """Once closed. Events are read back, so that a long run holds none in memory."""
+        frames = 0
+        events: list[dict[str, object]] = []
+        for frame in Recording(self.recording):
+            frames += 1
+            events += map(event_to_json, frame.events)
         return {
-            "frames": self._frames,
-            "events": [event_to_json(event) for event in self._events],
+            "frames": frames,
+            "events": events,
             "torque_setting_nm": self.box.state.torque_setting_nm,
             "lugs": lugs_to_json(self.box.state.lugs),
             "files": {"recording": str(self.recording), "plot": str(self.plot)},
