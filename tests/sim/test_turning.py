@@ -333,3 +333,14 @@ def test_the_breaks_own_frame_shows_the_peak_and_the_fold(make_rig, speed):
     rig.pull_to_click(speed)
     assert rig.state.simulated_torque_nm == approx(128, abs=0.5)
     assert fold_deg(rig) > 0.2
+
+
+def test_the_limits_of_grace_and_overtightening_are_configuration(make_rig):
+    rig = make_rig(fastener__start_torque=100, break_grace_angle=20, overtighten_angle=8).seat()
+    rig.pull_to_click(100)
+    rig.swing(29, 100)
+    rig.wait(0.3)
+    assert rig.state.over_rotation_deg == approx(29 - 20 - 3, abs=1)
+    assert not rig.of("Overtighten")
+    rig.swing(4)
+    assert rig.of("Overtighten")[0].over_rotation_deg == approx(8, abs=0.5)
