@@ -343,4 +343,4 @@ def test_the_limits_of_grace_and_overtightening_are_configuration(make_rig):
     assert rig.state.over_rotation_deg == approx(29 - 20 - 3, abs=1)
     assert not rig.of("Overtighten")
     rig.swing(4)
-    assert rig.of("Overtighten")[0].over_rotation_deg == approx(8, abs=0.5)
+    assert 8 < rig.of("Overtighten")[0].over_rotation_deg < 8.7  # within a frame
