@@ -15,6 +15,7 @@ UNYIELDED_MARGIN = 1.1  # a joint that didn't yield is taken to be at least this
 YIELDED_SHORTFALL = 0.05  # of the peak: a yielded trace ends this far under its elastic line
 YIELDED_GRADIENT = 0.3  # of the steepest: a yielded trace ends flatter than this
 LEAST_YIELD = 0.65  # of the peak: a bend lower down is the joint settling, not the bolt yielding
+USUAL_FLATTENING = 0.2  # of the gradient before the knee: more after it needs evidence
 _SOFTENING = {"softening": (0.0, 0.6)}
 _PULL = 2e-4  # of the peak: how hard a value that the trace leaves free is held near its start
 
@@ -165,7 +166,17 @@ def _fit_yielded(problem: _Problem, start: Shape) -> Shape:
     straight = min((problem.solve(guess, free) for guess in guesses), key=problem.error)
     guesses = [replace(guess, softening=0.25) for guess in (*guesses[:2], straight)]
     curved = min((problem.solve(guess, free | _SOFTENING) for guess in guesses), key=problem.error)
-    return curved if _clearly_better(problem, curved, straight) else straight
+    best, free = (
+        (curved, free | _SOFTENING)
+        if _clearly_better(problem, curved, straight)
+        else (straight, free)
+    )
+    if best.flattening <= USUAL_FLATTENING:
+        return best
+    # A trace that ends soon after a wide knee fits as well with half the knee taken for hardening.
+    guess = replace(best, strength=0.95 * span, flattening=USUAL_FLATTENING / 2, to_peak=loaded)
+    flatter = problem.solve(guess, free | {"flattening": (0.0, USUAL_FLATTENING)})
+    return best if _clearly_better(problem, best, flatter) else flatter
 
 
 def _clearly_better(problem: _Problem, shape: Shape, than: Shape) -> bool:

@@ -33,7 +33,10 @@ def pick_tightening(angles: Floats, torques: Floats) -> Tightening:
     angles = _advancing(angles, torques)
     angles, torques = _one_count(angles, torques, notes)
     ahead = np.append(True, angles[1:] > np.maximum.accumulate(angles)[:-1])
-    angles, torques = angles[ahead], torques[ahead]
+    moving = np.flatnonzero(ahead)
+    if not ahead[-1] and torques[moving[-1]] < torques[moving[-2:][0]]:
+        moving = moving[:-1]  # the reading where the angle stops is already part of the unloading
+    angles, torques = angles[moving], torques[moving]
     if len(angles) < FEWEST_READINGS:
         raise ValueError(
             f"the angle advances on only {len(angles)} rows, and {FEWEST_READINGS} are needed; "

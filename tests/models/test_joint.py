@@ -16,7 +16,7 @@ def rated(**keys):
     return rate_joint(load_config(overrides={f"fastener.{k}": v for k, v in keys.items()}))
 
 
-# Figures from VDI 2230, table A1
+# Figures from VDI 2230: table A1, and its fine threads as Mastik's catalogue prints them
 @pytest.mark.parametrize(
     ("thread", "grade", "friction", "preload_kn", "torque_nm"),
     [
@@ -28,6 +28,10 @@ def rated(**keys):
         ("M16", "8.8", 0.10, 82.9, 180.0),
         ("M20", "8.8", 0.10, 134.0, 363.0),
         ("M20", "10.9", 0.10, 190.0, 517.0),
+        ("M10x1.25", "12.9", 0.12, 54.3, 87.0),
+        ("M14x1.5", "10.9", 0.14, 92.9, 234.0),
+        ("M22x1.5", "8.8", 0.12, 182.0, 613.0),
+        ("M24x2", "12.9", 0.10, 355.0, 1110.0),
     ],
 )
 def test_matches_published_rows(thread, grade, friction, preload_kn, torque_nm):

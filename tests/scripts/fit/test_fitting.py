@@ -51,6 +51,27 @@ def test_an_early_bend_is_not_taken_for_yield(tmp_path):
     assert max(whole.rms_error_nm, short.rms_error_nm) < 1.5
 
 
+def test_a_coarse_trace_loses_the_reading_at_which_unloading_began(tmp_path):
+    bolt = settling_bolt(380)
+    angles, torques = bolt.angles[::40], bolt.torques[::40]
+    angles = np.append(angles, angles[-1] + [4, 3, 0])
+    torques = np.append(torques, torques[-1] * np.array([0.9, 0.2, 0]))
+    fit = fitted(Bolt(angles, torques, 0, 0), tmp_path)
+    assert fit.trace.angle_deg[-1] == pytest.approx(angles[-4])
+    assert fit.rms_error_nm < 1.5
+
+
+def test_half_of_a_wide_knee_is_not_taken_for_hardening():
+    """The trace ends just after the knee, so the gradient that follows is barely seen."""
+    wheel = {"stiffness": "1.16 Nm/deg", "softening": 0.27, "seating_angle": 55}
+    bolt = {"yield_torque": 157, "knee_angle": 150}
+    config = load_config(overrides={"wheel": wheel, "fastener": bolt})
+    angles = np.arange(-100.0, 245, 0.5)
+    torques = Joint(config.fastener, config.wheel).torques(np.radians(angles))
+    torques += np.random.default_rng(0).normal(0, 0.4, len(angles)) + 0.5 * np.sin(angles / 12)
+    assert fit_trace(Trace("cut", angles, torques)).yield_torque_nm == pytest.approx(157, rel=0.04)
+
+
 def test_twenty_readings_from_a_dial_are_enough():
     angles = np.arange(0.0, 100, 5)
     fit = fit_trace(Trace("dial", angles, np.minimum(30 + 3 * angles, 190 + 0.2 * angles)))
