@@ -1,5 +1,6 @@
 """The `torquewrench` command."""
 
+import codecs
 import io
 import sys
 import warnings
@@ -28,15 +29,25 @@ for command in (
 ):
     app.command()(command)
 
+_IN_ASCII = str.maketrans({"·": "-", "°": " deg", "–": "-", "−": "-", "×": "x", "±": "+/-"})
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """A Windows pipe may have no "·" or "°", and a file's name may be in any script."""
+    assert isinstance(error, UnicodeEncodeError)
+    spelt = error.object[error.start : error.end].translate(_IN_ASCII)
+    return spelt.encode("ascii", "backslashreplace").decode(), error.end
+
 
 def _show_warning(message: object, *_: object, **__: object) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
 def main() -> None:
+    codecs.register_error("spell_out", _spell_out)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe may have no "·" or "°"
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell_out")
     warnings.showwarning = _show_warning
     try:
         app(prog_name="torquewrench")

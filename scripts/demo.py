@@ -9,7 +9,7 @@ from ..models.events import LugDisengaged
 from ..sim.operator import OperatorStuckError
 from ..training import Job, Kind, Mode
 from ..training.plan import Plan
-from .output import progress
+from .output import kept_if_interrupted, progress
 from .session import Session
 from .teaching.fitter import Fitter
 from .teaching.lesson import about_training
@@ -36,7 +36,11 @@ def run_demo(
         warnings.warn(plan.problem, stacklevel=1)
     about = {"source": "operator", "seed": seed} | about_training(job, Mode.FREE)
     visits = config.wheel.lugs * (len(plan.stages) + job.check)
-    with Session(config, out, "demo", about) as session, progress("Tightening", visits) as advance:
+    with (
+        Session(config, out, "demo", about) as session,
+        kept_if_interrupted(session.recording),
+        progress("Tightening", visits) as advance,
+    ):
         box = session.box
         fitter = Bungler(box, plan, seed, mistake) if mistake else Fitter(box, plan, seed)
         try:

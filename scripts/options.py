@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,7 +25,30 @@ Settings = Annotated[
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="Seed for all that is random.")]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where results go.")]
+RecordingPath = Annotated[
+    Path, typer.Argument(metavar="RECORDING", help="A .jsonl file from `run` or `demo`.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def matching(path: Path) -> list[Path]:
+    """The files that a wildcard names, if no shell has expanded it. Any other path stands."""
+    from ..models.errors import InputError
+
+    if not set("*?") & set(str(path)):
+        return [path]
+    if found := sorted(glob(str(path).replace("[", "[[]"))):  # noqa: PTH207, it may be absolute
+        return [Path(each) for each in found]
+    raise InputError(f"{path}: no file matches; give the path of one that exists")
+
+
+def one_file(path: Path) -> Path:
+    from ..models.errors import InputError
+
+    *others, last = matching(path)
+    if others:
+        raise InputError(f"{path}: {len(others) + 1} files match; give one, such as {last}")
+    return last
 
 
 def configured(

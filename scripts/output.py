@@ -1,18 +1,30 @@
 """How commands speak and write: results on standard output, all else on standard error."""
 
+import errno
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from ..models.errors import InputError
+from ..models.errors import InputError, MachineError
+
+LONGEST_NAME = 150  # bytes, which leaves room for a number and a suffix on any file system
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def kept_if_interrupted(recording: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(f"Interrupted. The run so far is saved in {recording}")
+        raise
 
 
 def finish(result: Mapping[str, object], text: str, as_json: bool) -> None:
@@ -22,13 +34,53 @@ def finish(result: Mapping[str, object], text: str, as_json: bool) -> None:
 
 def fresh_stem(folder: Path, name: str) -> str:
     """`name`, or `name-2` and so on: the first that no file in the folder has. Makes the folder."""
+    return next(_free_stems(folder, name))
+
+
+@contextmanager
+def claimed_stem(folder: Path, name: str) -> Iterator[str]:
+    """A fresh stem that no other process can take. If the block fails, its files are removed."""
+    for stem in _free_stems(folder, name):
+        claim = folder / f"{stem}.unfinished"
+        try:
+            claim.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise _unwritable(folder, error) from None
+        if len(_files_of(folder, stem)) == 1:  # or another command has just finished with it
+            break
+        claim.unlink()
+    try:
+        yield stem
+    except BaseException:
+        with suppress(OSError):
+            for path in _files_of(folder, stem):
+                path.unlink()
+        raise
+    finally:
+        claim.unlink(missing_ok=True)
+
+
+def _free_stems(folder: Path, name: str) -> Iterator[str]:
+    """Windows takes names that differ only in case for one name."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        taken = {path.stem for path in folder.iterdir()}
+        taken = {path.stem.casefold() for path in folder.iterdir()}
     except OSError as error:
-        raise InputError(f"--out {folder}: {error.strerror}; give a writable folder") from None
+        raise _unwritable(folder, error) from None
+    name = name.encode(errors="ignore")[:LONGEST_NAME].decode(errors="ignore")
     stems = (name if number == 1 else f"{name}-{number}" for number in count(1))
-    return next(stem for stem in stems if stem not in taken)
+    return (stem for stem in stems if stem.casefold() not in taken)
+
+
+def _files_of(folder: Path, stem: str) -> list[Path]:
+    return [path for path in folder.iterdir() if path.stem == stem]
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    reason = "this is a file" if isinstance(error, FileExistsError) else error.strerror
+    return InputError(f"--out {folder}: {reason}; give a writable folder")
 
 
 @contextmanager
@@ -39,6 +91,10 @@ def whole_file(path: Path) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise MachineError(
+                f"{path}: {error.strerror}; free some space, or give another folder with --out"
+            ) from None
         raise InputError(f"{path}: {error.strerror}; give a writable folder with --out") from None
     finally:
         scratch.unlink(missing_ok=True)

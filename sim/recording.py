@@ -214,8 +214,10 @@ class Recording:
             header = None
         if not isinstance(header, dict) or header.get("format") != FORMAT:
             found = "not a recording's header" if line else "the file is empty"
+            table = self.path.suffix.lower() in (".csv", ".tsv", ".txt")
             raise InputError(
                 f"{self.path}, line 1: {found}; give a .jsonl file as `run` or `demo` wrote it"
+                + " (a measured trace goes to `fit` or `plot --measured`)" * table
             )
         version = header.get("version")
         if type(version) is not int or version < 1:
@@ -233,7 +235,10 @@ class Recording:
         )
 
     def _unreadable(self, error: OSError) -> InputError:
-        return InputError(f"{self.path}: {error.strerror}; give the path of a recording's .jsonl")
+        reason = error.strerror
+        with suppress(OSError):  # Windows reports a folder as a denied permission
+            reason = "this is a folder" if self.path.is_dir() else reason
+        return InputError(f"{self.path}: {reason}; give the path of a recording's .jsonl")
 
 
 def _line(value: object) -> bytes:

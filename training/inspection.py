@@ -30,7 +30,8 @@ def _fault(plan: Plan, progress: Progress, nut: Nut, known: set[Kind]) -> tuple[
     left = f"was left at {plan.show(nut.torque)}, not {plan.show(plan.target)}"
     taken = any(nut.name in done for done in progress.rounds)
     if not taken and nut.torque - nut.start_torque < UNTOUCHED_SHARE * plan.target:
-        return Kind.SKIPPED, "was never tightened"
+        loose = nut.start_torque < UNTOUCHED_SHARE * plan.target
+        return Kind.SKIPPED, "was never tightened" if loose else "was left as it was found"
     if plan.critical and not plan.low <= nut.torque <= plan.high:
         return Kind.UNDER_TORQUE if nut.torque < plan.low else Kind.OVER_TORQUE, left
     if known & {Kind.WRONG_SETTING, Kind.STUD_DAMAGED}:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured
+from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured, one_file
 from .plot import AngleColumn, AngleUnit, Decimal, Formats, Show, TorqueColumn, TorqueUnit, Unit
 
 
@@ -35,7 +35,7 @@ def fit(
 
     joint, wanted = configured(config, settings), read_formats(formats)
     readings = read_trace(
-        trace,
+        one_file(trace),
         angle_column=angle_column,
         torque_column=torque_column,
         angle_unit=angle_unit,

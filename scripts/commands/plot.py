@@ -5,7 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured
+from ..options import (
+    DEFAULT_OUT,
+    AsJson,
+    ConfigFiles,
+    OutFolder,
+    Settings,
+    configured,
+    matching,
+    one_file,
+)
 
 
 def _option(flag: str, metavar: str, text: str) -> Any:
@@ -67,13 +76,14 @@ def plot(
         say("warning: a recording is plotted as it was stored, whatever --config and --set say")
     if measured:
         trace = read_trace(
-            measured,
+            one_file(measured),
             angle_column=angle_column,
             torque_column=torque_column,
             angle_unit=angle_unit,
             torque_unit=torque_unit,
             decimal=decimal,
         )
+    paths = [path for given in recordings or () for path in matching(given)]
     figure = new_figure(bool(show) if as_json else show)
-    finish(*plot_command(figure, recordings or [], joint, trace, unit, out, wanted), as_json)
+    finish(*plot_command(figure, paths, joint, trace, unit, out, wanted), as_json)
     show_window(figure)

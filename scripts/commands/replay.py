@@ -1,15 +1,20 @@
 """`torquewrench replay`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured
+from ..options import (
+    DEFAULT_OUT,
+    AsJson,
+    ConfigFiles,
+    OutFolder,
+    RecordingPath,
+    Settings,
+    configured,
+    one_file,
+)
 
-RecordingPath = Annotated[
-    Path, typer.Argument(metavar="RECORDING", help="A .jsonl file from `run` or `demo`.")
-]
 Desktop = Annotated[bool, typer.Option("--desktop", help="Show it in a window.")]
 
 
@@ -30,7 +35,7 @@ def replay(
     from ..replay.command import run_replay
     from ..replay.wording import describe
 
-    recording = Recording(path)
+    recording = Recording(one_file(path))
     result = run_replay(recording, configured(config, settings, recording.config), out, desktop)
     finish(result, describe(result), as_json)
     if not (result["matches"] or result["changed"]):

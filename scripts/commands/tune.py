@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Seed, Settings, configured
+from ..options import (
+    DEFAULT_OUT,
+    AsJson,
+    ConfigFiles,
+    OutFolder,
+    Seed,
+    Settings,
+    configured,
+    one_file,
+)
 from .plot import Formats
 
 
@@ -30,7 +39,8 @@ def tune(
     from ..tune.command import tune_command
 
     given, wanted = configured(config, settings), read_formats(formats)
-    result, text = tune_command(given, noise_from, seed, workers, out, wanted)
+    recording = noise_from and one_file(noise_from)
+    result, text = tune_command(given, recording, seed, workers, out, wanted)
     finish(result, text, as_json)
     if result["files"]["config"] is None:
         raise typer.Exit(1)

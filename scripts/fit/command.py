@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from ...models.config.documents import toml_text
-from ..output import fresh_stem, whole_file
+from ..output import claimed_stem, whole_file
 from ..plot.command import save_results
 from ..plot.figures import add_legend
 from ..plot.style import Units, units_named
@@ -24,13 +24,13 @@ def fit_command(
     units, trace = units_named(unit), fit.trace
     draw_fit_page(figure, fit, unit)
     add_legend(figure)
-    stem = fresh_stem(folder, f"{Path(trace.name).stem}-fit")
-    files = save_results(figure, _rows(fit, units), folder, stem, formats)
-    files["config"] = folder / f"{stem}.toml"
     doubts = _listed("Not determined by the trace:", fit.undetermined)
     comment = [f"Fitted to {trace.name}, with an RMS error of {fit.rms_error_nm:.3g} Nm.", *doubts]
-    with whole_file(files["config"]) as scratch:
-        scratch.write_text(toml_text(fit.keys, "\n".join(comment)), encoding="utf-8")
+    with claimed_stem(folder, f"{Path(trace.name).stem}-fit") as stem:
+        files = save_results(figure, _rows(fit, units), folder, stem, formats)
+        files["config"] = folder / f"{stem}.toml"
+        with whole_file(files["config"]) as scratch:
+            scratch.write_text(toml_text(fit.keys, "\n".join(comment)), encoding="utf-8")
     result = {
         "stiffness_nm_per_deg": fit.stiffness_nm_per_deg,
         "yield_torque_nm": fit.yield_torque_nm,

@@ -11,7 +11,7 @@ from ...models.config import Config
 from ...models.errors import InputError
 from ...models.rating import rate_joint
 from ...sim.recording import Recording
-from ..output import fresh_stem
+from ..output import claimed_stem
 from ..traces import Trace
 from .figures import add_legend, draw_joint_page, draw_runs_page, save_figure
 from .history import read_lugs
@@ -62,7 +62,8 @@ def plot_command(
         result, lines, rows = _joint(figure, config, trace, unit)
         name = "joint"
     add_legend(figure, columns=4)
-    files = save_results(figure, rows, folder, fresh_stem(folder, name), formats)
+    with claimed_stem(folder, name) as stem:
+        files = save_results(figure, rows, folder, stem, formats)
     if trace:
         result["measured"] = {"columns": trace.columns, "notes": trace.notes}
         lines += [f"{trace.name}: read {trace.columns}", *(f"  {note}" for note in trace.notes)]

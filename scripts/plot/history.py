@@ -1,13 +1,14 @@
 """What happened to each lug in a recording, read in one pass and in bounded memory."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import NamedTuple
 
 from ...models import events
 from ...models.state import TorqueSample
-from ...sim.recording import Recording
+from ...sim.recording import RecordedFrame, Recording
 
 MOST_POINTS = 8000  # for each lug; past this, the curve is thinned
 _GAP = (math.nan, math.nan, math.nan)
@@ -125,9 +126,14 @@ def read_lugs(recording: Recording | str | PathLike[str]) -> dict[str, LugHistor
     """The history of each lug that the run touched, in the wheel's order."""
     if not isinstance(recording, Recording):
         recording = Recording(recording)
+    return follow_lugs(recording, recording)
+
+
+def follow_lugs(recording: Recording, frames: Iterable[RecordedFrame]) -> dict[str, LugHistory]:
+    """`read_lugs`, over some of the recording's frames."""
     clicks = recording.config.wrench.click
     followers = {lug: _Follower(lug, clicks) for lug in recording.start_lugs}
-    for frame in recording:
+    for frame in frames:
         if frame.sample.lug in followers:
             followers[frame.sample.lug].sample(frame.sample)
         for event in frame.events:

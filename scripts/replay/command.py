@@ -7,7 +7,7 @@ from typing import Any
 from ...models.config import Config
 from ...models.events import Event
 from ...sim import Recording
-from ..output import progress
+from ..output import kept_if_interrupted, progress
 from ..session import Session
 from .comparison import Original, changed_keys, first_difference, what_and_when
 
@@ -29,6 +29,7 @@ def run_replay(recording: Recording, config: Config, out: Path, desktop: bool) -
     else:
         with (
             Session(config, out, "replay", about) as session,
+            kept_if_interrupted(session.recording),
             progress("Replaying", original.length) as advance,
         ):
             for frame in original.play():
@@ -42,7 +43,10 @@ def run_replay(recording: Recording, config: Config, out: Path, desktop: bool) -
     return session.result() | {
         "matches": first is None,
         "recorded_frames": original.length,
-        "changed": changed_keys(recording.config, config),
+        "changed": {
+            key: {"recorded": old, "replayed": new}
+            for key, (old, new) in changed_keys(recording.config, config).items()
+        },
         "first_difference": first and first.to_json(),
         "first_change_of_course": course and course.to_json(),
         "final_torque_nm": {

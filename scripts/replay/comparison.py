@@ -71,13 +71,10 @@ def what_and_when(event: Event) -> object:
     return event.name, event.time_s, getattr(event, "lug", None)
 
 
-def changed_keys(old: Config, new: Config) -> dict[str, dict[str, Any]]:
+def changed_keys(old: Config, new: Config) -> dict[str, tuple[Any, Any]]:
+    """The old and the new value of each key that differs."""
     before, after = (dict(_flattened(dump_config(config))) for config in (old, new))
-    return {
-        key: {"recorded": before.get(key), "replayed": value}
-        for key, value in after.items()
-        if value != before.get(key)
-    }
+    return {key: (before.get(key), now) for key, now in after.items() if now != before.get(key)}
 
 
 def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 from ...training import Mode
 from ...training.plan import Plan
+from ..replay.comparison import changed_keys
 from .review import Review
 
 
@@ -29,6 +30,8 @@ def notes(review: Review) -> list[str]:
             f"The wheel was reset. This is attempt {len(review.attempts)}, the last in which a nut "
             f"was pulled on. Of {counted(len(earlier), 'earlier attempt')}, {passes} passed."
         )
+    for key, (recorded, judged) in changed_keys(review.recording.config, plan.config).items():
+        said.append(f"It is judged with {key} = {judged}, though the run had {recorded}.")
     if attempt.ended:
         said.append("The assessment ended when the wrench was put down. Nothing after that counts.")
     if helped := [mode for mode in attempt.modes if mode in (Mode.INSTRUCTION, Mode.GUIDED)]:
@@ -45,4 +48,6 @@ def notes(review: Review) -> list[str]:
         )
     if review.recording.about.get("source") == "operator":
         said.append("The hands were the scripted operator's, not a person's.")
+    if original := review.recording.about.get("replay_of"):
+        said.append(f"This is a replay of {original}, and not the run itself.")
     return said + ([plan.problem] if plan.problem else [])

@@ -1,17 +1,18 @@
 """The page: one file, with no script, and nothing to fetch."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ...training import Finding
 from ...training.findings import nut_name
-from ..plot.history import LugHistory, read_lugs
+from ..plot.history import LugHistory, follow_lugs
 from ..plot.recorded import VISIBLE_OVER_ROTATION_DEG
 from .curves import draw_curves
 from .markup import document, tag
 from .notes import clock, counted, notes, task
-from .review import Review, Stretch
+from .review import Review
 from .wheel import shown_round, wheel_diagram
 
 STYLE = Path(__file__).with_name("page.css")
@@ -20,7 +21,8 @@ NOTHING_FETCHED = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 def report_page(review: Review) -> bytes:
     attempt, title = review.assessed, review.plan.job.title
-    histories = read_lugs(Stretch(review.recording, attempt.frames))
+    frames = islice(review.recording, attempt.frames.start, attempt.frames.stop)
+    histories = follow_lugs(review.recording, frames)
     head = tag(
         "head",
         tag("meta", charset="utf-8"),

@@ -1,13 +1,10 @@
 """Plays a recording's stored events and samples to a trainer. Nothing is simulated."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
-from ...models.errors import InputError
+from ...models.config import Config
 from ...models.events import OilChanged, WheelReset
-from ...models.order import across_the_hub
-from ...sim.recording import RecordedFrame, Recording
+from ...sim import Recording
 from ...training import Assessment, Job, Mode, Trainer
 from ...training.plan import Plan
 from ..teaching.options import chosen
@@ -41,25 +38,9 @@ class Review:
         return self.attempts[-1]
 
 
-class Stretch(Recording):
-    """Some of a recording's frames."""
-
-    def __init__(self, recording: Recording, frames: range) -> None:
-        super().__init__(recording.path)
-        self._stretch = frames
-
-    def __iter__(self) -> Iterator[RecordedFrame]:
-        return islice(super().__iter__(), self._stretch.start, self._stretch.stop)
-
-
-def review(recording: Recording, job: Job) -> Review:
+def review(recording: Recording, config: Config, job: Job) -> Review:
     mode = chosen(f"{recording.path}, line 1: mode", recording.about.get("mode", "free"), Mode)
-    if set(recording.start_lugs) != set(across_the_hub(recording.config.wheel.lugs)):
-        raise InputError(
-            f"{recording.path}, line 1: the lugs aren't those of its wheel; "
-            "give a recording whose header hasn't been edited"
-        )
-    trainer = Trainer(recording.config, recording.start_lugs, job, mode)
+    trainer = Trainer(config, recording.start_lugs, job, mode)
     attempts: list[Attempt] = []
     attempt, oil = Attempt(trainer.assessment, range(0), 0.0), 0.0
 

@@ -12,6 +12,7 @@ from ...models.config.documents import shorten
 from ...models.curve import Floats
 from ...models.errors import InputError
 from ...models.text import read_text
+from ...sim.recording import FORMAT
 from .cells import CellError, find_separator, is_number, read_numbers, split_rows
 from .columns import Quantity, angle_quantity, torque_quantity
 from .tables import Table, find_tables
@@ -93,6 +94,13 @@ def read_trace(
 
 def _read_lines(path: str | PathLike[str]) -> list[str]:
     text = read_text(path, "a CSV or text file", MOST_BYTES)
+    if not text.strip():
+        raise InputError(f"{path} is empty; give a table with columns of angle and torque")
+    if FORMAT in text[:100]:
+        raise InputError(
+            f"{path} is a recording, not a measured trace; `plot` draws it, and with --format csv "
+            "makes a table of it"
+        )
     if text.count("\n") > MOST_LINES:
         raise InputError(f"{path} is too long: a trace may have {MOST_LINES:,} lines at most")
     return text.split("\n")

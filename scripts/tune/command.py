@@ -9,7 +9,7 @@ import numpy as np
 
 from ...models.config import Config, load_config
 from ...models.config.documents import toml_text
-from ..output import fresh_stem, progress, whole_file
+from ..output import claimed_stem, progress, whole_file
 from ..plot.command import save_results
 from ..plot.tables import Rows
 from . import wording
@@ -41,7 +41,8 @@ def tune_command(
             f"Measured jitter and tremor in {measured.seconds:g} s of the {measured.hand} hand "
             f"in {noise_from.name}; the other noise is assumed."
         )
-    fresh_stem(folder, "tune")  # a folder that won't do should be refused before the long wait
+    with claimed_stem(folder, "tune"):  # a folder that won't do is refused before the long wait
+        pass
     with progress("Tuning", 1.0) as advance:
         tuning = tune(config, seed=seed, workers=workers, progress=advance)
 
@@ -55,16 +56,17 @@ def tune_command(
         notes.append("not confirmed in the full sandbox, since tune.confirming_attempts is 0")
     lines += ["", *(fill(f"Note: {note}", 96, subsequent_indent="  ") for note in notes)]
 
-    stem = fresh_stem(folder, "tune")
     files: dict[str, Path | None] = {"config": None}
-    files |= save_results(plot_tuning(tuning), _rows(tuning), folder, stem, formats)
+    with claimed_stem(folder, "tune") as stem:
+        files |= save_results(plot_tuning(tuning), _rows(tuning), folder, stem, formats)
+        if recommended and not tuning.contradictions:
+            files["config"] = path = folder / f"{stem}.toml"
+            comment = "\n".join([f"From `torquewrench tune --seed {seed}`.", *lines]).strip()
+            with whole_file(path) as scratch:
+                scratch.write_text(toml_text(recommended | noise_keys, comment), encoding="utf-8")
     written = [f"Wrote {files[name]}" for name in formats]
-    if recommended and not tuning.contradictions:
-        files["config"] = path = folder / f"{stem}.toml"
-        comment = "\n".join([f"From `torquewrench tune --seed {seed}`.", *lines]).strip()
-        with whole_file(path) as scratch:
-            scratch.write_text(toml_text(recommended | noise_keys, comment), encoding="utf-8")
-        written.append(f"Wrote {path}; give it to `run` or any command with --config")
+    if files["config"]:
+        written.append(f"Wrote {files['config']}; give it to `run` or any command with --config")
     elif recommended:
         written.append("Wrote no configuration: the full sandbox contradicts these values")
     else:

@@ -19,6 +19,11 @@ def test_an_untouched_wheel_and_an_unchecked_one_fail():
     assert Told(job={"check": False}).pull(*STAR).findings == []
 
 
+def test_an_untouched_nut_that_started_tight_is_not_called_loose():
+    [found] = Told(wheel__lugs=1, fastener__start_torque=135).trainer.assessment.findings
+    assert (found.kind, found.what) == ("skipped", "Nut 1 was left as it was found.")
+
+
 def test_clicking_twice_as_you_go_is_not_a_check():
     run = Told().pull(1, 1, 3, 3, 5, 5, 2, 2, 4, 4)
     assert run.findings == [("skipped", lug) for lug in LUGS if lug != "lug4"]

@@ -12,7 +12,7 @@ from torquewrench.models.terms import Side
 from torquewrench.scripts.report.command import write_report
 from torquewrench.scripts.teaching.fitter import Fitter
 from torquewrench.scripts.teaching.lesson import Lesson, about_training
-from torquewrench.sim import Recorder, Sandbox
+from torquewrench.sim import Recorder, Recording, Sandbox
 from torquewrench.sim.recording import CutRecordingWarning
 from torquewrench.training import Job, Mode
 
@@ -72,8 +72,8 @@ def test_another_job_judges_the_same_run_and_overwrites_nothing(bungled, tmp_pat
     folder, demo, _ = bungled
     recording = shutil.copy(folder / demo["files"]["recording"], tmp_path / "R&amp;D's ü.jsonl")
     (tmp_path / "wind.toml").write_text("wind_down = true\ncheck = false\ntolerance_percent = 20")
-    first, _ = write_report(recording, None, tmp_path)
-    second, _ = write_report(recording, str(tmp_path / "wind.toml"), tmp_path)
+    first, _ = write_report(Recording(recording), None, tmp_path)
+    second, _ = write_report(Recording(recording), str(tmp_path / "wind.toml"), tmp_path)
     assert [each["kind"] for each in second["findings"]] == ["pulled_past_click", "not_wound_down"]
     assert first["files"]["html"] != second["files"]["html"]
     assert "R&amp;D's ü.jsonl" in Page(first["files"]["html"]).text
@@ -134,8 +134,16 @@ def test_a_recording_that_is_cut_off_before_any_work_is_reported(assessed, tmp_p
     for kept in (1, 50):
         (tmp_path / "cut.jsonl").write_text("".join(lines[:kept]))
         with pytest.warns(CutRecordingWarning):
-            report, _ = write_report(tmp_path / "cut.jsonl", None, tmp_path)
+            report, _ = write_report(Recording(tmp_path / "cut.jsonl"), None, tmp_path)
         assert [(each["kind"], each["lug"]) for each in report["findings"]] == [("skipped", "lug1")]
+
+
+def test_a_replay_does_not_pass_for_the_run_itself(assessed, tmp_path):
+    header = json.loads(assessed[0].read_text().partition("\n")[0])
+    header["about"] |= {"source": "replay", "replay_of": "run.jsonl"}
+    (tmp_path / "again.jsonl").write_text(json.dumps(header) + '\n{"end":true}\n')
+    report, _ = write_report(Recording(tmp_path / "again.jsonl"), None, tmp_path)
+    assert report["notes"] == ["This is a replay of run.jsonl, and not the run itself."]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +159,7 @@ def test_a_damaged_header_gets_a_message_and_leaves_no_file(assessed, tmp_path, 
     header = json.loads(assessed[0].read_text().partition("\n")[0]) | damage
     (tmp_path / "bad.jsonl").write_text(json.dumps(header) + "\n")
     with pytest.raises(InputError, match=r"bad\.jsonl, line 1"):
-        write_report(tmp_path / "bad.jsonl", None, tmp_path / "out")
+        write_report(Recording(tmp_path / "bad.jsonl"), None, tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 

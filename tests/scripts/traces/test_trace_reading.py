@@ -133,7 +133,7 @@ def test_a_mark_that_may_group_thousands_is_not_guessed(read):
         (HEADER + rows(torques=np.random.default_rng(0).permutation(TORQUES)), "order"),
         (HEADER + rows("{a},5"), "torque never changes"),
         (HEADER + "1,2\n2,3\n", "at least 10"),
-        ("", "no rows of numbers"),
+        ("Results\n", "no rows of numbers"),
         ("PK\x03\x04", "workbook"),
     ],
     ids=range(11),
