@@ -68,6 +68,7 @@ class Window:
         glfw.swap_interval(int(vsync))
         moderngl.init_context(_Loader(glfw))
         self.ctx = moderngl.get_context()
+        self._native_context: object = None
 
     @property
     def gpu(self) -> str:
@@ -88,8 +89,14 @@ class Window:
         return not glfw.window_should_close(self.handle)
 
     def reclaim(self) -> None:
-        """Undoes what an OpenXR runtime's own use of OpenGL may leave: an error, or its context."""
-        self.glfw.make_context_current(self.handle)
+        """Makes the context current, and clears its errors. It is shared with an OpenXR runtime:
+        SteamVR can leave an error or its own context, and Virtual Desktop fails on any error."""
+        from OpenGL.platform import PLATFORM
+
+        current = PLATFORM.GetCurrentContext()
+        if not current or current != self._native_context:  # a switch flushes, so only if need be
+            self.glfw.make_context_current(self.handle)
+            self._native_context = PLATFORM.GetCurrentContext()
         for _ in range(8):  # there is a flag for each kind of error
             if self.ctx.error == "GL_NO_ERROR":
                 break

@@ -4,6 +4,7 @@ Calls that are made every frame go to `raw`, with structures that are made once.
 than pyopenxr's wrappers, which also raise on success codes such as `SESSION_NOT_FOCUSED`.
 """
 
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -75,6 +76,9 @@ def hushed() -> Iterator[None]:
         os.close(nowhere)
 
 
-def pose_of(pose: Any) -> Pose:
+def pose_of(pose: Any) -> Pose | None:
+    """None if it is no pose at all: some runtimes have sent zeros or NaN as a live one."""
     p, q = pose.position, pose.orientation
-    return Pose((p.x, p.y, p.z), (q.x, q.y, q.z, q.w))
+    position, orientation = (p.x, p.y, p.z), (q.x, q.y, q.z, q.w)
+    sound = abs(math.hypot(*orientation) - 1) < 0.01 and math.isfinite(sum(position))
+    return Pose(position, orientation) if sound else None

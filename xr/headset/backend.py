@@ -12,13 +12,14 @@ from ...models.cues import Cues
 from ...models.errors import MachineError
 from ...models.events import Event
 from ...models.inputs import InputFrame
+from ...models.pose import Pose
 from ...models.terms import Side
 from ...models.view import SceneView
 from ..render import Camera, Renderer
 from ..window import Window
 from .api import explained, hushed, name_of, xr
 from .controllers import Controllers
-from .eyes import Eyes
+from .eyes import Eyes, Fov
 from .lifecycle import Lifecycle
 from .mirror import SIZE, Mirror
 from .room import Room
@@ -40,17 +41,16 @@ class Headset:
             opened.callback(self._renderer.release)
             self._session = Lifecycle(runtime, system, self._window)
             opened.callback(self._session.close)
-            self._window.reclaim()
             self._room = Room(self._session, follows_head=scene.anchor == "head")
             self._controllers = Controllers(runtime, self._session, self._room)
             sizes = system.eye_sizes(scene.render_scale)
-            self._eyes = Eyes(self._session.handle, self._room.space, self._window, sizes)
+            self._eyes = Eyes(self._session.handle, self._window, sizes)
             opened.callback(self._eyes.release)
             self.sound_device = runtime.sound_device()
         self._opened = opened.pop_all()
         self.runtime = runtime.name
         self.comfort = self._room.comfort
-        self._mirror = Mirror(self._window) if scene.mirror else None
+        self._mirror = Mirror(self._window, self._renderer) if scene.mirror else None
         self._timing: Any = None  # of the frame that has begun, if one has
         self._display_time: int | None = None
         self._lost = self._prompted = False
@@ -92,29 +92,25 @@ class Headset:
         if timing is None:
             return
         with self._explained():
-            drawn = timing.should_render and self._draw(view, cues, timing.predicted_display_time)
-            self._session.end_frame(self._eyes.layers if drawn else None)
-        self._window.reclaim()
-        if self._mirror:
-            self._mirror.show()
+            space, time = self._room.space, timing.predicted_display_time
+            located = self._eyes.locate(space, time) if timing.should_render else []
+            if located:
+                self._draw(view, cues, located)
+            self._session.end_frame(self._eyes.layers if located else None)
+        if self._mirror and located:
+            self._mirror.show(self._eyes.both[-1].size, located[-1][1])
 
     def close(self) -> None:
         with hushed() if self._lost else nullcontext():
             self._opened.close()
 
-    def _draw(self, view: SceneView, cues: Cues, time: int) -> bool:
-        located = self._eyes.locate(time)
-        if not located:
-            return False
-        # Linear light suits every format: OpenGL encodes it for just those that are sRGB.
+    def _draw(self, view: SceneView, cues: Cues, located: Sequence[tuple[Pose, Fov]]) -> None:
         self._renderer.update(view, cues, self._room.floor_z)
         for eye, (pose, fov) in zip(self._eyes.both, located, strict=True):
             with eye.target() as target:
                 camera = Camera(self._room.anchor.space_in_world @ pose, fov)
+                # Linear light suits every format: OpenGL encodes it for just those that are sRGB.
                 self._renderer.draw(camera, target, eye.size, srgb_target=True)
-                if self._mirror and eye is self._eyes.both[-1]:
-                    self._mirror.copy(target, fov)
-        return True
 
     def _advance(self, display_time: int | None) -> float:
         """Poses belong to display times, so those are the clock wherever there are two in a row."""

@@ -11,12 +11,14 @@ from ...models.config import Config
 from ...models.errors import MachineError
 from ...models.terms import Side
 from ..feedback import Speaker
+from ..render import Renderer
 from ..window import Window
 
 if TYPE_CHECKING:
     from .runtime import Runtime, System
 
-CONTROLLER_WAIT = 5.0
+FOCUS_WAIT, CONTROLLER_WAIT = 20.0, 5.0  # the second counts from focus
+GREY = (0.1, 0.1, 0.1, 1.0)
 NOTICED_DELAY = 0.024  # between a tap and its sound
 SOFTWARE_GPUS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "gdi generic")
 
@@ -63,11 +65,11 @@ def run_checks(config: Config) -> Iterator[Check]:
             yield _failed("headset", error)
         try:
             window = opened.enter_context(closing(Window("doctor", (64, 64), visible=False)))
-            yield _gpu(window)
+            yield _gpu(window, config)
         except MachineError as error:
             yield _failed("gpu", error)
         if runtime and system and window and runtime.has_opengl:
-            yield from _in_session(runtime, system, window)
+            yield from _in_session(runtime, system, window, config)
         else:
             yield _untried("session", "a headset and OpenGL")
             yield _untried("controllers", "a session")
@@ -93,7 +95,8 @@ def _headset(system: "System", config: Config) -> Check:
     return Check("headset", Status.OK, f"{system.name}, {width} × {height} pixels an eye")
 
 
-def _gpu(window: Window) -> Check:
+def _gpu(window: Window, config: Config) -> Check:
+    Renderer(window.ctx, config).release()  # which compiles every shader, and draws
     found = f"{window.gpu}, OpenGL {window.ctx.version_code / 100:.1f}"
     if any(name in window.gpu.lower() for name in SOFTWARE_GPUS):
         remedy = "this draws in software, too slowly for a headset: install the GPU maker's driver"
@@ -101,9 +104,12 @@ def _gpu(window: Window) -> Check:
     return Check("gpu", Status.OK, found)
 
 
-def _in_session(runtime: "Runtime", system: "System", window: Window) -> Iterator[Check]:
+def _in_session(
+    runtime: "Runtime", system: "System", window: Window, config: Config
+) -> Iterator[Check]:
     from .api import explained
     from .controllers import Controllers
+    from .eyes import Eyes
     from .lifecycle import Lifecycle
     from .room import Room
 
@@ -114,7 +120,8 @@ def _in_session(runtime: "Runtime", system: "System", window: Window) -> Iterato
         ):
             room = Room(session, follows_head=True)
             controllers = Controllers(runtime, session, room)
-            period, deadline = 0, perf_counter() + CONTROLLER_WAIT
+            eyes = Eyes(session.handle, window, system.eye_sizes(config.scene.render_scale))
+            period, deadline = 0, perf_counter() + FOCUS_WAIT
             unseen = list(Side)
             while unseen and perf_counter() < deadline:
                 session.poll()
@@ -123,8 +130,15 @@ def _in_session(runtime: "Runtime", system: "System", window: Window) -> Iterato
                     continue
                 timing = session.begin_frame()
                 period = timing.predicted_display_period
-                controllers.read(timing.predicted_display_time)
-                session.end_frame()
+                room.update(time := timing.predicted_display_time, perf_counter())
+                controllers.read(time)
+                shown = timing.should_render and eyes.locate(room.space, time)
+                for eye in eyes.both if shown else ():
+                    with eye.target() as target:
+                        target.clear(*GREY)
+                session.end_frame(eyes.layers if shown else None)
+                if controllers.focused:
+                    deadline = min(deadline, perf_counter() + CONTROLLER_WAIT)
                 unseen = [side for side in unseen if not controllers.hands[side].tracked]
             profiles = {side: controllers.profile(side) for side in Side}
     except MachineError as error:

@@ -1,5 +1,6 @@
 """The two eyes' swapchains, and the layer that shows them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import byref, c_uint32
@@ -9,9 +10,9 @@ import moderngl
 
 from ...models.errors import MachineError
 from ...models.pose import Pose
+from ..render.gpu import refusal_explained, unbind_framebuffer
 from ..window import Window
 from .api import check, pose_of, raw, xr
-from .room import is_sound
 from .runtime import STEREO
 
 Fov = tuple[float, float, float, float]
@@ -46,7 +47,9 @@ class Eye:
             mip_count=1,
         )
         self._swapchain = xr.create_swapchain(session, info)
+        window.reclaim()
         images = xr.enumerate_swapchain_images(self._swapchain, xr.SwapchainImageOpenGLKHR)
+        window.reclaim()
         self._window, self._images = window, [each.image for each in images]
         self._targets: dict[int, moderngl.Framebuffer] = {}
         area = xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(width, height))
@@ -63,12 +66,16 @@ class Eye:
         ):
             pass
         self._window.reclaim()
-        image = self._images[self._index.value]
+        ctx, image = self._window.ctx, self._images[self._index.value]
         if image not in self._targets:  # not sooner: until it is acquired, an image may be locked
-            texture = self._window.ctx.external_texture(image, self.size, 4, 0, "f1")
-            self._targets[image] = self._window.ctx.framebuffer([texture])
+            with refusal_explained(ctx, "the runtime's image", "update it and the GPU's driver"):
+                texture = ctx.external_texture(image, self.size, 4, 0, "f1")
+                self._targets[image] = ctx.framebuffer([texture])
         yield self._targets[image]
+        unbind_framebuffer(ctx)  # or moderngl would bind it again, when it is no longer ours
+        self._window.reclaim()
         check(raw.xrReleaseSwapchainImage(self._swapchain, None))
+        self._window.reclaim()
 
     def release(self) -> None:
         """The images themselves are the runtime's."""
@@ -77,34 +84,40 @@ class Eye:
 
 
 class Eyes:
-    def __init__(
-        self, session: Any, space: Any, window: Window, sizes: Sequence[tuple[int, int]]
-    ) -> None:
+    def __init__(self, session: Any, window: Window, sizes: Sequence[tuple[int, int]]) -> None:
         self._session = session
         form = choose_format(list(xr.enumerate_swapchain_formats(session)))
         self.both = [Eye(session, window, form, size) for size in sizes]
-        self._where = xr.ViewLocateInfo(STEREO, space=space)
+        self._where = xr.ViewLocateInfo(STEREO)
         self._state, self._count = xr.ViewState(), c_uint32()
         self._views = (xr.View * 2)(xr.View(), xr.View())
         self._shown = (xr.CompositionLayerProjectionView * 2)(
             *(xr.CompositionLayerProjectionView(sub_image=eye.sub_image) for eye in self.both)
         )
-        self._layer = xr.CompositionLayerProjection(space=space, views=self._shown)
+        self._layer = xr.CompositionLayerProjection(views=self._shown)
         self.layers = [byref(self._layer)]
 
-    def locate(self, time: int) -> list[tuple[Pose, Fov]]:
+    def locate(self, space: Any, time: int) -> list[tuple[Pose, Fov]]:
         """Each eye's pose in the space and field of view, which the layer takes too; or nothing."""
-        self._where.display_time = time
+        self._where.display_time, self._where.space, self._layer.space = time, space, space
         where, state, count = byref(self._where), byref(self._state), byref(self._count)
         check(raw.xrLocateViews(self._session, where, state, 2, count, self._views))
+        if not self._state.view_state_flags & xr.ViewStateFlags.ORIENTATION_VALID_BIT:
+            return []
         located = []
         for view, shown in zip(self._views, self._shown, strict=True):
             shown.pose, shown.fov, fov = view.pose, view.fov, view.fov
             angles = (fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down)
-            located.append((pose_of(view.pose), angles))
-        valid = self._state.view_state_flags & xr.ViewStateFlags.ORIENTATION_VALID_BIT
-        return located if valid and all(is_sound(pose) for pose, _ in located) else []
+            if not ((pose := pose_of(view.pose)) and _has_area(angles)):
+                return []
+            located.append((pose, angles))
+        return located
 
     def release(self) -> None:
         for eye in self.both:
             eye.release()
+
+
+def _has_area(fov: Fov) -> bool:
+    left, right, up, down = fov
+    return left != right and up != down and math.isfinite(sum(fov))

@@ -19,11 +19,12 @@ class Lifecycle:
     """
 
     def __init__(self, runtime: Runtime, system: System, window: Window) -> None:
-        self._instance, self._blend_mode = runtime.instance, system.blend_mode
+        self._instance, self._blend_mode, self._window = runtime.instance, system.blend_mode, window
         with explained(
             f"{runtime.name} began no session", "close other VR programs, or restart it"
         ):
             self.handle = _create_session(runtime, system, window)
+        window.reclaim()
         self.state = State.IDLE
         self.running = False
         self.space_changes: list[tuple[Any, int]] = []
@@ -53,16 +54,19 @@ class Lifecycle:
         """Waits for the frame, and gives its `FrameState`."""
         check(raw.xrWaitFrame(self.handle, None, byref(self._timing)))
         check(raw.xrBeginFrame(self.handle, None))
+        self._window.reclaim()
         return self._timing
 
     def end_frame(self, layers: Any = None) -> None:
         end = xr.FrameEndInfo(self._timing.predicted_display_time, self._blend_mode, layers=layers)
         check(raw.xrEndFrame(self.handle, byref(end)))
+        self._window.reclaim()
 
     def close(self) -> None:
         """Its spaces and swapchains go with it."""
         with suppress(xr.XrException):
             xr.destroy_session(self.handle)
+        self._window.reclaim()
 
     def _take(self, event: Any) -> None:
         if event.type is Kind.EVENT_DATA_SESSION_STATE_CHANGED:
@@ -95,6 +99,7 @@ def _create_session(runtime: Runtime, system: System, window: Window) -> Any:
             f"{runtime.name} needs OpenGL {least.major}.{least.minor}, and {window.gpu} has "
             f"{window.ctx.version_code / 100:.1f}; update the GPU's driver"
         )
+    window.reclaim()
     binding = current_binding()
     try:
         return xr.create_session(

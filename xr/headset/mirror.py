@@ -3,10 +3,9 @@
 import math
 from time import perf_counter
 
-import moderngl
-from OpenGL import GL
-
 from ...models.pose import clamp
+from ..render import Renderer
+from ..render.canvas import Area
 from ..window import Window
 from .eyes import Fov
 
@@ -15,32 +14,23 @@ INTERVAL = 1 / 40  # the headset's frames matter more
 
 
 class Mirror:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    """It repeats the renderer's own picture, so the runtime's images are never read."""
+
+    def __init__(self, window: Window, renderer: Renderer) -> None:
+        self._window, self._renderer = window, renderer
         self._due = 0.0
-        self._copied = False
 
-    def copy(self, eye: moderngl.Framebuffer, fov: Fov) -> None:
-        """Takes the eye's bytes as they are, so an sRGB picture isn't encoded twice."""
-        now, size = perf_counter(), self._window.size
-        if now < self._due or not all(size):
-            return
-        self._due, self._copied = now + INTERVAL, True
-        self._window.ctx.screen.use()
-        GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
-        GL.glDisable(GL.GL_SCISSOR_TEST)
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, eye.glo)
-        area = crop(eye.size, size, fov)
-        GL.glBlitFramebuffer(*area, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, GL.GL_LINEAR)
-
-    def show(self) -> None:
-        """Comes after the headset has its frame, since a swap can wait."""
-        if self._copied:
-            self._copied = False
-            self._window.swap()
+    def show(self, eye_size: tuple[int, int], fov: Fov) -> None:
+        """Of the eye that was drawn last. It comes after the frame's end, as a swap can wait."""
+        now, window, size = perf_counter(), self._window, self._window.size
+        if now >= self._due and all(size):
+            self._due = now + INTERVAL
+            self._renderer.repeat(crop(eye_size, size, fov), window.ctx.screen, size)
+            window.swap()
+            window.reclaim()
 
 
-def crop(eye: tuple[int, int], window: tuple[int, int], fov: Fov) -> tuple[int, int, int, int]:
+def crop(eye: tuple[int, int], window: tuple[int, int], fov: Fov) -> Area:
     """The most of the eye that has the window's shape, as near as fits to straight ahead."""
     left, right, up, down = map(math.tan, fov)
     scale = min(eye[0] / window[0], eye[1] / window[1])

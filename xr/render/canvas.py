@@ -2,16 +2,18 @@
 
 import moderngl
 
-from .gpu import FRAMEBUFFER_SRGB, Holdings, Unit, program, uniform
+from .gpu import FRAMEBUFFER_SRGB, Holdings, Unit, program, refusal_explained, uniform
 
-SIZES_KEPT = 3  # two eyes and a mirror; a window that is being resized must not pile them up
+Area = tuple[int, int, int, int]  # left, bottom, right, top
+
+SIZES_KEPT = 3  # two eyes, or a view and its inset; resizing a window must not pile them up
 
 
-class _Sheet(Holdings):
+class _Buffers(Holdings):
     def __init__(self, ctx: moderngl.Context, size: tuple[int, int], samples: int) -> None:
         super().__init__()
         self.image = self.keep(ctx.texture(size, 4))
-        self.image.filter = moderngl.NEAREST, moderngl.NEAREST
+        self.image.repeat_x = self.image.repeat_y = False
         depth = self.keep(ctx.depth_renderbuffer(size, samples=samples))
         self.resolved = self.drawn = self.keep(
             ctx.framebuffer(self.image, None if samples else depth)
@@ -27,44 +29,70 @@ class Canvas(Holdings):
     def __init__(self, ctx: moderngl.Context, samples: int) -> None:
         super().__init__()
         self._ctx = ctx
-        self._samples = min(samples, ctx.max_samples) if samples > 1 else 0
-        self._sheets: dict[tuple[int, int], _Sheet] = {}
-        shader = self.keep(program(ctx, "present"))
-        self._decode = uniform(shader, "decode")
-        self._triangle = self.keep(ctx.vertex_array(shader, []))
+        most = min(samples, ctx.max_samples)
+        self._samples = max(count for count in (0, 2, 4, 8, 16) if count <= most)
+        self._by_size: dict[tuple[int, int], _Buffers] = {}
+        whole, scaled = (self.keep(program(ctx, "present", *how)) for how in ((), ("SCALED",)))
+        self._decode, self._part = uniform(whole, "decode"), uniform(scaled, "part")
+        self._whole, self._scaled = (self.keep(ctx.vertex_array(s, [])) for s in (whole, scaled))
 
     def begin(self, size: tuple[int, int]) -> moderngl.Framebuffer:
-        sheet = self._sheets.pop(size, None) or _Sheet(self._ctx, size, self._samples)
-        self._sheets[size] = sheet
-        if len(self._sheets) > SIZES_KEPT:
-            self._sheets.pop(next(iter(self._sheets))).release()
-        sheet.drawn.use()
-        sheet.drawn.clear(0.1, 0.1, 0.11, 1.0)
-        return sheet.drawn
+        buffers = self._by_size.pop(size, None) or self._make(size)
+        self._by_size[size] = buffers
+        buffers.drawn.use()
+        if len(self._by_size) > SIZES_KEPT:
+            self._by_size.pop(next(iter(self._by_size))).release()
+        buffers.drawn.clear(0.1, 0.1, 0.11, 1.0)
+        return buffers.drawn
 
-    def _resolve(self, size: tuple[int, int]) -> _Sheet:
-        sheet = self._sheets[size]
-        if sheet.drawn is not sheet.resolved:
-            self._ctx.copy_framebuffer(sheet.resolved, sheet.drawn)
-        return sheet
-
-    def read(self, size: tuple[int, int]) -> bytes:
-        return self._resolve(size).resolved.read()
+    def read(self) -> bytes:
+        return self._resolve().resolved.read()
 
     def present(self, target: moderngl.Framebuffer, size: tuple[int, int], srgb: bool) -> None:
         """An sRGB target is handed linear light to encode itself, which every driver agrees on."""
-        ctx, sheet = self._ctx, self._resolve(size)
+        self._resolve()
+        self._decode.value = srgb
+        self._fill(target, size, self._whole, srgb)
+
+    def repeat(self, area: Area, target: moderngl.Framebuffer, size: tuple[int, int]) -> None:
+        """Draws, since a driver that forces multisampling on a window refuses to scale a blit."""
+        (left, bottom, right, top), (wide, tall) = area, self._latest.image.size
+        step = (right - left) / size[0] / wide, (top - bottom) / size[1] / tall
+        self._part.value = (left / wide, bottom / tall, *step)
+        self._fill(target, size, self._scaled, srgb=False)
+
+    def release(self) -> None:
+        while self._by_size:
+            self._by_size.popitem()[1].release()
+        super().release()
+
+    @property
+    def _latest(self) -> _Buffers:
+        return next(reversed(self._by_size.values()))
+
+    def _make(self, size: tuple[int, int]) -> _Buffers:
+        what = f"a picture of {size[0]} × {size[1]} pixels"
+        with refusal_explained(self._ctx, what, "lower scene.render_scale or scene.multisampling"):
+            return _Buffers(self._ctx, size, self._samples)
+
+    def _resolve(self) -> _Buffers:
+        buffers = self._latest
+        if buffers.drawn is not buffers.resolved:
+            self._ctx.copy_framebuffer(buffers.resolved, buffers.drawn)
+        return buffers
+
+    def _fill(
+        self,
+        target: moderngl.Framebuffer,
+        size: tuple[int, int],
+        triangle: moderngl.VertexArray,
+        srgb: bool,
+    ) -> None:
+        ctx = self._ctx
         target.use()
         target.viewport = (0, 0, *size)
         ctx.enable_only(moderngl.NOTHING)
-        sheet.image.use(Unit.IMAGE)
-        self._decode.value = srgb
-        if srgb:
-            ctx.enable_direct(FRAMEBUFFER_SRGB)
-        self._triangle.render(moderngl.TRIANGLES, 3)
+        self._latest.image.use(Unit.IMAGE)
+        (ctx.enable_direct if srgb else ctx.disable_direct)(FRAMEBUFFER_SRGB)
+        triangle.render(moderngl.TRIANGLES, 3)
         ctx.disable_direct(FRAMEBUFFER_SRGB)
-
-    def release(self) -> None:
-        while self._sheets:
-            self._sheets.popitem()[1].release()
-        super().release()

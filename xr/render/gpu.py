@@ -1,11 +1,15 @@
 """Shader programs, texture units, and the freeing of what the GPU holds."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from importlib.resources import files
 from typing import Protocol, TypeVar
 
 import moderngl
+
+from ...models.errors import MachineError
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SEAMLESS_CUBE_MAPS = 0x884F
@@ -45,6 +49,18 @@ class Holdings:
             self._held.pop().release()
 
 
+@contextmanager
+def refusal_explained(ctx: moderngl.Context, what: str, remedy: str) -> Iterator[None]:
+    """Drivers differ in what they will compile and draw on."""
+    try:
+        yield
+    except moderngl.Error as error:
+        reason = " ".join(str(error).replace(";", ",").split())
+        raise MachineError(
+            f"{ctx.info['GL_RENDERER']} refused {what} ({reason}); {remedy}"
+        ) from None
+
+
 def unbind_framebuffer(ctx: moderngl.Context) -> None:
     """Call before releasing one: moderngl would bind its name again later, which is a GL error."""
     (ctx.screen or ctx.detect_framebuffer(0)).use()
@@ -59,7 +75,8 @@ def program(ctx: moderngl.Context, name: str, *defines: str) -> moderngl.Program
     """A file holds both stages, under `VERTEX` and `FRAGMENT`."""
     source = _source(name)
     head = "#version 410 core\n" + "".join(f"#define {define}\n" for define in defines)
-    built = ctx.program(f"{head}#define VERTEX\n{source}", f"{head}#define FRAGMENT\n{source}")
+    with refusal_explained(ctx, f"the shader {name}.glsl", "update the GPU's driver"):
+        built = ctx.program(f"{head}#define VERTEX\n{source}", f"{head}#define FRAGMENT\n{source}")
     for unit in Unit:
         if unit.name.lower() in built:
             uniform(built, unit.name.lower()).value = unit.value

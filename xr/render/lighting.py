@@ -10,9 +10,7 @@ from ...models.pose import Pose, Vec, X, Y, Z, about, multiply, unit
 from .camera import Camera
 from .gpu import Holdings, Unit
 
-TO_LIGHT = unit(
-    (-0.3, -0.55, 0.8)
-)  # over the user's left shoulder, so that the wheel's face is lit
+TO_LIGHT = unit((-0.3, -0.55, 0.8))  # over the user's left shoulder, to light the wheel's face
 SHADOW_SIZE = 2048
 SHADOW_CENTRE: Vec = (0.1, 0.45, 0.95)
 SHADOW_REACH = 1.25

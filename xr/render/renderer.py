@@ -9,7 +9,7 @@ from ...models.cues import Cues
 from ...models.view import SceneView
 from .batches import Catalogue, Pass, SlotTexture
 from .camera import Camera
-from .canvas import Canvas
+from .canvas import Area, Canvas
 from .gpu import (
     FRAMEBUFFER_SRGB,
     OVER,
@@ -91,6 +91,10 @@ class Renderer:
             self._ghost.render(frame.ghosts)
         self._canvas.present(target, size, srgb_target)
 
+    def repeat(self, area: Area, target: moderngl.Framebuffer, size: tuple[int, int]) -> None:
+        """Fills a target that isn't sRGB with an area, in pixels, of what `draw` last drew."""
+        self._canvas.repeat(area, target, size)
+
     def release(self) -> None:
         unbind_framebuffer(self.ctx)
         self._held.release()
@@ -124,4 +128,4 @@ class Renderer:
     def _draw_room(self, camera: Camera, size: tuple[int, int]) -> bytes:
         self._begin(camera, size)
         self._matte.render(self._frame.solid + self._frame.matte + self._frame.scenery)
-        return self._canvas.read(size)
+        return self._canvas.read()

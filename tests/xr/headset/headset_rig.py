@@ -10,7 +10,7 @@ from torquewrench.sim import Sandbox
 from torquewrench.xr.headset import open_headset
 
 QUICK = {
-    "hands.stall": "1 s",
+    "hands.stall": "10 s",
     "scene.shadows": False,
     "scene.multisampling": 0,
     "scene.mirror": False,

@@ -31,6 +31,18 @@ def wait_until(condition, what):
     return result
 
 
+def eventually(check):
+    """Asserts until it holds. The compositor is a process of its own, and can be far behind."""
+    deadline = time.monotonic() + PATIENCE / 4
+    while True:
+        try:
+            return check()
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
+
+
 class Devices:
     """Monado's remote headset and controllers. Poses are in the stage, turned Z-up."""
 
@@ -95,7 +107,13 @@ def pixel(point, head, eye, shape):
 def control(*arguments):
     """Runs monado-ctl, and gives what it printed."""
     command = ["monado-ctl", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    def attempt():  # it fails if a program leaves while it is listing them
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return eventually(attempt)
 
 
 def layers(folder):

@@ -10,7 +10,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from headset_rig import rig
-from monado import STANDING, Devices, complaints, control, eyes, layers, screen, wait_until
+from monado import (
+    STANDING,
+    Devices,
+    complaints,
+    control,
+    eventually,
+    eyes,
+    layers,
+    screen,
+    wait_until,
+)
 
 from torquewrench.models.layout import EYES
 from torquewrench.models.pose import Pose, X, Z, about, multiply, rotate
@@ -119,7 +129,11 @@ def test_a_sleeping_controller_and_lost_focus_drop_nothing(tmp_path, monkeypatch
 
 
 @pytest.mark.monado(windowed=True)
-def test_the_compositor_and_the_mirror_show_the_scene_with_gamma_encoded_once(monkeypatch):
+@pytest.mark.parametrize("form", ["SRGB8_ALPHA8", "RGBA16F"])
+def test_the_compositor_and_the_mirror_show_the_scene_with_gamma_encoded_once(monkeypatch, form):
+    from torquewrench.xr.headset import eyes as swapchains
+
+    monkeypatch.setattr(swapchains, "FORMATS", [getattr(swapchains, form)])
     drawn, draw = [], Renderer.draw
     monkeypatch.setattr(Renderer, "draw", lambda *a, **k: (drawn.append(a[:2]), draw(*a, **k)))
     with rig({"scene.mirror": True, "scene.render_scale": 2}) as vr:
@@ -128,16 +142,19 @@ def test_the_compositor_and_the_mirror_show_the_scene_with_gamma_encoded_once(mo
         window = glfw.get_current_context()
         glfw.set_window_size(window, 320, 360)
         glfw.set_window_pos(window, 960, 0)
-        vr.run(15)
-        shown, mirror = eyes(), screen()[:360, 960:].astype(int)
-        (renderer, left), (_, right) = drawn[-2:]
-        pairs = [(shown[0], left), (shown[1], right), (mirror, right), (shown[0], right)]
-        errors = [
-            np.abs(seen - np.asarray(picture(renderer, camera, seen.shape[1::-1]))).mean()
-            for seen, camera in pairs
-        ]
-        assert max(errors[:3]) < 4 < errors[3], errors  # of 255; the last is the wrong eye
 
+        def compare():
+            vr.run(15)
+            shown, mirror = eyes(), screen()[:360, 960:].astype(int)
+            (renderer, left), (_, right) = drawn[-2:]
+            pairs = [(shown[0], left), (shown[1], right), (mirror, right), (shown[0], right)]
+            errors = [
+                np.abs(seen - np.asarray(picture(renderer, camera, seen.shape[1::-1]))).mean()
+                for seen, camera in pairs
+            ]
+            assert max(errors[:3]) < 4 < errors[3], errors  # of 255; the last is the wrong eye
+
+        eventually(compare)
         glfw.set_window_should_close(window, True)
         assert vr.step() is None
 

@@ -4,50 +4,16 @@ import ctypes
 
 import numpy as np
 import pytest
+from faults import Faults
 from headset_rig import rig
+from monado import STANDING, Devices
 
-from torquewrench.models import MachineError, load_config
+from torquewrench.models import MachineError, Pose, load_config
 from torquewrench.models.layout import EYES
 from torquewrench.models.terms import Side
 from torquewrench.xr.comfort import ComfortWarning
 
 pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning")]
-
-
-class Faults:
-    """Loads OpenXR only when it is used, which is under Monado."""
-
-    def __init__(self, monkeypatch):
-        from torquewrench.xr.headset.api import raw, xr
-
-        self.xr, self.raw, self.patch = xr, raw, monkeypatch.setattr
-        self.events, self.calls = [], []
-        self.wrap(raw, "xrPollEvent", self._poll)
-
-    def wrap(self, module, name, fake):
-        real = getattr(module, name)
-        self.patch(module, name, lambda *arguments: fake(real, *arguments))
-
-    def spy(self, module, name, result=None):
-        """Notes each call, and returns `result` in place of making it, if there is one."""
-
-        def call(real, *arguments):
-            self.calls.append((name, *arguments))
-            return real(*arguments) if result is None else result
-
-        self.wrap(module, name, call)
-
-    def state(self, *names):
-        for name in names:
-            state = self.xr.SessionState[name]
-            self.events.append(self.xr.EventDataSessionStateChanged(state=state))
-
-    def _poll(self, real, instance, buffer):
-        if not self.events:
-            return real(instance, buffer)
-        event = self.events.pop(0)
-        ctypes.memmove(buffer, ctypes.byref(event), ctypes.sizeof(event))
-        return self.xr.Result.SUCCESS
 
 
 def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypatch):
@@ -77,7 +43,7 @@ def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypa
 
 def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(monkeypatch):
     faults = Faults(monkeypatch)
-    xr, times, slip = faults.xr, [], []
+    xr, announce, times, slip = faults.xr, faults.announce, [], []
 
     def locate(real, space, base, time, location):
         times.append(time)
@@ -85,10 +51,6 @@ def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(
         if slip:
             ctypes.cast(location, ctypes.POINTER(xr.SpaceLocation))[0].pose.position.x += 0.2
         return result
-
-    def announce(kind, time):
-        space = xr.ReferenceSpaceType[kind]
-        faults.events.append(xr.EventDataReferenceSpaceChangePending(None, space, time))
 
     faults.wrap(faults.raw, "xrLocateSpace", locate)
     with rig() as vr:
@@ -101,7 +63,8 @@ def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(
         while times[-1] < due:
             assert vr.step().recentred == (times[-1] >= due)
         announce("LOCAL", due)
-        start = vr.frames[-1].time_s
+        assert not vr.step().recentred
+        start = vr.frames[-1].time_s  # of the frame that heard it, however late that came
         while vr.frames[-1].time_s < start + 0.6:
             assert not vr.step().recentred
         slip.append(True)
@@ -109,41 +72,22 @@ def test_a_recentre_waits_for_its_time_and_a_stage_that_slips_trips_the_monitor(
             vr.run(2)
 
 
-def test_a_runtime_with_no_stage_or_srgb_that_leaves_gl_errors_and_sends_zeros(monkeypatch):
+def test_a_runtime_with_no_stage_or_srgb_that_refuses_a_kind_of_controller(monkeypatch):
     from torquewrench.xr.headset import actions
 
     faults = Faults(monkeypatch)
-    xr, zeros = faults.xr, []
-
-    def end_frame(real, *arguments):
-        ctypes.CDLL("libGL.so.1").glEnable(0)  # GL_INVALID_ENUM
-        return real(*arguments)
-
-    def locate(real, space, base, time, location):
-        result = real(space, base, time, location)
-        if zeros:
-            pose = ctypes.cast(location, ctypes.POINTER(xr.SpaceLocation))[0].pose
-            ctypes.memset(ctypes.byref(pose), 0, ctypes.sizeof(pose))
-        return result
-
-    faults.patch(xr, "enumerate_reference_spaces", lambda _: [1, 2])  # VIEW and LOCAL
-    faults.patch(xr, "enumerate_swapchain_formats", lambda _: [0x8058])  # RGBA8
+    faults.patch(faults.xr, "enumerate_reference_spaces", lambda _: [1, 2])  # VIEW and LOCAL
+    faults.patch(faults.xr, "enumerate_swapchain_formats", lambda _: [0x8058])  # RGBA8
     faults.patch(
         actions, "PROFILES", {"/interaction_profiles/no/such": ("a", "b")} | actions.PROFILES
     )
-    faults.wrap(faults.raw, "xrEndFrame", end_frame)
-    faults.wrap(faults.raw, "xrLocateSpace", locate)
     with (
         pytest.warns(UserWarning, match="no stage"),
-        rig({"scene.anchor": "stage", "scene.mirror": True}) as vr,
+        rig({"scene.anchor": "stage"}, Devices(STANDING @ Pose((0.0, 0.0, 0.1)))) as vr,
     ):
         frame = vr.run(5)[-1]
         assert frame.head.position == pytest.approx(EYES, abs=1e-5)
-        assert frame.right.pose.position == pytest.approx((0.2, 0.15, 1.0), abs=1e-5)
-        zeros.append(True)
-        faulty = vr.step()
-        assert faulty.head is None and not faulty.right.tracked
-        assert faulty.right.pose == frame.right.pose
+        assert frame.right.pose.position == pytest.approx((0.2, 0.25, 1.0), abs=1e-5)
 
 
 def test_pulses_are_waveforms_where_the_runtime_takes_them(monkeypatch):

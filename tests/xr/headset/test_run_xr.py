@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from machine import torquewrench_json
-from monado import Devices, complaints, dumped_calls, eyes, layers, pixel
+from monado import Devices, complaints, dumped_calls, eventually, eyes, layers, pixel
 from wearer import Wearer
 
 from torquewrench.models.terms import Side
@@ -49,6 +49,13 @@ def pulses_by_frame(calls):
     return frames
 
 
+def steady_picture(user):
+    first = eyes()
+    user.until(lambda: True, "a frame")
+    assert np.std(first) > 15 and np.abs(np.subtract(eyes(), first)).mean() < 0.1
+    return first
+
+
 def assert_wrench_is_shown(user, before):
     """Both eyes' pictures have changed along the wrench, and hardly anywhere else."""
     head, grip = user.box.site("wrench.secondary_grip"), user.box.site("wrench.primary_grip")
@@ -63,9 +70,9 @@ def assert_wrench_is_shown(user, before):
 def test_controllers_tighten_a_lug_to_the_click(tmp_path):
     with Wearer(tmp_path, env=layers(tmp_path)) as user:
         user.look_at(user.box.site("lug1.mount_point").position)
-        without_wrench = eyes()
+        without_wrench = eventually(lambda: steady_picture(user))
         user.pick_up_wrench()
-        assert_wrench_is_shown(user, without_wrench)
+        eventually(lambda: assert_wrench_is_shown(user, without_wrench))
         user.mount("socket_19mm")
         user.seat()
         user.swing(-30)
@@ -129,8 +136,8 @@ def test_kill_9_leaves_a_recording_that_is_short_by_under_a_second(tmp_path):
         user.process.kill()
     with pytest.warns(CutRecordingWarning):
         frames = list(Recording(user.path))
-    calls = dumped_calls(tmp_path)
-    shown = [int(given["displayTime"]) for _, given in calls if "displayTime" in given]
+    calls = dumped_calls(tmp_path)[:-1]  # the last may be cut in the middle of a number
+    shown = [int(given["displayTime"]) for name, given in calls if name == "xrEndFrame"]
     assert (max(shown) - min(shown)) / 1e9 - frames[-1].input.time_s < 1
     assert "WrenchGrab" in [event.name for frame in frames for event in frame.events]
 

@@ -16,8 +16,6 @@ from machine import COMMAND
 from monado import Devices, wait_until
 
 from torquewrench.models import Pose
-from torquewrench.models.config.fields import limits_of
-from torquewrench.models.config.scene import HandsConfig
 from torquewrench.models.layout import EYES
 from torquewrench.models.pose import Z, add, angle_between, clamp
 from torquewrench.models.terms import Side
@@ -25,20 +23,19 @@ from torquewrench.sim import Recording, Sandbox
 from torquewrench.sim.recording import CutRecordingWarning
 from torquewrench.xr.render import Camera
 
-LONGEST_STALL = limits_of(HandsConfig.model_fields["stall"])[1]
-SLOW_MACHINE = ("scene.anchor=stage", f"hands.stall={LONGEST_STALL}", "hands.confirm_distance=500")
+SLOW_MACHINE = ("hands.stall=10", "hands.confirm_distance=500", "hands.jump_speed=100")
 PLAIN_PICTURE = ("scene.shadows=false", "scene.multisampling=0", "scene.mirror=false")
 PACKETS = 10  # in each stretch of a move; a stretch waits for the recording to grow
 PACKET_INTERVAL = 0.02
 
 
 class Wearer:
-    def __init__(self, folder, *settings, flags=(), env=None, picture=PLAIN_PICTURE):
+    def __init__(self, folder, *settings, flags=(), env=None):
         self.devices = Devices()
         self.frames = []
         self._folder, self._size = folder, 0
-        self._time = self._simulated = self._stalls = 0
-        sets = [f"--set={setting}" for setting in (*SLOW_MACHINE, *picture, *settings)]
+        settings = ("scene.anchor=stage", *SLOW_MACHINE, *PLAIN_PICTURE, *settings)
+        sets = [f"--set={setting}" for setting in settings]
         with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
             self.process = subprocess.Popen(
                 [*COMMAND, "run", "--xr", "--json", "--out", folder / "runs", *sets, *flags],
@@ -91,9 +88,9 @@ class Wearer:
         places, times = [], [-math.inf]
 
         def still():
-            if self._simulated < times[-1] + 0.15:
+            if self.last.input.time_s < times[-1] + 0.15:
                 return False
-            times.append(self._simulated)
+            times.append(self.last.input.time_s)
             places.append({name: pose.position for name, pose in self.box.view.poses.items()})
             return len(places) > 1 and all(
                 math.dist(place, places[-2].get(name, place)) < 5e-4
@@ -125,10 +122,7 @@ class Wearer:
             self.devices.send()
             time.sleep(PACKET_INTERVAL)
             if packet % PACKETS == 0 and packet < stretches * PACKETS:
-                stalls = self._stalls
                 self.until(lambda: True, "a frame")
-                if self._stalls > stalls:  # or the hand would leave behind what it holds
-                    self.settle()
         self.until(
             lambda: math.dist(self.last.input.hand(side).pose.position, pose.position) < 1e-5,
             "the hand to arrive",
@@ -192,27 +186,22 @@ class Wearer:
         self.until(lambda: self.count("LugEngaged"), "the socket to seat")
 
     def swing(self, degrees, stretch=12, stop=lambda: False):
-        """Clockwise round the top lug, by so many degrees in each stretch.
-
-        A hand's travel in a stalled frame turns nothing, so the hand takes a new hold after one.
-        """
-        left = degrees
-        while left and not stop():
-            turn, stalls = clamp(left, -stretch, stretch), self._stalls
+        """Clockwise round the top lug, by so many degrees in each stretch."""
+        while degrees and not stop():
+            turn = clamp(degrees, -stretch, stretch)
             self.trace(Side.RIGHT, self._arc(math.radians(turn)), 1)
-            if self._stalls == stalls:
-                left -= turn
-            handle = self.box.site("wrench.primary_grip")
-            if math.dist(handle.position, self.devices.hands[Side.RIGHT].pose.position) > 0.15:
-                self.press(Side.RIGHT, grab=0.0)
-                self.settle()
-                self.move(Side.RIGHT, self.box.site("wrench.primary_grip"), speed=2.0)
-                self.press(Side.RIGHT, grab=1.0)
+            degrees -= turn
 
     def pull_to_click(self):
         setting = self.last.sample.setting_nm
         self.swing(200, stop=lambda: self.last.sample.torque_nm > 0.7 * setting)
-        self.swing(60, stretch=4, stop=lambda: self.count("TorqueBreak"))
+
+        def clicked():
+            if self.last.sample.torque_nm > 0.9 * setting:  # it can come just after the hand stops
+                self.until(lambda: True, "a frame")
+            return self.count("TorqueBreak")
+
+        self.swing(60, stretch=4, stop=clicked)
 
     def _arc(self, angle):
         lug = self.box.site("lug1.mount_point")
@@ -234,9 +223,4 @@ class Wearer:
                 self.frames += list(Recording(self.path))[known:]
             for frame in self.frames[known:]:
                 self.box.step(frame.input)
-                interval, self._time = frame.input.time_s - self._time, frame.input.time_s
-                if interval > self.box.config.hands.stall:
-                    self._stalls += 1
-                else:
-                    self._simulated += interval
         return len(self.frames) > known

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from studio import changed, studio
 
-from torquewrench.models import Pose, load_config
+from torquewrench.models import MachineError, Pose, load_config
 from torquewrench.models.cues import Cues
 from torquewrench.models.layout import EYES, WHEEL_CENTRE
 from torquewrench.models.pose import X, about
 from torquewrench.sim import Sandbox
 from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, picture
 from torquewrench.xr.render.batches import Catalogue
+from torquewrench.xr.render.gpu import program
 from torquewrench.xr.render.prints import Press
 from torquewrench.xr.render.scene import Scene
 
@@ -31,7 +32,7 @@ def stored(renderer, ctx, srgb):
     return np.frombuffer(image.read(), "u1").reshape(*SIZE, 4).astype(int)
 
 
-@pytest.mark.parametrize("samples", [0, 4])
+@pytest.mark.parametrize("samples", [0, 1, 3, 4])
 def test_gamma_is_encoded_once_for_either_target(ctx, samples):
     with studio(ctx, {"scene.multisampling": samples}) as scene:
         scene.renderer.update(scene.box.view)
@@ -41,6 +42,28 @@ def test_gamma_is_encoded_once_for_either_target(ctx, samples):
     assert (srgb[..., 3] == 255).all()
     # The floor gives back about a tenth of white: 26 if never encoded, and 160 if encoded twice.
     assert 70 < floor.mean() < 120
+
+
+def test_part_of_a_picture_can_be_repeated_in_a_multisampled_window(ctx):
+    with studio(ctx) as scene:
+        whole = stored(scene.renderer, ctx, srgb=True)
+        window, seen = ctx.simple_framebuffer((60, 40), samples=4), ctx.simple_framebuffer((60, 40))
+        scene.renderer.repeat((20, 50, 140, 130), window, (60, 40))
+    ctx.copy_framebuffer(seen, window)
+    halved = whole[50:130, 20:140, :3].reshape(40, 2, 60, 2, 3).mean(axis=(1, 3))
+    assert np.abs(np.frombuffer(seen.read(), "u1").reshape(40, 60, 3) - halved).max() <= 2.5
+    assert ctx.error == "GL_NO_ERROR"
+
+
+def test_what_a_driver_refuses_is_one_line_with_a_remedy(ctx):
+    with pytest.raises(
+        MachineError, match=r"^.* refused the shader solid.glsl \(.*TO_LIGHT.*driver$"
+    ):
+        program(ctx, "solid")
+    with studio(ctx) as scene, pytest.raises(MachineError, match=r"lower scene\.render_scale"):
+        scene.renderer.draw(WIDE, ctx.simple_framebuffer(SIZE), (1 << 20, 1), srgb_target=False)
+    while ctx.error != "GL_NO_ERROR":
+        pass
 
 
 def test_an_eye_with_a_lopsided_view_puts_things_where_they_are():
