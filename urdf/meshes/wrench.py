@@ -23,6 +23,7 @@ from .finishes import (
 )
 from .mesh import Floats, Mesh, join
 from .solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
+from .witness import witness_marks, witness_span
 
 NOSE = 0.017  # the smooth front of the collar, which carries the vernier
 SLEEVE = 0.084  # the satin length of barrel, beyond the collar's travel, that carries the scale
@@ -47,11 +48,12 @@ def sleeve_start(shape: WrenchShape, wrench: WrenchConfig) -> float:
 
 def wrench_links(wrench: WrenchConfig) -> dict[str, Mesh]:
     shape = WrenchShape.of(wrench)
+    tang, window = witness_marks(shape, witness_span(shape, wrench, sleeve_start(shape, wrench)))
     return {
-        "wrench.head": _head(shape),
+        "wrench.head": join(_head(shape), *tang),
         "wrench.anvil": _anvil(shape),
         "wrench.selector": _selector(shape),
-        "wrench.handle": _barrel(shape, wrench) if wrench.click else _shank(shape),
+        "wrench.handle": join(_barrel(shape, wrench), *window) if wrench.click else _shank(shape),
         "wrench.collar": _collar(shape) if wrench.click else _rubber_grip(shape),
     }
 

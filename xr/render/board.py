@@ -3,9 +3,11 @@
 from ...models.config import Config
 from ...models.cues import Board, Tone
 from ...models.layout import BOARD, BOARD_SIZE
+from ...models.parts import size_label
+from ...models.terms import Direction
 from .glyphs import text_width, wrap_text
 from .prints import Print
-from .scale import unit_of
+from .scale import torque_text
 from .sheet import BLACK, WHITE, Sheet
 
 MARGIN = 0.022
@@ -20,17 +22,16 @@ _TONES = {  # the banner's colour, its words' colour, and a sign for those who c
 
 
 def idle_board(config: Config) -> Board:
-    """What the board says when no training mode has anything to say."""
-    unit, size = unit_of(config.wrench)
-    steps = [
-        "Grab the wrench, and pinch a socket onto it.",
-        "Hold the head too, and twist the handle to set the torque.",
-        "Push the socket onto a nut. Pull until it clicks, then stop.",
+    """With no training, it is a sign of the wheel's specification. It gives no steps."""
+    fastener = config.fastener
+    left_handed = fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
+    lines = [
+        f"Studs: {config.wheel.lugs} × {fastener.thread}" + ", left-hand" * left_handed,
+        f"Grade: {fastener.grade}",
+        f"Nuts: {size_label(fastener.across_flats)} hex, {fastener.seat} seat",
+        f"Torque: {torque_text(config.wrench, config.target_torque)}",
     ]
-    if not config.wrench.click:
-        steps[1:] = ["Push the socket onto a nut. Pull, and watch the dial."]
-    title = f"Tighten to {round(config.target_torque / size, 1):g} {unit}"
-    return Board(title, "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1)))
+    return Board("Wheel specification", "\n".join(lines))
 
 
 def fit_text(text: str, width: float, depth: float) -> tuple[list[str], float]:

@@ -12,10 +12,11 @@ from ...models.terms import Direction
 from ...models.units import INCH
 from ...urdf.meshes.attachments import STAMP_BAND
 from ...urdf.meshes.wheel import BADGE_Z, SEAT_RING, SIDEWALL, SIDEWALL_Z, WheelRadii
+from ...urdf.meshes.witness import witness_span
 from ...urdf.meshes.wrench import INLAY, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
-from .scale import unit_of
+from .scale import torque_text, unit_of
 from .sheet import BLACK, WHITE, Sheet
 
 FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
@@ -64,8 +65,9 @@ def tray_labels(layout: Layout) -> Print:
 def makers_mark(wrench: WrenchConfig) -> Print:
     """The range and the drive, along the barrel."""
     sheet, shape, (unit, size) = Sheet(), WrenchShape.of(wrench), unit_of(wrench)
-    start = shape.hinge_x + 0.012
-    span = sleeve_start(shape, wrench) - start - 0.012
+    sleeve = sleeve_start(shape, wrench)
+    start = witness_span(shape, wrench, sleeve)[1] + 0.005
+    span = sleeve - start - 0.005
     low, high = (
         f"{torque / size:.4g}" for torque in (wrench.minimum_torque, wrench.maximum_torque)
     )
@@ -109,10 +111,11 @@ def _lug_numbers(config: Config, layout: Layout) -> Print:
 
 def _centre_cap(config: Config, radii: WheelRadii) -> Print:
     """The specified torque, and the thread."""
-    sheet, (unit, size), badge = Sheet(), unit_of(config.wrench), min(radii.cap, 0.1)
+    sheet, badge = Sheet(), min(radii.cap, 0.1)
+    torque, unit = torque_text(config.wrench, config.target_torque).split()
     left_handed = config.fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
     lines = [
-        (f"{round(config.target_torque / size, 1):g}", 0.36, 0.28),
+        (torque, 0.36, 0.28),
         (unit, 0.2, -0.1),
         (config.fastener.thread + " LH" * left_handed, 0.14, -0.42),
     ]

@@ -36,6 +36,12 @@ def unit_of(wrench: WrenchConfig) -> tuple[str, float]:
     return ("N·m", 1.0) if wrench.scale_unit == "Nm" else ("lbf·ft", LBF_FT)
 
 
+def torque_text(wrench: WrenchConfig, torque_nm: float) -> str:
+    """In the scale's unit, like "135 N·m"."""
+    unit, size = unit_of(wrench)
+    return f"{round(torque_nm / size, 1):g} {unit}"
+
+
 class Scale:
     def __init__(self, wrench: WrenchConfig) -> None:
         self._wrench, self._shape = wrench, WrenchShape.of(wrench)

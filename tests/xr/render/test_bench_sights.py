@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studio import AMBER, CYAN, GREEN, RED, VIOLET, changed, hue, square_on, studio
 
-from torquewrench.models import Pose
+from torquewrench.models import Pose, load_config
 from torquewrench.models import layout as room
 from torquewrench.models.cues import Board, Tone
 from torquewrench.models.terms import Side
 from torquewrench.models.view import HandShape, HandView, PanelView
 from torquewrench.xr.render import text_width
-from torquewrench.xr.render.board import LEADING, fit_text
+from torquewrench.xr.render.board import LEADING, fit_text, idle_board
 
 DIAL = square_on(room.PANEL @ Pose(room.DIAL), 0.15, 0.11)
 BOARD = square_on(room.BOARD, 0.4, 0.56)
@@ -91,6 +91,18 @@ def test_the_board_shows_its_words_and_its_tone(scene):
     assert hue(mistake, *AMBER).sum() > 3000
     rows = np.nonzero(changed(plain, shoot("Lug 3", "Stop at the click.\n\nThen leave.")))[0]
     assert rows.size and rows.min() > 75  # only the third line is new
+
+
+def test_with_no_training_the_board_has_only_the_wheels_specification(scene):
+    sign = idle_board(scene.box.config)
+    assert sign == Board(
+        "Wheel specification",
+        "Studs: 5 × M12x1.5\nGrade: 10.9\nNuts: 19 mm hex, cone seat\nTorque: 135 N·m",
+    )
+    assert (scene.shoot(BOARD) == scene.shoot(BOARD, board=sign)).all()
+    other = {"fastener.tightening_direction": "counter_clockwise", "wrench.scale_unit": "lbf·ft"}
+    text = idle_board(load_config(overrides=other)).text
+    assert "M12x1.5, left-hand" in text and "99.6 lbf·ft" in text
 
 
 @given(st.text(st.sampled_from("Wi 1·\n中"), max_size=2500))

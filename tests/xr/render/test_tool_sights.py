@@ -78,14 +78,20 @@ def test_the_handle_trails_the_hand_and_folds_at_the_click(ctx):
             drop = np.median(np.nonzero(black)[0] - 149.5) * 0.06 / 300 * (0.3 - 0.014) / 0.3
             return math.degrees(drop / (shape.collar_x - shape.hinge_x))
 
+        def flag():
+            """Pixels of the witness mark's green, from the user's eyes at 25 pixels a degree."""
+            place = scene.box.view.poses["wrench.head"].apply((0.135, 0, -0.025))
+            return hue(scene.look(place, 8), *GREEN).sum()
+
         assert handle_angle() == pytest.approx(0, abs=0.3)
-        scene.renderer.update(scene.box.view)
+        assert flag() == 0
         clicked = scene.operator.body.expects(events.TorqueBreak)
         pulling = scene.operator.swing(60)
         scene.act(pulling, clicked)
         scene.act(frame for _, frame in zip(range(15), pulling, strict=False))
         trailing = scene.look("wrench.primary_grip")
         assert handle_angle() == pytest.approx(3, abs=0.4)
+        assert flag() > 80
 
         view = scene.box.view
         slack = replace(view, state=replace(view.state, simulated_torque_nm=0.0))
