@@ -10,7 +10,7 @@ from ...models.order import across_the_hub
 from ...models.parts import same_size
 from ...models.terms import Direction, Phase
 from ...models.view import SceneView
-from ..render.scale import unit_of
+from ..render.scale import torque_text
 from .fingerwork import far_from_its_seat
 from .targets import holds_wrench
 
@@ -29,6 +29,20 @@ class Hint(NamedTuple):
 def how_to_pull(view: SceneView) -> str:
     direction = view.state.direction
     return f"Hold {_ARROWS[direction]} or drag {direction.replace('_', '-')} round the lug"
+
+
+def how_to_follow(view: SceneView, guides: tuple[str, ...]) -> Hint:
+    """Training's board speaks of controllers. This is the mouse's or the keys' way to do its step,
+    going by what it has lit."""
+    if lug := view.state.engaged_lug:
+        return Hint(f"{how_to_pull(view)}." if lug in guides else "Space takes the socket off.")
+    if "wrench.secondary_grip" in guides:
+        return Hint("Press ↑ or ↓ to twist the handle; with Shift, ten notches.")
+    if "wrench.selector" in guides:
+        return Hint("Click the wrench's head to flip the selector.")
+    if guides:
+        return Hint("Click what is lit in violet, and the hands do the rest.")
+    return Hint("Click the wrench's place on the bench to put it down." * holds_wrench(view))
 
 
 class Hints:
@@ -127,5 +141,4 @@ class Hints:
         return self._config.wheel.torque_critical and NEAR_ENOUGH * torque_nm > self._target
 
     def _show(self, torque_nm: float) -> str:
-        unit, size = unit_of(self._config.wrench)
-        return f"{round(torque_nm / size, 1):g} {unit}"
+        return torque_text(self._config.wrench, torque_nm)

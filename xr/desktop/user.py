@@ -7,7 +7,7 @@ from ...models.view import SceneView
 from ...sim import Sandbox
 from .assistant import Assistant
 from .gestures import Button, Click, Drag, Gesture, Hover, Key, Press, Release, Scroll
-from .hints import Hint, Hints, how_to_pull
+from .hints import Hint, Hints, how_to_follow
 from .pilots import Guidance
 from .targets import Kind, Target, holds_wrench, pointed_at, targets
 from .viewpoint import Lens, Pixel
@@ -68,17 +68,19 @@ class User:
         return True
 
     def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance:
-        """A training mode's board has the steps, so it gets only the way to pull; an assessment
-        gets nothing."""
+        """A training mode's board has the steps, so it gets only the gesture for each; an
+        assessment gets nothing."""
         seated, hint = view.state.engaged_lug is not None, Hint()
         if self.assistant.notice:
             hint = Hint(self.assistant.notice, Tone.MISTAKE)
-        elif cues.mode == "free" and self.assistant.caption:
+        elif cues.mode == "assessment":
+            pass
+        elif self.assistant.caption:
             hint = Hint(self.assistant.caption)
         elif cues.mode == "free":
             hint = self._hints.next_step(view)
-        elif cues.mode != "assessment" and seated:
-            hint = Hint(f"{how_to_pull(view)}.")
+        else:
+            hint = how_to_follow(view, cues.guides)
         candidates = targets(self._box.layout, view)
         target = next((each for each in candidates if each.name == self._chosen), None)
         if self._pointer and not target:

@@ -209,5 +209,4 @@ def test_an_assessment_gives_no_hints():
         assert desk.guidance().hint.guide == "wrench"
         assert desk.guidance("assessment").hint == Hint()
         desk.click("lug1")
-        assert "→" in desk.guidance("guided").hint.text
         assert desk.guidance("assessment").hint == Hint()

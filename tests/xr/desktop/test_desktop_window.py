@@ -18,6 +18,7 @@ from torquewrench.xr.desktop.viewpoint import Orbit
 SIZE = (640, 360)  # software rendering is slow
 PLAIN = ("--set", "scene.multisampling=0", "--set", "scene.shadows=false")
 SILENT = ("--set", "feedback.volume=0")
+BOARD = (380, 55, 520, 110)  # below the hint, whose words can change
 PATIENCE = 240
 
 
@@ -138,12 +139,9 @@ def test_mouse_and_keys_take_the_window_from_a_bare_wrench_to_a_click(tmp_path, 
         red, green, _ = before.getpixel((10, 10))
         assert max(red, green) > 2 * min(red, green)  # the hint's banner gives a verdict
         run.x("mousemove", 400, 200, "mousedown", 3, "mousemove", 470, 200, "mouseup", 3)
-        turned = run.picture()
+        run.until(lambda: run.picture().crop(BOARD) != before.crop(BOARD))
         run.x("key", "Home", "mousemove", 630, 20)
-        back = run.picture()
-        board = (380, 10, 520, 110)
-        assert turned.crop(board).tobytes() != before.crop(board).tobytes()
-        assert back.crop(board).tobytes() == before.crop(board).tobytes()
+        run.until(lambda: run.picture().crop(BOARD) == before.crop(BOARD))
         result, _ = run.end()
 
     [click] = [event for event in result["events"] if event["name"] == "TorqueBreak"]

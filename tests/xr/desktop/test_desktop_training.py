@@ -1,0 +1,58 @@
+"""The window's hint beside each training mode's board."""
+
+from desk import Desk
+
+from torquewrench.training import Job, Trainer
+from torquewrench.xr.desktop.gestures import Key
+from torquewrench.xr.desktop.hints import Hint
+
+
+class Pupil(Desk):
+    def __init__(self, mode):
+        self.trainer, self.mode, self.seen = None, mode, []
+        super().__init__({"fastener.start_torque": 110, "wheel.lugs": 1, "wheel.bolt_circle": 80})
+
+    def step(self):
+        box, known = self.box, len(self.events)
+        self.trainer = self.trainer or Trainer(box.config, box.state.lugs, Job(), self.mode)
+        super().step()
+        self.cues = self.trainer.update(self.events[known:], box.sample)
+        if len(self.events) > known:
+            self.seen.append((self.cues, self.hint))
+
+    @property
+    def hint(self):
+        return self.user.guidance(self.box.view, self.cues, self.lens).hint
+
+    def work(self):
+        """Yields before each step of the job."""
+        for thing in ("wrench", "socket_19mm"):
+            yield
+            self.click(thing)
+        yield
+        self.tap(Key.UP, 7)
+        self.settle()
+        yield
+        self.click("lug1")
+        yield
+        self.pull()
+        yield
+        self.tap(Key.SPACE)
+        self.settle()
+
+
+def test_the_hint_gives_the_gesture_for_the_boards_step_and_never_says_to_pull_on():
+    with Pupil("guided") as pupil:
+        said = [(pupil.cues.board.title, pupil.hint.text) for _ in pupil.work()]
+    gestures = ["Click what is lit"] * 2 + ["Press ↑", "Click what is lit", "Hold →", "Space"]
+    for (title, hint), gesture in zip(said, gestures, strict=True):
+        assert hint.startswith(gesture), title
+
+
+def test_an_assessment_shows_no_step_from_start_to_end():
+    with Pupil("assessment") as pupil:
+        briefing = pupil.cues.board
+        list(pupil.work())
+    assert briefing.title.startswith("Assessment") and pupil.named("LugComplete")
+    for cues, hint in pupil.seen:
+        assert (cues.board, cues.guides, hint) == (briefing, (), Hint())
