@@ -2,6 +2,7 @@
 
 from ..models.config import Config
 from ..models.errors import InputError
+from ..models.joint import Joint
 from ..models.parts import bench_parts, same_size
 from ..models.pose import clamp
 from ..models.units import TORQUE
@@ -25,10 +26,16 @@ class Plan:
         self.wind_down = job.wind_down and self.clicks
         self.direction = config.fastener.tightening_direction
         self.parts = bench_parts(config.bench, config.wrench.drive, config.fastener.across_flats)
+        self._yield_torque = Joint(config.fastener, config.wheel).yield_torque
 
     @property
     def problem(self) -> str | None:
-        """Why nobody could pass with this wrench, if that is so."""
+        """Why nobody could pass with these studs or this wrench, if that is so."""
+        if self.critical and self.target >= self._yield_torque:
+            return (
+                f"This wheel takes {self.show(self.target)}, but its studs yield at "
+                f"{self.show(self._yield_torque)}."
+            )
         if not (self.clicks and self.critical) or self.low <= self.setting(-1) <= self.high:
             return None
         wrench = self.config.wrench

@@ -30,7 +30,8 @@ def plot_trace(
     A rig's zero of angle is arbitrary, so `align_to` slides the trace to meet that joint's curve.
     """
     units, empty = units_named(unit), ax is None or not ax.has_data()
-    ax = torque_axes(ax, units)
+    if ax is None or empty:
+        ax = torque_axes(ax, units)
     angles = trace.angle_deg if align_to is None else aligned_angles(trace, align_to)
     (left, right), top = ax.get_xlim(), ax.get_ylim()[1]
     torques = trace.torque_nm / units.torque_size

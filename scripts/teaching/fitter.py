@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...models.order import across_the_hub
+from ...models.terms import Phase
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames
 from ...training.plan import Plan
@@ -29,9 +30,9 @@ class Fitter:
             if plan.critical and nut.torque_nm > plan.high:
                 yield from self.slacken(lug)
         for stage in range(len(plan.stages)):
-            for lug in self.order():
+            for lug in filter(self._whole, self.order()):
                 yield from self.tighten(lug, stage)
-        for lug in self.lugs if plan.job.check else ():
+        for lug in filter(self._whole, self.lugs) if plan.job.check else ():
             yield from self.check(lug)
         yield from self.wind_down()
         yield from operator.put_down_wrench()
@@ -82,3 +83,6 @@ class Fitter:
     def wind_down(self) -> Frames:
         if self.plan.wind_down:
             yield from self.operator.set_torque(self.box.config.wrench.minimum_torque)
+
+    def _whole(self, lug: str) -> bool:
+        return self.box.state.lugs[lug].phase is not Phase.FAILED

@@ -13,10 +13,11 @@ import pytest
 from machine import COMMAND, torquewrench, torquewrench_json
 from staged_runs import StagedRun
 
-from torquewrench.models import InputError, MachineError
+from torquewrench.models import InputError, MachineError, load_config
+from torquewrench.scripts.demo import run_demo
 from torquewrench.scripts.fit import read_trace
 from torquewrench.scripts.options import matching, one_file
-from torquewrench.scripts.output import claimed_stem, fresh_stem, whole_file
+from torquewrench.scripts.output import claimed_stem, whole_file
 from torquewrench.sim import Recording
 
 
@@ -39,7 +40,8 @@ def test_commands_that_run_side_by_side_get_different_names(tmp_path):
 
 def test_a_name_that_differs_only_in_case_is_taken(tmp_path):
     (tmp_path / "Bolt-fit.toml").touch()
-    assert fresh_stem(tmp_path, "bolt-fit") == "bolt-fit-2"
+    with claimed_stem(tmp_path, "bolt-fit") as stem:
+        assert stem == "bolt-fit-2"
 
 
 def test_a_long_name_is_shortened_to_fit(tmp_path):
@@ -107,6 +109,15 @@ def test_report_can_judge_by_another_torque_and_says_so(tmp_path):
     assert "wheel.target_torque = 120 Nm, though the run had 135 Nm" in report["notes"][0]
     assert json.loads((tmp_path / report["files"]["json"]).read_text()) == report
     assert "a run on 5" in torquewrench(*flags, "--set=wheel.lugs=4", cwd=tmp_path, status=2).stderr
+
+
+def test_a_demo_on_studs_too_weak_for_their_torque_says_so_and_finishes(tmp_path):
+    weak = {"yield_torque": 60, "knee_angle": 2, "hardening_angle": 5, "necking_angle": 5}
+    ready = {"torque_setting": 135, "attachment_chain": ["socket_19mm"]}
+    config = load_config(overrides={"fastener": weak, "wrench": ready, "wheel.lugs": 1})
+    with pytest.warns(UserWarning, match="takes 135 N·m, but its studs yield at 60 N·m"):
+        result, _ = run_demo(config, tmp_path, seed=0)
+    assert result["lugs"]["lug1"]["phase"] == "failed"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process")

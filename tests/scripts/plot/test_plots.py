@@ -100,7 +100,8 @@ def test_a_long_history_is_thinned_and_broken_at_resets(tmp_path, monkeypatch):
 def test_a_trace_is_slid_onto_the_joint(ax):
     angles = np.arange(3000.0, 3100)
     trace = Trace("rig.csv", angles, RATING.stiffness_nm_per_deg * np.maximum(angles - 3020, 0))
-    plot.plot_trace(trace, plot.plot_joint(CONFIG, ax), align_to=CONFIG)
+    plot.plot_joint(CONFIG, ax).set_xlabel("mine")
+    assert plot.plot_trace(trace, ax, align_to=CONFIG).get_xlabel() == "mine"
     x, y = drawn(ax, "measured").T
     assert np.interp(RATING.target_angle_deg, x, y) == pytest.approx(135)
 
