@@ -44,10 +44,12 @@ def test_guided_mode_lights_the_nut_and_answers_overtightening(tmp_path):
         eventually(nut_is_lit)
         user.seat()
         user.pull_to_click()
-        user.swing(40, stretch=3, stop=lambda: user.count("Overtighten"))
+        user.swing(40, stretch=3, stop=lambda: user.last.sample.torque_nm > 143)
+        assert user.count("Overtighten") == 1
         eventually(banner_is_amber)
         user.process.send_signal(signal.SIGINT)
         recording = user.result()["files"]["recording"]
     report = torquewrench_json("report", recording, cwd=tmp_path, status=1)
     assert report["modes"] == ["guided"]
-    assert ("pulled_past_click", "lug1") in [(f["kind"], f["lug"]) for f in report["findings"]]
+    # Not `pulled_past_click`: training takes a very slow frame for a pause, and excuses that.
+    assert ("over_torque", "lug1") in [(f["kind"], f["lug"]) for f in report["findings"]]
