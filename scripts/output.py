@@ -32,14 +32,12 @@ def finish(result: Mapping[str, object], text: str, as_json: bool) -> None:
     print(json.dumps(result, default=os.fspath, allow_nan=False) if as_json else text, flush=True)
 
 
-def fresh_stem(folder: Path, name: str) -> str:
-    """`name`, or `name-2` and so on: the first that no file in the folder has. Makes the folder."""
-    return next(_free_stems(folder, name))
-
-
 @contextmanager
 def claimed_stem(folder: Path, name: str) -> Iterator[str]:
-    """A fresh stem that no other process can take. If the block fails, its files are removed."""
+    """`name`, or `name-2` and so on: the first that no file has and no other process can take.
+
+    Makes the folder. If the block fails, the stem's files are removed.
+    """
     for stem in _free_stems(folder, name):
         claim = folder / f"{stem}.unfinished"
         try:

@@ -10,17 +10,17 @@ from ..models.events import Event
 from ..models.inputs import InputFrame
 from ..sim import Recorder, Recording, Sandbox
 from ..sim.recording import event_to_json, lugs_to_json
-from .output import fresh_stem
+from .output import claimed_stem
 
 
 class Session:
     def __init__(
         self, config: Config, folder: Path, name: str, about: Mapping[str, object] | None = None
     ) -> None:
-        stem = fresh_stem(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
-        self.recording, self.plot = folder / f"{stem}.jsonl", folder / f"{stem}.png"
         self.box = Sandbox(config)
-        self._recorder = Recorder(self.recording, config, self.box.state.lugs, about)
+        with claimed_stem(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}") as stem:
+            self.recording, self.plot = folder / f"{stem}.jsonl", folder / f"{stem}.png"
+            self._recorder = Recorder(self.recording, config, self.box.state.lugs, about)
 
     def step(self, frame: InputFrame) -> list[Event]:
         events = self.box.step(frame)

@@ -7,6 +7,8 @@ from machine import torquewrench, torquewrench_json
 from PIL import Image
 from pytest import approx
 
+from torquewrench.models import load_config
+from torquewrench.scripts.session import Session
 from torquewrench.sim import Recording
 
 
@@ -42,3 +44,10 @@ def test_an_out_folder_that_is_a_file_is_bad_input(tmp_path):
     (tmp_path / "taken").write_text("mine")
     assert "--out taken" in torquewrench("demo", "--out", "taken", cwd=tmp_path, status=2).stderr
     assert (tmp_path / "taken").read_text() == "mine"
+
+
+def test_runs_that_start_in_the_same_second_keep_their_own_recordings(tmp_path):
+    sessions = [Session(load_config(), tmp_path, "demo") for _ in range(3)]
+    for session in sessions:
+        session.close()
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".jsonl"] * 3 + [".png"] * 3
