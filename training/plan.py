@@ -5,7 +5,7 @@ from ..models.errors import InputError
 from ..models.joint import Joint
 from ..models.parts import bench_parts, same_size
 from ..models.pose import clamp
-from ..models.units import TORQUE
+from ..models.reading import torque_text
 from .job import Job, setting_tolerance
 
 
@@ -77,8 +77,7 @@ class Plan:
 
     def show(self, torque: float) -> str:
         """In the unit of the wrench's scale."""
-        unit = self.config.wrench.scale_unit
-        return f"{round(torque / (TORQUE.size_of(unit) or 1), 1):g} {unit.replace('Nm', 'N·m')}"
+        return torque_text(self.config.wrench, torque)
 
     def part_name(self, name: str) -> str:
         part = self.parts.get(name)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ...models import events
 from ...models.config import Config
+from ...models.reading import unit_of
 from ...models.view import SceneView
 from ..render import Sheet
-from ..render.scale import unit_of
 from .style import AMBER, BLUE, DIM, GREEN, GRID, PANEL, RED, TEXT, WHITE
 from .viewpoint import Pixel
 

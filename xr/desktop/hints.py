@@ -8,9 +8,9 @@ from ...models.cues import Tone
 from ...models.layout import Layout
 from ...models.order import across_the_hub
 from ...models.parts import same_size
+from ...models.reading import torque_text
 from ...models.terms import Direction, Phase
 from ...models.view import SceneView
-from ..render.scale import torque_text
 from .fingerwork import far_from_its_seat
 from .targets import holds_wrench
 

@@ -4,10 +4,10 @@ from ...models.config import Config
 from ...models.cues import Board, Tone
 from ...models.layout import BOARD, BOARD_SIZE
 from ...models.parts import size_label
+from ...models.reading import torque_text
 from ...models.terms import Direction
 from .glyphs import text_width, wrap_text
 from .prints import Print
-from .scale import torque_text
 from .sheet import BLACK, WHITE, Sheet
 
 MARGIN = 0.022

@@ -7,13 +7,13 @@ from ...models.config import Config
 from ...models.cues import Cues
 from ...models.layout import DIAL, DIAL_RADIUS, OIL_LEVER, OIL_TRAVEL, PANEL, TOGGLES
 from ...models.pose import Pose, Y, add, clamp
+from ...models.reading import unit_of
 from ...models.view import SceneView
 from ...urdf.meshes import panel
 from .batches import UNLIT, Catalogue, Draw, Tint
 from .frame import Frame
 from .glyphs import text_width
 from .prints import Press, Print, gather
-from .scale import unit_of
 from .sheet import BLACK, WHITE, Point, Sheet
 
 DIAL_SWEEP = math.radians(270)

@@ -7,6 +7,7 @@ from ...models.config.wrench import WrenchConfig
 from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
 from ...models.parts import Part, PartKind, same_size, size_label
 from ...models.pose import Pose, X, about
+from ...models.reading import torque_text, unit_of
 from ...models.shapes import WrenchShape
 from ...models.terms import Direction
 from ...models.units import INCH
@@ -16,7 +17,6 @@ from ...urdf.meshes.witness import witness_span
 from ...urdf.meshes.wrench import INLAY, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
-from .scale import torque_text, unit_of
 from .sheet import BLACK, WHITE, Sheet
 
 FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up

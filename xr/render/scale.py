@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ...models.config.wrench import WrenchConfig
 from ...models.pose import Pose, X, about
+from ...models.reading import unit_of
 from ...models.shapes import WrenchShape
-from ...models.units import LBF_FT
 from ...urdf.meshes.wrench import NOSE, collar_travel, nose_radii, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
@@ -29,17 +29,6 @@ class Reading(NamedTuple):
     turns: int
     barrel: float
     collar: float
-
-
-def unit_of(wrench: WrenchConfig) -> tuple[str, float]:
-    """The scale's unit: its name, and its size in N·m."""
-    return ("N·m", 1.0) if wrench.scale_unit == "Nm" else ("lbf·ft", LBF_FT)
-
-
-def torque_text(wrench: WrenchConfig, torque_nm: float) -> str:
-    """In the scale's unit, like "135 N·m"."""
-    unit, size = unit_of(wrench)
-    return f"{round(torque_nm / size, 1):g} {unit}"
 
 
 class Scale:
