@@ -83,6 +83,10 @@ class NutShape:
         return self.across_flats / math.sqrt(3)
 
     @property
+    def middle_z(self) -> float:
+        return (self.seat_height - self.hex_height) / 2
+
+    @property
     def stud_length(self) -> float:
         """How far a stud stands out of the wheel's face."""
         return self.seat_height + self.hex_height + 0.002

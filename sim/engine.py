@@ -15,6 +15,7 @@ from ..models.pose import Pose
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
 ITERATIONS = 50  # even, because the solver sweeps its rows in alternate directions
+CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 GRAVITY = 9.81
 RIGID = 1e5  # N and N·m
 BASE = -1
@@ -76,7 +77,7 @@ class World:
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=STEP,
             numSolverIterations=ITERATIONS,
-            erp=0.2,
+            erp=CLOSING_SHARE,
             deterministicOverlappingPairs=1,
             enableFileCaching=0,
             collisionFilterMode=0,  # bodies touch only if each stops at the other

@@ -203,7 +203,7 @@ class Fingers:
         context, shape = self._context, self._context.layout.nut
         names = (f"nut{number}" for number in range(1, len(self._lugs) + 1))
         name = next(name for name in names if name not in self.loose)
-        middle = (0.0, 0.0, (shape.seat_height - shape.hex_height) / 2)
+        middle = (0.0, 0.0, shape.middle_z)
         nut = Item(context, name, loose_nut_urdf(shape), pose or context.layout.homes[name], middle)
         nut.stops_at = Solid.ROOM
         nut.refresh()

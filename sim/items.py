@@ -31,7 +31,7 @@ class Item:
         self.carry: Carry | None = None
         self.stops_at = Solid.ROOM | Solid.STUDS
         self.seated = False  # on a lug, where geometry decides and contact doesn't
-        self._returning = False
+        self.returning = False
         self._lost_for = 0.0
 
     @property
@@ -54,25 +54,21 @@ class Item:
     def put_down(self) -> None:
         if self.carry:
             self.carry.remove()
-        self.carry, self._returning, self._lost_for = None, False, 0.0
+        self.carry, self.returning, self._lost_for = None, False, 0.0
         self.refresh()
 
     def refresh(self) -> None:
         """Brings the whole chain's contacts and sleep into line with what its root is doing."""
         root = self.root
-        ghostly = root.seated or root._returning
+        ghostly = root.seated or root.returning
         for item in root.outward():
             item.body.collide(Solid.LOOSE, Solid.NOTHING if ghostly else item.stops_at)
             item.body.wake(stay_awake=root.carry is not None or root.seated)
 
     def send_home(self) -> None:
         self.pick_up().ease(self.context.layout.homes[self.name], FLIGHT_TIME)
-        self._returning = True
+        self.returning = True
         self.refresh()
-
-    @property
-    def returning(self) -> bool:
-        return self._returning
 
     def fly_home(self) -> None:
         """Call once a frame while it is returning."""

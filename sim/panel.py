@@ -27,17 +27,17 @@ class Panel:
     def sites(self) -> dict[str, Pose]:
         knob = add(room.OIL_LEVER, Y, (self.oil - 0.5) * room.OIL_TRAVEL)
         places = {"oil": knob} | room.TOGGLES
-        return {f"panel.{name}": room.PANEL @ Pose(at) for name, at in places.items()}
+        return {name: room.PANEL @ Pose(at) for name, at in places.items()}
 
     def offers(self, hand: LiveHand) -> Iterator[Offer]:
         if math.dist(hand.pose.position, room.PANEL.position) > 0.4:
             return
-        for site, pose in self.sites().items():
-            name = site.removeprefix("panel.")
+        for name, pose in self.sites().items():
             take = (
                 partial(self._take, hand) if name == "oil" else partial(self._flip, name, hand.side)
             )
-            yield Offer(math.dist(hand.pose.position, pose.position), site, hand.pinch, take)
+            distance = math.dist(hand.pose.position, pose.position)
+            yield Offer(distance, f"panel.{name}", hand.pinch, take)
 
     def update(self, head: Pose | None) -> None:
         if self._lever_hand:

@@ -95,8 +95,8 @@ class Sandbox:
 
         It is read from the other end of the tool than `simulated_torque_nm`, as a check on it.
         """
-        engagement = self._shop.engagement
-        return engagement.drive.grip_torque if engagement and engagement.drive else 0.0
+        drive = self._shop.drive
+        return drive.grip_torque if drive else 0.0
 
     def close(self) -> None:
         if self._workshop:

@@ -25,7 +25,7 @@ def sites_of(shop: Workshop, owner: str) -> dict[str, Pose]:
             "drive": output_mount(chain_end(wrench)),
         }
     if owner == "panel":
-        return {name.removeprefix("panel."): pose for name, pose in shop.panel.sites().items()}
+        return shop.panel.sites()
     if item := shop.mounting.parts.get(owner):
         pose = item.body.pose
         sites = {"grip": pose @ item.part.grip, "input_mount": pose}
@@ -47,8 +47,7 @@ def site(shop: Workshop, name: str) -> Pose:
 
 
 def _load(shop: Workshop) -> float:
-    drive = shop.engagement.drive if shop.engagement else None
-    return drive.frame_load if drive else 0.0
+    return shop.drive.frame_load if shop.drive else 0.0
 
 
 def state(shop: Workshop) -> State:

@@ -9,6 +9,7 @@ from ..urdf import fitting
 from .adjusting import Adjusting
 from .attachments import chain_end, output_mount
 from .context import Context, LiveHand, Offer, Takeable
+from .drive import Drive
 from .engagement import Engagement
 from .engine import Body, Solid
 from .fingers import Fingers
@@ -59,6 +60,11 @@ class Workshop:
         self._since_reach_check = 0.0
         self._returning: list[Item] = []
 
+    @property
+    def drive(self) -> Drive | None:
+        """The turning of a nut, once the socket has eased onto one."""
+        return self.engagement.drive if self.engagement else None
+
     def in_reach(self, hand: LiveHand) -> list[Offer]:
         """What a free hand could take, nearest first."""
         limits = self.context.config.hands
@@ -91,8 +97,7 @@ class Workshop:
         self.fingers.end_frame()
         if self.engagement:
             self.engagement.end_frame()
-            drive = self.engagement.drive
-            self.over_rotation = drive.over_rotation if drive else 0.0
+            self.over_rotation = self.drive.over_rotation if self.drive else 0.0
 
     def _take_nearest(self, hand: LiveHand) -> bool:
         offers = [] if hand.holding else [o for o in self.in_reach(hand) if o.button.pressed]

@@ -63,7 +63,7 @@ def loose_nut_urdf(nut: NutShape) -> str:
         "part.urdf",
         name="nut",
         mass=_nut_mass(nut),
-        middle=(nut.seat_height - nut.hex_height) / 2,
+        middle=nut.middle_z,
         width=nut.across_flats,
         length=nut.seat_height + nut.hex_height,
     )

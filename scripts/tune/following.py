@@ -11,13 +11,12 @@ import numpy as np
 from ...models.mounts import Flags, Floats
 from ...models.pose import Vec
 from ...sim.carry import EASE_TIME
-from ...sim.engine import STEP
+from ...sim.engine import CLOSING_SHARE, STEP
 from .attempts import Controller
 from .rigs import Hold
 from .terms import PERIOD
 from .tracks import as_pose, normalised, stacked
 
-CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 STEPS = round(PERIOD / STEP)
 
 
