@@ -14,8 +14,8 @@ from PIL import Image
 
 from torquewrench.models import Pose, load_config
 from torquewrench.models.events import TorqueBreak
-from torquewrench.models.pose import X, about
-from torquewrench.models.shapes import WrenchShape
+from torquewrench.models.geometry.pose import X, about
+from torquewrench.models.geometry.shapes import WrenchShape
 from torquewrench.models.view import SceneView
 from torquewrench.scripts.plot import save_run_plot
 from torquewrench.scripts.session import Session

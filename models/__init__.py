@@ -3,8 +3,8 @@
 from . import events
 from .config import Config, load_config
 from .errors import InputError, MachineError
-from .pose import Pose
-from .rating import JointRating, rate_joint
+from .fasteners.rating import JointRating, rate_joint
+from .geometry.pose import Pose
 
 __all__ = [
     "Config",

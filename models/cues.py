@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from .terms import Side
+from .enums import Side
 from .view import HandView
 
 

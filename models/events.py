@@ -6,7 +6,7 @@ torque that its nut stands at.
 
 from dataclasses import dataclass
 
-from .terms import Direction, Phase, Side
+from .enums import Direction, Phase, Side
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from .config import Config
+from .geometry.pose import UNTURNED, Pose, Vec, X, Y, Z, about, multiply
+from .geometry.shapes import NutShape, WrenchShape
 from .parts import Part, PartKind, bench_parts
-from .pose import UNTURNED, Pose, Vec, X, Y, Z, about, multiply
-from .shapes import NutShape, WrenchShape
 
 EYES: Vec = (0.0, 0.0, 1.6)  # where the scene suits the user's eyes to be
 WHEEL_CENTRE: Vec = (-0.15, 0.6, 1.2)

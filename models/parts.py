@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from .config.scene import BenchConfig
 from .errors import suggest
-from .pose import Pose
+from .geometry.pose import Pose
 from .units import INCH
 
 STEEL_DENSITY = 7850.0

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .terms import Direction, Phase
+from .enums import Direction, Phase
 
 
 @dataclass(frozen=True, slots=True)

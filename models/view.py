@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from .pose import Pose
+from .enums import Side
+from .geometry.pose import Pose
 from .state import State
-from .terms import Side
 
 
 class Light(StrEnum):

@@ -7,9 +7,9 @@ from typing import Self
 
 from ..models.config import Config
 from ..models.events import Event
-from ..models.inputs import InputFrame
+from ..models.hands.inputs import InputFrame
 from ..sim import Recorder, Recording, Sandbox
-from ..sim.recording import event_to_json, lugs_to_json
+from ..sim.recording.files import event_to_json, lugs_to_json
 from .output import claimed_stem
 
 

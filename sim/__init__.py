@@ -1,8 +1,8 @@
 """The PyBullet world, and what drives and records it. The names here are public."""
 
-from ..models.inputs import Hand, InputFrame
+from ..models.hands.inputs import Hand, InputFrame
 from .operator import Operator
-from .recording import Recorder, Recording
+from .recording.files import Recorder, Recording
 from .sandbox import Sandbox
 
 __all__ = ["Hand", "InputFrame", "Operator", "Recorder", "Recording", "Sandbox"]

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 from ..models.events import TorqueAdjustmentBegin, TorqueAdjustmentEnd, TorqueSettingChanged
-from ..models.pose import Quat, conjugate, multiply, rotate, twist, wrap
-from ..models.shapes import GRIP_IN_WRENCH
+from ..models.geometry.pose import Quat, conjugate, multiply, rotate, twist, wrap
+from ..models.geometry.shapes import GRIP_IN_WRENCH
 from .context import Context
 from .grips import Grip, Grips
 from .wrench import Wrench

@@ -2,8 +2,8 @@
 
 import math
 
+from ..models.geometry.pose import Pose, smoothstep
 from ..models.parts import Part, same_size
-from ..models.pose import Pose, smoothstep
 from ..urdf.fitting import part_urdf
 from .context import Context
 from .docking import SNAP_TIME, twist_from

@@ -2,7 +2,7 @@
 
 import math
 
-from ..models.pose import Pose, Vec, angle_between, smoothstep
+from ..models.geometry.pose import Pose, Vec, angle_between, smoothstep
 from .context import Context
 from .engine import BASE, Body, Constraint
 

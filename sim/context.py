@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 
 from ..models.config import Config
 from ..models.config.scene import HandsConfig
+from ..models.enums import Side
 from ..models.events import Event
+from ..models.hands.tracking import Button, HandTracker
 from ..models.layout import Layout
-from ..models.terms import Side
-from ..models.tracking import Button, HandTracker
 from .engine import World
 
 

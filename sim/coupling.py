@@ -1,6 +1,6 @@
 """The constraints that join the wrench to a nut."""
 
-from ..models.pose import Pose
+from ..models.geometry.pose import Pose
 from ..urdf.fitting import CROSS_INERTIA, SPIN_INERTIA
 from .attachments import chain_of
 from .docking import twist_from

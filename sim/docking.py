@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from ..models.mounts import MountApproach, Offset, Tolerance
-from ..models.pose import Pose, Vec, Z, conjugate, multiply, rotate, twist
+from ..models.geometry.docking import MountApproach, Offset, Tolerance
+from ..models.geometry.pose import Pose, Vec, Z, conjugate, multiply, rotate, twist
 from .context import Context, LiveHand
 from .items import Item
 

@@ -5,11 +5,11 @@ Angles and torques here are in the driving sense, whichever way the selector poi
 
 import math
 
-from ..models.click import Click, Toggle
 from ..models.events import Overtighten, Ratchet, TorqueAchieved, TorqueBreak
-from ..models.pose import Vec, clamp, wrap
-from ..models.ratchet import Pawl
-from ..models.stroke import Stroke
+from ..models.geometry.pose import Vec, clamp, wrap
+from ..models.hands.stroke import Stroke
+from ..models.mechanisms.click import Click, Toggle
+from ..models.mechanisms.ratchet import Pawl
 from .context import Context
 from .coupling import Coupling
 from .engine import RIGID, STEP, Body

@@ -3,8 +3,8 @@
 import math
 
 from ..models.events import LugComplete, LugDisengaged, LugEngaged
-from ..models.mounts import HOME_DEPTH
-from ..models.pose import Pose, add, clamp, multiply, shortest_arc, smoothstep
+from ..models.geometry.docking import HOME_DEPTH
+from ..models.geometry.pose import Pose, add, clamp, multiply, shortest_arc, smoothstep
 from .attachments import chain_names, chain_of
 from .context import Context
 from .docking import SNAP_TIME, twist_from

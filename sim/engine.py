@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..models.errors import MachineError
-from ..models.pose import Pose
+from ..models.geometry.pose import Pose
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
 ITERATIONS = 50  # even, because the solver sweeps its rows in alternate directions

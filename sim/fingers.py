@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ..models.pose import Pose, clamp, conjugate, multiply, twist
+from ..models.geometry.pose import Pose, clamp, conjugate, multiply, twist
 from ..urdf.fitting import loose_nut_urdf
 from .context import Context, LiveHand, Offer
 from .docking import PULL_OFF, SNAP_TIME, Docking, twist_from

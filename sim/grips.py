@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from ..models.enums import Side
 from ..models.events import SecondaryGrip, SecondaryRelease, WrenchGrab, WrenchRelease
-from ..models.pose import (
+from ..models.geometry.pose import (
     Pose,
     Vec,
     multiply,
@@ -16,7 +17,6 @@ from ..models.pose import (
     sub,
     unit,
 )
-from ..models.terms import Side
 from .context import Context, LiveHand, Offer
 from .wrench import Wrench
 

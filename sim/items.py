@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..models import layout as room
 from ..models.events import PartReturned
-from ..models.pose import Pose, Vec, Z
+from ..models.geometry.pose import Pose, Vec, Z
 from .carry import Carry
 from .context import Context
 from .engine import Body, Solid

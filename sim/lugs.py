@@ -1,9 +1,9 @@
 """A stud and its nut: a body whose joint carries the fastener model's resistance."""
 
+from ..models.enums import Phase
 from ..models.events import PhaseChanged, StudFailed, StudYielded
-from ..models.fastener import Fastener
-from ..models.pose import Pose
-from ..models.terms import Phase
+from ..models.fasteners.fastener import Fastener
+from ..models.geometry.pose import Pose
 from ..urdf.fitting import lug_urdf
 from .context import Context
 from .engine import Body, Joint

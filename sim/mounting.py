@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from ..models.enums import Side
 from ..models.events import AttachmentAdded, AttachmentGrab, AttachmentRemoved
+from ..models.geometry.pose import Pose, nearest_on_segment
 from ..models.parts import same_size
-from ..models.pose import Pose, nearest_on_segment
-from ..models.terms import Side
 from .attachments import Attachment, chain_end, chain_names, output_drive, output_mount
 from .context import Context, LiveHand, Offer
 from .docking import PULL_OFF, Docking

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..models import layout as room
+from ..models.enums import Side
 from ..models.events import OilChanged, ToggleFlipped
-from ..models.pose import Pose, Y, add, clamp
-from ..models.terms import Side
-from ..models.tracking import checked
+from ..models.geometry.pose import Pose, Y, add, clamp
+from ..models.hands.tracking import checked
 from .context import Context, LiveHand, Offer
 
 OIL_DETENTS = 10

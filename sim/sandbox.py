@@ -7,9 +7,9 @@ from typing import Self
 from ..models.config import Config
 from ..models.errors import InputError
 from ..models.events import Event
-from ..models.inputs import InputFrame
+from ..models.geometry.pose import Pose
+from ..models.hands.inputs import InputFrame
 from ..models.layout import Layout
-from ..models.pose import Pose
 from ..models.state import State, TorqueSample
 from ..models.view import SceneView
 from . import snapshots

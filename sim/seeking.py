@@ -2,10 +2,10 @@
 
 import math
 
+from ..models.enums import Side
 from ..models.events import LugAligned, LugCandidate, WrongSocket
-from ..models.mounts import HOME_DEPTH, LugApproach, Offset, Push, Tolerance
-from ..models.pose import Pose
-from ..models.terms import Side
+from ..models.geometry.docking import HOME_DEPTH, LugApproach, Offset, Push, Tolerance
+from ..models.geometry.pose import Pose
 from ..models.view import Light
 from .attachments import Attachment, chain_end, output_mount
 from .context import Context

@@ -4,7 +4,7 @@ import math
 from types import MappingProxyType
 
 from ..models.errors import InputError, suggest
-from ..models.pose import Pose
+from ..models.geometry.pose import Pose
 from ..models.state import State, TorqueSample
 from ..models.view import HandShape, HandView, Light, PanelView, SceneView
 from .attachments import chain_end, chain_names, output_drive, output_mount

@@ -2,8 +2,8 @@
 
 import math
 
-from ..models.pose import Pose, Z, clamp, cross, dot, rotate, sub
-from ..models.spring import HandSpring
+from ..models.geometry.pose import Pose, Z, clamp, cross, dot, rotate, sub
+from ..models.hands.spring import HandSpring
 from ..urdf.fitting import swing_urdf
 from .attachments import chain_of
 from .context import Context

@@ -2,9 +2,9 @@
 
 import math
 
+from ..models.enums import Side
 from ..models.events import OilChanged, ToggleFlipped, WheelReset
-from ..models.pose import Pose
-from ..models.terms import Side
+from ..models.geometry.pose import Pose
 from ..urdf import fitting
 from .adjusting import Adjusting
 from .attachments import chain_end, output_mount

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from ..models.collar import Collar
 from ..models.events import DirectionChanged
-from ..models.pose import Pose, Quat, Vec, X, Z, about, add, rotate
-from ..models.shapes import SELECTOR_THROW
+from ..models.geometry.pose import Pose, Quat, Vec, X, Z, about, add, rotate
+from ..models.geometry.shapes import SELECTOR_THROW
+from ..models.mechanisms.collar import Collar
 from ..urdf.fitting import wrench_urdf
 from .context import Context, LiveHand, Offer
 from .engine import RIGID, Joint, bullet

@@ -12,8 +12,8 @@ from dataclasses import replace
 from rig import SOCKET, Rig, moved
 
 from torquewrench.models import Pose
-from torquewrench.models.pose import about, multiply, unit
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
+from torquewrench.models.geometry.pose import about, multiply, unit
 from torquewrench.sim.operator import OperatorStuckError
 
 PAIRS = [

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from torquewrench.models import Pose, load_config
-from torquewrench.models.pose import add, angle_between
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
+from torquewrench.models.geometry.pose import add, angle_between
 from torquewrench.sim import Operator, Sandbox
 
 SOCKET = "socket_19mm"

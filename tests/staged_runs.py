@@ -3,11 +3,11 @@
 import math
 
 from torquewrench.models import Pose, events, load_config
-from torquewrench.models.fastener import Fastener
-from torquewrench.models.inputs import Hand, InputFrame
+from torquewrench.models.enums import Direction, Phase, Side
+from torquewrench.models.fasteners.fastener import Fastener
+from torquewrench.models.hands.inputs import Hand, InputFrame
 from torquewrench.models.state import TorqueSample
-from torquewrench.models.terms import Direction, Phase, Side
-from torquewrench.sim.recording import Recorder
+from torquewrench.sim.recording.files import Recorder
 
 STEP_DEG = 0.25
 IDLE = Hand(Pose((0, 0, 1), (0, 0, 0, 1)))

@@ -1,8 +1,8 @@
 """A run told to a trainer as events and samples alone, which is all that it may depend on."""
 
 from torquewrench.models import events, load_config
+from torquewrench.models.enums import Direction, Phase, Side
 from torquewrench.models.state import LugState, TorqueSample
-from torquewrench.models.terms import Direction, Phase, Side
 from torquewrench.training import Job, Trainer
 
 FRAME = 1 / 90

@@ -1,7 +1,7 @@
 """What the board says, and what is lit, at each step and at the end."""
 
 from ..models.cues import Board, Tone
-from ..models.terms import Direction
+from ..models.enums import Direction
 from .findings import Assessment, Finding, Kind
 from .plan import Plan
 from .progress import Progress

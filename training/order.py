@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..models.order import across_the_hub
+from ..models.fasteners.order import across_the_hub
 
 
 def apart(a: str, b: str, count: int) -> int:

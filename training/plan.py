@@ -2,9 +2,9 @@
 
 from ..models.config import Config
 from ..models.errors import InputError
-from ..models.joint import Joint
+from ..models.fasteners.joint import Joint
+from ..models.geometry.pose import clamp
 from ..models.parts import bench_parts, same_size
-from ..models.pose import clamp
 from ..models.reading import torque_text
 from .job import Job, setting_tolerance
 

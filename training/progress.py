@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..models.enums import Phase
 from ..models.state import LugState
-from ..models.terms import Phase
 from .order import may_follow
 from .plan import Plan
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..models.terms import Phase
+from ..models.enums import Phase
 from .assessor import Assessor
 from .order import best_next
 from .progress import Nut

@@ -2,7 +2,7 @@
 
 from ..models import events
 from ..models.config.wrench import WrenchConfig
-from ..models.terms import Side
+from ..models.enums import Side
 
 
 class Tool:

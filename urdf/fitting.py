@@ -5,10 +5,10 @@ from importlib.resources import files
 from string import Template
 
 from ..models import layout as room
+from ..models.geometry.pose import Vec
+from ..models.geometry.shapes import NutShape, WrenchShape
 from ..models.layout import Layout
 from ..models.parts import STEEL_DENSITY, Part
-from ..models.pose import Vec
-from ..models.shapes import NutShape, WrenchShape
 
 # Masses are true, but these inertias (kg·m²) are a numerical device. An iterative solver can't
 # pass a 1.3 kg handle's load through a 40 g nut of true inertia: the nut slips by tens of degrees.

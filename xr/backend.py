@@ -5,9 +5,9 @@ from typing import Protocol
 
 from ..models.config.feedback import HapticProfile
 from ..models.cues import Cues
+from ..models.enums import Side
 from ..models.events import Event
-from ..models.inputs import InputFrame
-from ..models.terms import Side
+from ..models.hands.inputs import InputFrame
 from ..models.view import SceneView
 from .comfort import ComfortMonitor
 

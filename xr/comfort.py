@@ -3,7 +3,7 @@
 import math
 import warnings
 
-from ..models.pose import Pose, angle_between
+from ..models.geometry.pose import Pose, angle_between
 
 TURN_LIMIT = math.radians(30)  # a second
 SHIFT_LIMIT = 0.10  # in a frame

@@ -2,9 +2,9 @@
 
 import math
 
-from ..joint import Joint
+from ..fasteners.joint import Joint
+from ..geometry.shapes import NutShape, WrenchShape
 from ..parts import bench_parts, check_chain, same_size
-from ..shapes import NutShape, WrenchShape
 from ..units import LENGTH, TORQUE
 from .fastener import FastenerConfig, WheelConfig
 from .fields import ConflictError

@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from ..grades import read_grade
-from ..terms import Direction
-from ..threads import read_thread
+from ..enums import Direction
+from ..fasteners.grades import read_grade
+from ..fasteners.threads import read_thread
 from ..units import LENGTH, TORQUE
 from .fields import Angle, ConflictError, Force, Length, Section, Stiffness, Torque, TorqueRate, key
 

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from ..joint import Joint
+from ..fasteners.joint import Joint
 from .checks import check_bolt_circle, check_collar, check_loads, check_parts
 from .fastener import FastenerConfig, WheelConfig
 from .feedback import FeedbackConfig

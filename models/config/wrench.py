@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from ..pose import Vec, unit
-from ..terms import Direction
+from ..enums import Direction
+from ..geometry.pose import Vec, unit
 from ..units import TORQUE
 from .feedback import HapticProfile
 from .fields import Angle, Force, Length, Mass, Section, Time, Torque, key

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import moderngl
 
 from ...models.config import Config
-from ...models.pose import Pose
+from ...models.geometry.pose import Pose
 from ...models.view import SceneView
 from ...xr.render import Camera, Renderer
 from .frames import Draw

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from ...models.inputs import Hand, InputFrame
-from ...models.pose import Pose
+from ...models.geometry.pose import Pose
+from ...models.hands.inputs import Hand, InputFrame
 from ...models.view import SceneView
 from ...sim import Recorder, Sandbox
 from ...xr.feedback import Haptics, Mixer, Sound

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from ...models.config import Config, load_config
 from ...models.errors import InputError
-from ...models.inputs import InputFrame
+from ...models.fasteners.order import across_the_hub
+from ...models.hands.inputs import InputFrame
 from ...models.layout import Layout
-from ...models.order import across_the_hub
 from ...models.parts import PartKind, same_size
 from ...sim import Sandbox
 from ...sim.operator import Frames, Operator, OperatorStuckError

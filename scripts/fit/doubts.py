@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...models.config import Config
-from ...models.joint import Joint
+from ...models.fasteners.joint import Joint
 from ..traces import Trace
 from .shape import Shape
 

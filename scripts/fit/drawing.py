@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...models.joint import Joint
+from ...models.fasteners.joint import Joint
 from ..plot.measured import draw_readings
 from ..plot.rundown import fold_rundown
 from ..plot.style import BLUE, INK, RED, plain, torque_axes, units_named

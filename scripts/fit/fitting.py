@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...models.config import Config, dump_config, load_config
-from ...models.curve import Floats
 from ...models.errors import InputError
-from ...models.joint import Joint
+from ...models.fasteners.curve import Floats
+from ...models.fasteners.joint import Joint
 from ..traces import Trace
 from .doubts import undetermined, warnings_on
 from .shape import Shape, fit_shape

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
-from ...models.curve import Curve, Floats
+from ...models.fasteners.curve import Curve, Floats
 
 BINS = 500
 UNYIELDED_MARGIN = 1.1  # a joint that didn't yield is taken to be at least this much stronger

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from ...models.config import Config
 from ...models.errors import InputError
-from ...models.rating import rate_joint
-from ...sim.recording import Recording
+from ...models.fasteners.rating import rate_joint
+from ...sim.recording.files import Recording
 from ..output import claimed_stem
 from ..traces import Trace
 from .figures import add_legend, draw_joint_page, draw_runs_page, save_figure

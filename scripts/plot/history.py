@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...models import events
 from ...models.state import TorqueSample
-from ...sim.recording import RecordedFrame, Recording
+from ...sim.recording.files import RecordedFrame, Recording
 
 MOST_POINTS = 8000  # for each lug; past this, the curve is thinned
 _GAP = (math.nan, math.nan, math.nan)

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...models.config import Config
-from ...models.curve import Floats
-from ...models.joint import ATTACHMENT_ANGLE, Joint
-from ...models.terms import Phase
+from ...models.enums import Phase
+from ...models.fasteners.curve import Floats
+from ...models.fasteners.joint import ATTACHMENT_ANGLE, Joint
 from .rundown import fold_rundown
 from .style import BLUE, GREEN, GREY, INK, RED, SMALL, torque_axes, units_named
 

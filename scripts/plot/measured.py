@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...models.config import Config
-from ...models.curve import Floats
-from ...models.joint import Joint
+from ...models.fasteners.curve import Floats
+from ...models.fasteners.joint import Joint
 from .rundown import fold_rundown
 from .style import plain, torque_axes, units_named
 

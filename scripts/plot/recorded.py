@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...models.errors import InputError, suggest
-from ...sim.recording import Recording
+from ...sim.recording.files import Recording
 from .history import LugHistory, Point, read_lugs
 from .rundown import fold_rundown
 from .style import BLUE, GREY, INK, RED, RUN_COLOURS, SMALL, torque_axes, units_named

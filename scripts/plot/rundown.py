@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ...models.curve import Floats
+from ...models.fasteners.curve import Floats
 from .style import INK
 
 LEAD_IN = 0.12  # of the loaded angle, shown at full scale before the seat

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ...models.config import Config
-from ...models.joint import Joint
-from ...sim.recording import Recording
+from ...models.fasteners.joint import Joint
+from ...sim.recording.files import Recording
 from ..output import whole_file
 from .joint import friction_extremes, phase_edges, whole_curve_angles
 from .style import Units

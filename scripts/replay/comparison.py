@@ -7,8 +7,8 @@ from typing import Any
 
 from ...models.config import Config, dump_config
 from ...models.events import Event, WheelReset
-from ...models.inputs import InputFrame
-from ...sim.recording import Recording, event_to_json
+from ...models.hands.inputs import InputFrame
+from ...sim.recording.files import Recording, event_to_json
 
 
 class Original:

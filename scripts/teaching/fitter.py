@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...models.order import across_the_hub
-from ...models.terms import Phase
+from ...models.enums import Phase
+from ...models.fasteners.order import across_the_hub
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames
 from ...training.plan import Plan

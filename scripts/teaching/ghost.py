@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from time import perf_counter
 
-from ...models.pose import Pose, add, clamp, smoothstep, sub
-from ...models.terms import Side
+from ...models.enums import Side
+from ...models.geometry.pose import Pose, add, clamp, smoothstep, sub
 from ...models.view import HandView
 from ...sim import Sandbox
 from ...training.plan import Plan

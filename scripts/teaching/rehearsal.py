@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ...models.config import Config, load_config
-from ...models.inputs import InputFrame
-from ...models.pose import Pose
-from ...models.terms import Side
+from ...models.enums import Side
+from ...models.geometry.pose import Pose
+from ...models.hands.inputs import InputFrame
 from ...models.view import HandShape, HandView
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, OperatorStuckError

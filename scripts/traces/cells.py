@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ...models.curve import Floats
+from ...models.fasteners.curve import Floats
 
 SPACES = " "
 _SEPARATORS = (";", "\t", "|", ",", SPACES)

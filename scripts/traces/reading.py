@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ...models.config.documents import shorten
-from ...models.curve import Floats
 from ...models.errors import InputError
+from ...models.fasteners.curve import Floats
 from ...models.text import read_text
-from ...sim.recording import FORMAT
+from ...sim.recording.files import FORMAT
 from .cells import CellError, find_separator, is_number, read_numbers, split_rows
 from .columns import Quantity, angle_quantity, torque_quantity
 from .tables import Table, find_tables

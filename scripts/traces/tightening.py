@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import median_filter
 
-from ...models.curve import Floats
+from ...models.fasteners.curve import Floats
 
 FEWEST_READINGS = 10
 MAIN_SHARE = 0.8  # the first tightening to reach this share of the highest torque is the one

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...models.config.tuning import NoiseConfig
-from ...models.mounts import Flags, Floats
-from ...models.pose import Pose
+from ...models.geometry.docking import Flags, Floats
+from ...models.geometry.pose import Pose
 from ...sim.operator.noise import SWAY_SHARE
 from .paths import Planner
 from .rigs import Hold, Rig

@@ -9,7 +9,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, LogNorm, Normal
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from ...models.mounts import Flags, Floats
+from ...models.geometry.docking import Flags, Floats
 from ..plot.figures import add_legend
 from ..plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, SMALL
 from .rates import Rate

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...models.mounts import Flags, Floats
-from ...models.pose import Vec
+from ...models.geometry.docking import Flags, Floats
+from ...models.geometry.pose import Vec
 from ...sim.carry import EASE_TIME
 from ...sim.engine import CLOSING_SHARE, STEP
 from .attempts import Controller

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.mounts import Flags, Floats, LugApproach, MountApproach, Offset, Tolerance
-from ...models.pose import Pose, Z
+from ...models.geometry.docking import Flags, Floats, LugApproach, MountApproach, Offset, Tolerance
+from ...models.geometry.pose import Pose, Z
 from ...sim.docking import nearest
 from .attempts import Attempts
 from .following import trail

@@ -9,10 +9,10 @@ from os import PathLike
 import numpy as np
 
 from ...models.config import Config
+from ...models.enums import Side
 from ...models.errors import InputError
-from ...models.pose import Vec
-from ...models.terms import Side
-from ...models.tracking import checked
+from ...models.geometry.pose import Vec
+from ...models.hands.tracking import checked
 from ...sim import Recording
 from .spectrum import Powers, split
 

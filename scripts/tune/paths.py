@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...models.mounts import Floats
-from ...models.shapes import NutShape
+from ...models.geometry.docking import Floats
+from ...models.geometry.shapes import NutShape
 from .rigs import Rig
 from .terms import PERIOD, Kind, Pair
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...models.errors import InputError
 from ...models.events import AttachmentAdded, Event, LugEngaged, PhaseChanged
-from ...models.inputs import Hand, InputFrame
-from ...models.pose import Pose, add, angle_between, smoothstep
+from ...models.geometry.pose import Pose, add, angle_between, smoothstep
+from ...models.hands.inputs import Hand, InputFrame
 from ...sim import Sandbox
 from ...sim.docking import SNAP_TIME
 from .attempts import Attempts, Controller

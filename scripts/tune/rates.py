@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaincinv
 
-from ...models.mounts import Floats
+from ...models.geometry.docking import Floats
 
 CONFIDENCE = 0.95
 

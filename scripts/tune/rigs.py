@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 
 from ...models.config import Config, load_config
+from ...models.geometry.pose import Pose, Vec, X, about
 from ...models.layout import Layout
 from ...models.parts import Part, same_size
-from ...models.pose import Pose, Vec, X, about
 from ...sim import Sandbox
 from ...sim.items import Item
 from ...sim.wrench import Wrench

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...models.config import Config
 from ...models.errors import InputError
-from ...models.mounts import Flags, Floats, Tolerance
+from ...models.geometry.docking import Flags, Floats, Tolerance
 from .attempts import make_attempts
 from .judging import counted, judge
 from .rates import Rate

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...models.mounts import Floats
+from ...models.geometry.docking import Floats
 
 BAND = (0.65, 1.45)  # of the tremor's middle frequency
 GUARD = 0.55  # of the band's lower edge: from here up to it, only abrupt movement has much power

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from ...models.config import Config
 from ...models.errors import InputError, suggest
-from ...models.mounts import Tolerance
+from ...models.geometry.docking import Tolerance
 
 RATE_HZ = 90.0
 PERIOD = 1 / RATE_HZ

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...models.mounts import Floats
-from ...models.pose import Pose
+from ...models.geometry.docking import Floats
+from ...models.geometry.pose import Pose
 
 
 def as_pose(positions: Floats, orientations: Floats) -> Pose:

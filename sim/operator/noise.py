@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from ...models.config.tuning import NoiseConfig
-from ...models.pose import Pose, Vec, add, multiply, normalised
+from ...models.geometry.pose import Pose, Vec, add, multiply, normalised
 
 SWAY_SHARE = 0.2  # of the aiming error: how far a hand that means to be still drifts
 

@@ -7,10 +7,20 @@ from random import Random
 
 from ...models import layout as room
 from ...models.config.tuning import NoiseConfig
+from ...models.enums import Side
 from ...models.events import Event
-from ...models.inputs import Hand, InputFrame
-from ...models.pose import Pose, X, Z, about, add, angle_between, multiply, normalised, smoothstep
-from ...models.terms import Side
+from ...models.geometry.pose import (
+    Pose,
+    X,
+    Z,
+    about,
+    add,
+    angle_between,
+    multiply,
+    normalised,
+    smoothstep,
+)
+from ...models.hands.inputs import Hand, InputFrame
 from ..sandbox import Sandbox
 from .noise import HandNoise
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from ...models import events
-from ...models.order import across_the_hub
+from ...models.enums import Direction, Phase, Side
+from ...models.fasteners.order import across_the_hub
+from ...models.geometry.pose import Pose, Z, clamp, multiply, shortest_arc
 from ...models.parts import same_size
-from ...models.pose import Pose, Z, clamp, multiply, shortest_arc
-from ...models.terms import Direction, Phase, Side
 from ...models.units import DEGREE
 from ..sandbox import Sandbox
 from .puppet import RESTING, Frames, OperatorStuckError, Puppet

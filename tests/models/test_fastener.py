@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from torquewrench.models import load_config, rate_joint
-from torquewrench.models.fastener import Fastener
-from torquewrench.models.joint import Joint
-from torquewrench.models.terms import Phase
+from torquewrench.models.enums import Phase
+from torquewrench.models.fasteners.fastener import Fastener
+from torquewrench.models.fasteners.joint import Joint
 
 DEFAULT = load_config()
 RATING = rate_joint(DEFAULT)

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from torquewrench.models import load_config, rate_joint
-from torquewrench.models.curve import Curve
-from torquewrench.models.joint import Joint
-from torquewrench.models.threads import read_thread
+from torquewrench.models.fasteners.curve import Curve
+from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.threads import read_thread
 from torquewrench.models.units import INCH
 
 

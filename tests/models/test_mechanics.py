@@ -9,10 +9,10 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 
 from torquewrench.models import Pose, load_config
-from torquewrench.models.collar import Collar
-from torquewrench.models.mounts import LugApproach, MountApproach, Offset, Tolerance
-from torquewrench.models.order import across_the_hub
-from torquewrench.models.pose import normalised
+from torquewrench.models.fasteners.order import across_the_hub
+from torquewrench.models.geometry.docking import LugApproach, MountApproach, Offset, Tolerance
+from torquewrench.models.geometry.pose import normalised
+from torquewrench.models.mechanisms.collar import Collar
 
 vectors = st.tuples(*[st.floats(-2, 2)] * 3)
 turns = st.tuples(*[st.floats(-1, 1)] * 4).filter(lambda q: math.hypot(*q) > 0.1).map(normalised)

@@ -10,7 +10,7 @@ import pytest
 
 from torquewrench.models import MachineError, load_config
 from torquewrench.models.cues import Cues, Tone
-from torquewrench.models.pose import angle_between
+from torquewrench.models.geometry.pose import angle_between
 from torquewrench.scripts import live as loop
 from torquewrench.scripts.session import Session
 from torquewrench.sim import Operator

@@ -12,7 +12,7 @@ from torquewrench.models import load_config
 from torquewrench.scripts.replay.command import run_replay
 from torquewrench.scripts.replay.wording import describe
 from torquewrench.sim import Operator, Recorder, Recording, Sandbox
-from torquewrench.sim.recording import CutRecordingWarning, event_to_json
+from torquewrench.sim.recording.files import CutRecordingWarning, event_to_json
 
 ABOUT = {"seed": 3, "notes": "long " * 6000}
 START = {

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 from rig import EXTENSIONS, SOCKET, UP, mm_between, off_mount
 
-from torquewrench.models.pose import dot
+from torquewrench.models.geometry.pose import dot
 
 DOWN_ADAPTER, SMALL_SOCKET = "adapter_1_2in_to_3_8in", "socket_19mm_3_8in_drive"
 

@@ -7,7 +7,7 @@ from pytest import approx
 from rig import SOCKET, mm_between, moved, off_mount
 
 from torquewrench.models import Pose
-from torquewrench.models.pose import Z, dot, twist
+from torquewrench.models.geometry.pose import Z, dot, twist
 
 
 def lined_up(rig, **error):

@@ -9,7 +9,7 @@ from rig import UP, mm_between, off_mount
 
 from torquewrench.models import Pose
 from torquewrench.models import layout as room
-from torquewrench.models.pose import Y, rotate, shortest_arc, sub, unit
+from torquewrench.models.geometry.pose import Y, rotate, shortest_arc, sub, unit
 
 
 def start_nut(rig, nut, lug):

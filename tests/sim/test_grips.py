@@ -9,8 +9,8 @@ from rig import EXTENSIONS, SOCKET, UP, degrees_between, mm_between, moved
 
 from torquewrench.models import Pose
 from torquewrench.models import layout as room
-from torquewrench.models.pose import X, Y, about, multiply
-from torquewrench.models.shapes import FIST_RADIUS
+from torquewrench.models.geometry.pose import X, Y, about, multiply
+from torquewrench.models.geometry.shapes import FIST_RADIUS
 from torquewrench.sim import Hand
 
 PRIMARY, SECONDARY = "wrench.primary_grip", "wrench.secondary_grip"

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from torquewrench.models import InputError, Pose, load_config
 from torquewrench.sim import Hand, InputFrame, Recorder, Recording, Sandbox
-from torquewrench.sim.recording import CutRecordingWarning
+from torquewrench.sim.recording.files import CutRecordingWarning
 
 
 def record(path, meanwhile=None):

@@ -7,7 +7,7 @@ from pytest import approx
 from rig import UP, degrees_between, mm_between, off_mount
 
 from torquewrench.models import Pose
-from torquewrench.models.pose import Y, about, twist
+from torquewrench.models.geometry.pose import Y, about, twist
 
 PRIMARY, SECONDARY = "wrench.primary_grip", "wrench.secondary_grip"
 

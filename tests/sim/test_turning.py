@@ -8,8 +8,8 @@ from pytest import approx
 from rig import EXTENSIONS, SOCKET, degrees_between, mm_between
 
 from torquewrench.models import Pose
-from torquewrench.models.fastener import Fastener
-from torquewrench.models.pose import X, Y, Z, about, multiply
+from torquewrench.models.fasteners.fastener import Fastener
+from torquewrench.models.geometry.pose import X, Y, Z, about, multiply
 
 
 def fold_deg(rig):

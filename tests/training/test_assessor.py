@@ -2,7 +2,7 @@ import pytest
 from told_run import STAR, Told
 
 from torquewrench.models import events
-from torquewrench.models.terms import Phase
+from torquewrench.models.enums import Phase
 
 LUGS = [f"lug{number}" for number in range(1, 6)]
 TWO_STAGES = {"stages": ["50 %"]}

@@ -1,6 +1,6 @@
 import pytest
 
-from torquewrench.models.order import across_the_hub
+from torquewrench.models.fasteners.order import across_the_hub
 from torquewrench.training.order import best_next, may_follow
 
 

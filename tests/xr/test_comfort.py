@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from torquewrench.models.pose import Pose, Z, about
+from torquewrench.models.geometry.pose import Pose, Z, about
 from torquewrench.xr.comfort import ComfortMonitor, ComfortWarning
 
 pytestmark = pytest.mark.filterwarnings("error")

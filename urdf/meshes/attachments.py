@@ -2,8 +2,8 @@
 
 import math
 
+from ...models.geometry.pose import Pose
 from ...models.parts import Part, PartKind
-from ...models.pose import Pose
 from .finishes import BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import POINT, ball, circle, lathe, polygon, ring, skin, sweep

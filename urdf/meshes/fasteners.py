@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...models.config.fastener import FastenerConfig
-from ...models.shapes import NutShape
+from ...models.geometry.shapes import NutShape
 from .finishes import BORE, CHROME, FRACTURE, ZINC, Finish
 from .mesh import COLOUR, Mesh, join
 from .solids import POINT, circle, lathe, polygon, ring, skin

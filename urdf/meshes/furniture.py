@@ -6,8 +6,8 @@ their own that is drawn at the floor's height.
 
 import math
 
+from ...models.geometry.pose import Vec, add
 from ...models.layout import BENCH_TOP, BENCH_X, BENCH_Y, BOARD, BOARD_SIZE, TRAY_X, TRAY_Y, Layout
-from ...models.pose import Vec, add
 from .finishes import BLUE_PAINT, DARK_PAINT, RED_PAINT, RUBBER, SATIN, WOOD, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import ball, box, cylinder, rod

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.pose import Pose, Vec, X, Y, Z, rotate
+from ...models.geometry.pose import Pose, Vec, X, Y, Z, rotate
 from .finishes import Finish
 
 Floats = NDArray[np.float64]

@@ -2,7 +2,7 @@
 
 import math
 
-from ...models.pose import Pose, X, Y, about
+from ...models.geometry.pose import Pose, X, Y, about
 from .finishes import BLUE_PAINT, DARK_PAINT, GREY_PAINT, RED_PAINT, RUBBER, WOOD, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import box, cylinder, lathe, rod, skin

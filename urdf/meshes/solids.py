@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...models.pose import Pose, Vec, Y, Z, about, shortest_arc, sub, unit
+from ...models.geometry.pose import Pose, Vec, Y, Z, about, shortest_arc, sub, unit
 from .finishes import Finish
 from .mesh import Floats, Mesh
 

@@ -7,7 +7,7 @@ half of a white line is on that end and the other on the barrel, so the line spl
 import math
 
 from ...models.config.wrench import WrenchConfig
-from ...models.shapes import WrenchShape
+from ...models.geometry.shapes import WrenchShape
 from .finishes import BLACK_GLOSS, STEEL, Finish
 from .mesh import Mesh
 from .solids import box

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ...models.config.wrench import WrenchConfig
-from ...models.pose import Pose
-from ...models.shapes import WrenchShape
+from ...models.geometry.pose import Pose
+from ...models.geometry.shapes import WrenchShape
 from .attachments import square_drive
 from .finishes import (
     BLACK_GLOSS,

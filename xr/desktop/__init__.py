@@ -5,7 +5,7 @@ from typing import Protocol, runtime_checkable
 
 from ...models.config import Config
 from ...models.errors import MachineError
-from ...models.inputs import InputFrame
+from ...models.hands.inputs import InputFrame
 from ...sim import Sandbox
 from ..backend import Backend
 

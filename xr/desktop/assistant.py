@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...models.inputs import InputFrame
-from ...models.terms import Phase
+from ...models.enums import Phase
+from ...models.hands.inputs import InputFrame
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, OperatorStuckError
 from .errands import Errands, RefusedError

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from ...models.config import Config
 from ...models.config.feedback import HapticProfile
 from ...models.cues import Cues
+from ...models.enums import Side
 from ...models.events import Event, TorqueBreak
-from ...models.inputs import InputFrame
-from ...models.pose import clamp, sub
-from ...models.terms import Side
+from ...models.geometry.pose import clamp, sub
+from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from ...sim import Sandbox
 from ..window import Window

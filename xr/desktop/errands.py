@@ -4,8 +4,8 @@ import math
 
 from ...models import events
 from ...models import layout as room
+from ...models.geometry.pose import Pose, X, Y, about, rotate
 from ...models.parts import PartKind, check_chain, same_size, size_label
-from ...models.pose import Pose, X, Y, about, rotate
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames
 from ...sim.operator.puppet import RESTING

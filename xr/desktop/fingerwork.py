@@ -3,9 +3,9 @@
 import math
 
 from ...models import events
-from ...models.pose import Pose, Z, multiply, shortest_arc
+from ...models.enums import Phase
+from ...models.geometry.pose import Pose, Z, multiply, shortest_arc
 from ...models.state import LugState
-from ...models.terms import Phase
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames
 from .errands import RefusedError

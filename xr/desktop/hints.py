@@ -5,11 +5,11 @@ from typing import NamedTuple
 from ...models import events
 from ...models.config import Config
 from ...models.cues import Tone
+from ...models.enums import Direction, Phase
+from ...models.fasteners.order import across_the_hub
 from ...models.layout import Layout
-from ...models.order import across_the_hub
 from ...models.parts import same_size
 from ...models.reading import torque_text
-from ...models.terms import Direction, Phase
 from ...models.view import SceneView
 from .fingerwork import far_from_its_seat
 from .targets import holds_wrench

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ...models.cues import Cues
-from ...models.inputs import InputFrame
+from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from .gestures import Gesture, Key, Press
 from .hints import Hint

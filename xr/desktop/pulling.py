@@ -3,7 +3,7 @@
 import math
 
 from ...models.events import Event, TorqueBreak
-from ...models.pose import clamp
+from ...models.geometry.pose import clamp
 from ...models.units import DEGREE
 from ...sim import Operator, Sandbox
 

@@ -6,7 +6,7 @@ import moderngl
 
 from ...models.config import Config
 from ...models.cues import Cues
-from ...models.shapes import WrenchShape
+from ...models.geometry.shapes import WrenchShape
 from ...models.view import Light, SceneView
 from ..render import Overlay, Renderer, Sheet
 from . import hud

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...models import layout as room
+from ...models.geometry.pose import Pose, Vec, Y, add, nearest_on_segment
 from ...models.layout import Layout
 from ...models.parts import Part, PartKind, same_size, size_label
-from ...models.pose import Pose, Vec, Y, add, nearest_on_segment
 from ...models.view import SceneView
 from .viewpoint import Lens, Pixel
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from ...models import events
-from ...models.pose import Pose, Z, clamp, multiply, shortest_arc
+from ...models.geometry.pose import Pose, Z, clamp, multiply, shortest_arc
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames
 from .errands import RefusedError

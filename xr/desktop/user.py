@@ -1,8 +1,8 @@
 """What the user's mouse and keys mean for the hands."""
 
 from ...models.cues import Cues, Tone
-from ...models.inputs import InputFrame
-from ...models.pose import wrap
+from ...models.geometry.pose import wrap
+from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from ...sim import Sandbox
 from .assistant import Assistant

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from ...models.pose import Pose, Vec, X, about, add, clamp
-from ...models.shapes import WrenchShape
+from ...models.geometry.pose import Pose, Vec, X, about, add, clamp
+from ...models.geometry.shapes import WrenchShape
 from ..render.camera import NEAR, Camera
 
 Pixel = tuple[float, float]  # from the bottom left corner

@@ -8,7 +8,7 @@ from ...models import events as e
 from ...models.config import Config
 from ...models.config.feedback import HapticProfile
 from ...models.cues import Tone
-from ...models.terms import Side
+from ...models.enums import Side
 from ...models.view import SceneView
 
 SHORTEST_PULSE = 0.02  # Virtual Desktop stretches shorter ones to this

@@ -5,7 +5,7 @@ from threading import Lock
 
 import numpy as np
 
-from ...models.pose import Vec, clamp
+from ...models.geometry.pose import Vec, clamp
 from .synthesis import Samples, synthesise
 
 ARM_LENGTH = 0.6  # anything nearer is at full level

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ...models import events as e
 from ...models.cues import Tone
+from ...models.geometry.pose import Pose, Vec, X, about
 from ...models.layout import BOARD, EYES, OIL_LEVER, PANEL, TOGGLES
-from ...models.pose import Pose, Vec, X, about
 from ...models.view import SceneView
 from .mixer import Mixer
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...models.terms import Side
+from ...models.enums import Side
 from .api import xr
 
 TOUCH = "/interaction_profiles/oculus/touch_controller"  # a Quest 3's Touch Plus answers to it

@@ -3,8 +3,8 @@
 import math
 from enum import Enum, auto
 
+from ...models.geometry.pose import ORIGIN, Pose, X, Z, about, multiply, rotate, sub
 from ...models.layout import EYES
-from ...models.pose import ORIGIN, Pose, X, Z, about, multiply, rotate, sub
 
 Z_UP = Pose(ORIGIN, about(X, math.pi / 2))  # OpenXR's (x, y, z) is the world's (x, −z, y)
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...models.errors import MachineError
-from ...models.pose import Pose
+from ...models.geometry.pose import Pose
 
 os.environ.setdefault("XR_LOADER_DEBUG", "none")  # or it takes five lines to say "no runtime"
 os.environ.setdefault("OXR_NO_PRINTING", "1")  # Monado and WiVRn repeat each error that they return

@@ -9,11 +9,11 @@ from typing import Any
 from ...models.config import Config
 from ...models.config.feedback import HapticProfile
 from ...models.cues import Cues
+from ...models.enums import Side
 from ...models.errors import MachineError
 from ...models.events import Event
-from ...models.inputs import InputFrame
-from ...models.pose import Pose
-from ...models.terms import Side
+from ...models.geometry.pose import Pose
+from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from ..render import Camera, Renderer
 from ..window import Window

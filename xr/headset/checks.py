@@ -8,8 +8,8 @@ from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
 from ...models.config import Config
+from ...models.enums import Side
 from ...models.errors import MachineError
-from ...models.terms import Side
 from ..feedback import Speaker
 from ..render import Renderer
 from ..window import Window

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...models.config.feedback import HapticProfile
-from ...models.inputs import Hand
-from ...models.pose import Pose
-from ...models.terms import Side
+from ...models.enums import Side
+from ...models.geometry.pose import Pose
+from ...models.hands.inputs import Hand
 from .actions import Actions
 from .api import check, raw, xr
 from .lifecycle import Lifecycle

@@ -9,7 +9,7 @@ from typing import Any
 import moderngl
 
 from ...models.errors import MachineError
-from ...models.pose import Pose
+from ...models.geometry.pose import Pose
 from ..render.gpu import refusal_explained, unbind_framebuffer
 from ..window import Window
 from .api import check, pose_of, raw, xr

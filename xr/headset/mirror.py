@@ -3,7 +3,7 @@
 import math
 from time import perf_counter
 
-from ...models.pose import clamp
+from ...models.geometry.pose import clamp
 from ..render import Renderer
 from ..render.canvas import Area
 from ..window import Window

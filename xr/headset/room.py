@@ -4,9 +4,9 @@ import warnings
 from ctypes import byref
 from typing import Any
 
+from ...models.geometry.pose import Pose, clamp
+from ...models.hands.tracking import checked
 from ...models.layout import EYES
-from ...models.pose import Pose, clamp
-from ...models.tracking import checked
 from ..comfort import ComfortMonitor
 from .anchor import Anchor
 from .api import check, pose_of, raw, xr

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from ...models.pose import Pose
+from ...models.geometry.pose import Pose
 from ...urdf.meshes.mesh import Mesh, join
 from .gpu import Holdings, Unit, uniform, vertex_array
 

@@ -2,10 +2,10 @@
 
 from ...models.config import Config
 from ...models.cues import Board, Tone
+from ...models.enums import Direction
 from ...models.layout import BOARD, BOARD_SIZE
 from ...models.parts import size_label
 from ...models.reading import torque_text
-from ...models.terms import Direction
 from .glyphs import text_width, wrap_text
 from .prints import Print
 from .sheet import BLACK, WHITE, Sheet

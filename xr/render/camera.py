@@ -4,7 +4,7 @@ import math
 import struct
 from typing import NamedTuple
 
-from ...models.pose import Pose, Vec, X, Y, Z, about, dot, multiply, rotate, sub
+from ...models.geometry.pose import Pose, Vec, X, Y, Z, about, dot, multiply, rotate, sub
 
 NEAR, FAR = 0.03, 20.0
 _MATRIX = struct.Struct("16f")

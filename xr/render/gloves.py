@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ...models.pose import Pose, X, clamp, dot, multiply, rotate, shortest_arc, smoothstep
-from ...models.shapes import WrenchShape
-from ...models.terms import Side
+from ...models.enums import Side
+from ...models.geometry.pose import Pose, X, clamp, dot, multiply, rotate, shortest_arc, smoothstep
+from ...models.geometry.shapes import WrenchShape
 from ...models.view import HandShape, HandView, SceneView
 from ...urdf.meshes.hands import right_hand
 from .batches import Catalogue, Draw, Span

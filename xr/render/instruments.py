@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from ...models.config import Config
 from ...models.cues import Cues
+from ...models.geometry.pose import Pose, Y, add, clamp
 from ...models.layout import DIAL, DIAL_RADIUS, OIL_LEVER, OIL_TRAVEL, PANEL, TOGGLES
-from ...models.pose import Pose, Y, add, clamp
 from ...models.reading import unit_of
 from ...models.view import SceneView
 from ...urdf.meshes import panel

@@ -4,12 +4,12 @@ import math
 
 from ...models.config import Config
 from ...models.config.wrench import WrenchConfig
+from ...models.enums import Direction
+from ...models.geometry.pose import Pose, X, about
+from ...models.geometry.shapes import WrenchShape
 from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
 from ...models.parts import Part, PartKind, same_size, size_label
-from ...models.pose import Pose, X, about
 from ...models.reading import torque_text, unit_of
-from ...models.shapes import WrenchShape
-from ...models.terms import Direction
 from ...models.units import INCH
 from ...urdf.meshes.attachments import STAMP_BAND
 from ...urdf.meshes.wheel import BADGE_Z, SEAT_RING, SIDEWALL, SIDEWALL_Z, WheelRadii

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import moderngl
 import numpy as np
 
-from ...models.pose import Pose, Vec, X, Y, Z, about, multiply, unit
+from ...models.geometry.pose import Pose, Vec, X, Y, Z, about, multiply, unit
 from .camera import Camera
 from .gpu import Holdings, Unit
 

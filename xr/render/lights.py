@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
+from ...models.geometry.pose import Pose, Vec, X, Z, about, add
 from ...models.layout import OIL_LEVER, PANEL, TOGGLES, Layout
-from ...models.pose import Pose, Vec, X, Z, about, add
 from ...models.view import Light, SceneView
 from ...urdf.meshes import markers
 from .batches import Catalogue, Draw, Tint

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ...models.config import Config
+from ...models.enums import Phase
 from ...models.layout import Layout
-from ...models.terms import Phase
 from ...models.view import SceneView
 from ...urdf.meshes import fasteners
 from .batches import Catalogue, Draw, Tint

@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.pose import Pose, X, Y, Z, rotate
+from ...models.geometry.pose import Pose, X, Y, Z, rotate
 from ...urdf.meshes.mesh import Floats
 from .batches import Draw, Pass, Span
 from .glyphs import ATLAS_SIZE, atlas

@@ -8,9 +8,9 @@ import math
 from typing import NamedTuple
 
 from ...models.config.wrench import WrenchConfig
-from ...models.pose import Pose, X, about
+from ...models.geometry.pose import Pose, X, about
+from ...models.geometry.shapes import WrenchShape
 from ...models.reading import unit_of
-from ...models.shapes import WrenchShape
 from ...urdf.meshes.wrench import NOSE, collar_travel, nose_radii, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather

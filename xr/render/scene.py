@@ -2,8 +2,8 @@
 
 from ...models.config import Config
 from ...models.cues import Board, Cues
+from ...models.geometry.pose import Pose
 from ...models.layout import PANEL, Layout
-from ...models.pose import Pose
 from ...models.view import SceneView
 from ...urdf.meshes.furniture import feet, furniture
 from ...urdf.meshes.mesh import join

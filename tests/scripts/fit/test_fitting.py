@@ -7,7 +7,7 @@ from machine import torquewrench, torquewrench_json
 from synthetic_traces import SHAPES, Bolt, random_bolt, softplus
 
 from torquewrench.models import InputError, load_config, rate_joint
-from torquewrench.models.joint import Joint
+from torquewrench.models.fasteners.joint import Joint
 from torquewrench.scripts.fit import Trace, fit_trace, read_trace
 from torquewrench.sim import Operator, Sandbox
 

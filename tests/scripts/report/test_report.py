@@ -8,12 +8,12 @@ import pytest
 from machine import torquewrench, torquewrench_json
 
 from torquewrench.models import InputError, load_config
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
 from torquewrench.scripts.report.command import write_report
 from torquewrench.scripts.teaching.fitter import Fitter
 from torquewrench.scripts.teaching.lesson import Lesson, about_training
 from torquewrench.sim import Recorder, Recording, Sandbox
-from torquewrench.sim.recording import CutRecordingWarning
+from torquewrench.sim.recording.files import CutRecordingWarning
 from torquewrench.training import Job, Mode
 
 TITLE = '<script>alert("x")</script> & Sons'

@@ -2,7 +2,7 @@ import math
 from contextlib import closing
 
 from torquewrench.models import load_config
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
 from torquewrench.scripts.teaching.lesson import Lesson
 from torquewrench.scripts.teaching.mistakes import Bungler
 from torquewrench.sim import Operator, Sandbox

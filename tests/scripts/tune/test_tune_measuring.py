@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from torquewrench.models import InputError, Pose, load_config
-from torquewrench.models.pose import add
+from torquewrench.models.geometry.pose import add
 from torquewrench.scripts.tune import measure_noise
 from torquewrench.sim import Hand, InputFrame, Operator, Recorder, Sandbox
 from torquewrench.sim.operator.noise import HandNoise

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from torquewrench.models import load_config
+from torquewrench.models.geometry.shapes import FIST_RADIUS
 from torquewrench.models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
-from torquewrench.models.shapes import FIST_RADIUS
 from torquewrench.models.view import HandShape
 from torquewrench.urdf.meshes import fasteners, markers, panel
 from torquewrench.urdf.meshes.attachments import attachment

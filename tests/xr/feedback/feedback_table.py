@@ -5,7 +5,7 @@ from functools import cache
 
 from torquewrench.models import events as e
 from torquewrench.models import load_config
-from torquewrench.models.terms import Direction, Side
+from torquewrench.models.enums import Direction, Side
 from torquewrench.sim import Sandbox
 
 CHAIN = ("socket_19mm",)

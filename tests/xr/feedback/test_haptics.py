@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from torquewrench.models import load_config
 from torquewrench.models.cues import Tone
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
 from torquewrench.xr.feedback import Haptics
 
 CONFIG = load_config()

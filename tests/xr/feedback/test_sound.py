@@ -7,8 +7,8 @@ import pytest
 from feedback_table import events, view
 
 from torquewrench.models.cues import Tone
+from torquewrench.models.geometry.pose import Pose, X, Z, about, add, multiply
 from torquewrench.models.layout import EYES
-from torquewrench.models.pose import Pose, X, Z, about, add, multiply
 from torquewrench.xr.feedback import Mixer, Sound
 from torquewrench.xr.feedback.synthesis import RECIPES
 

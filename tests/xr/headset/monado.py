@@ -10,9 +10,9 @@ import time
 import numpy as np
 
 from torquewrench.models import Pose
-from torquewrench.models.inputs import Hand
+from torquewrench.models.enums import Side
+from torquewrench.models.hands.inputs import Hand
 from torquewrench.models.layout import EYES
-from torquewrench.models.terms import Side
 from torquewrench.xr.headset.anchor import Z_UP
 
 PACKET_SIZE = 376

@@ -22,9 +22,9 @@ from monado import (
     wait_until,
 )
 
+from torquewrench.models.enums import Side
+from torquewrench.models.geometry.pose import Pose, X, Z, about, multiply, rotate
 from torquewrench.models.layout import EYES
-from torquewrench.models.pose import Pose, X, Z, about, multiply, rotate
-from torquewrench.models.terms import Side
 from torquewrench.xr.render import Renderer, picture
 
 pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning")]

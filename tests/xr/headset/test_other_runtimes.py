@@ -9,8 +9,8 @@ from headset_rig import rig
 from monado import STANDING, Devices
 
 from torquewrench.models import MachineError, Pose, load_config
+from torquewrench.models.enums import Side
 from torquewrench.models.layout import EYES
-from torquewrench.models.terms import Side
 from torquewrench.xr.comfort import ComfortWarning
 
 pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning")]

@@ -13,9 +13,9 @@ from machine import torquewrench_json
 from monado import Devices, complaints, dumped_calls, eventually, eyes, layers, pixel
 from wearer import Wearer
 
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
 from torquewrench.sim import Recording
-from torquewrench.sim.recording import CutRecordingWarning
+from torquewrench.sim.recording.files import CutRecordingWarning
 
 pytestmark = pytest.mark.monado
 

@@ -16,11 +16,11 @@ from machine import COMMAND
 from monado import Devices, wait_until
 
 from torquewrench.models import Pose
+from torquewrench.models.enums import Side
+from torquewrench.models.geometry.pose import Z, add, angle_between, clamp
 from torquewrench.models.layout import EYES
-from torquewrench.models.pose import Z, add, angle_between, clamp
-from torquewrench.models.terms import Side
 from torquewrench.sim import Recording, Sandbox
-from torquewrench.sim.recording import CutRecordingWarning
+from torquewrench.sim.recording.files import CutRecordingWarning
 from torquewrench.xr.render import Camera
 
 SLOW_MACHINE = ("hands.stall=10", "hands.confirm_distance=500", "hands.jump_speed=100")

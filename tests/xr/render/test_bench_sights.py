@@ -12,7 +12,7 @@ from studio import AMBER, CYAN, GREEN, RED, VIOLET, changed, hue, square_on, stu
 from torquewrench.models import Pose, load_config
 from torquewrench.models import layout as room
 from torquewrench.models.cues import Board, Tone
-from torquewrench.models.terms import Side
+from torquewrench.models.enums import Side
 from torquewrench.models.view import HandShape, HandView, PanelView
 from torquewrench.xr.render import text_width
 from torquewrench.xr.render.board import LEADING, fit_text, idle_board

@@ -11,8 +11,8 @@ from studio import changed, studio
 
 from torquewrench.models import MachineError, Pose, load_config
 from torquewrench.models.cues import Cues
+from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.layout import EYES, WHEEL_CENTRE
-from torquewrench.models.pose import X, about
 from torquewrench.sim import Sandbox
 from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, picture
 from torquewrench.xr.render.batches import Catalogue

@@ -11,7 +11,7 @@ from scipy import ndimage
 from studio import changed, studio
 
 from torquewrench.models import Pose, load_config
-from torquewrench.models.pose import X, about
+from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.units import LBF_FT
 from torquewrench.xr.render import Camera
 from torquewrench.xr.render.glyphs import font

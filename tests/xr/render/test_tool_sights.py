@@ -8,8 +8,8 @@ import pytest
 from studio import AMBER, CYAN, GREEN, YELLOW, changed, hue, square_on, studio
 
 from torquewrench.models import Pose, events
-from torquewrench.models.pose import X, about
-from torquewrench.models.terms import Phase, Side
+from torquewrench.models.enums import Phase, Side
+from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.view import HandShape, Light
 
 FLIPPED = Pose(orientation=about(X, math.pi))

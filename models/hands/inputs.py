@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from .pose import Pose
-from .terms import Side
+from ..enums import Side
+from ..geometry.pose import Pose
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .config.fastener import FastenerConfig, WheelConfig
+from ..config.fastener import FastenerConfig, WheelConfig
+from ..units import DEGREE
 from .curve import Curve, Floats
 from .grades import yield_strength
 from .threads import read_thread
-from .units import DEGREE
 
 YOUNGS_MODULUS = 205e9
 ATTACHMENT_ANGLE = 10 * DEGREE

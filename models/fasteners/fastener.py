@@ -2,11 +2,11 @@
 
 import math
 
-from .config import Config
+from ..config import Config
+from ..enums import Phase
+from ..state import LugState
+from ..units import DEGREE
 from .joint import ATTACHMENT_ANGLE, Joint
-from .state import LugState
-from .terms import Phase
-from .units import DEGREE
 
 RUNDOWN_DRAG = 0.3  # N·m that a free nut takes to turn
 SNUG_ANGLE = -90 * DEGREE

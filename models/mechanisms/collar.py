@@ -2,8 +2,8 @@
 
 import math
 
-from .config.wrench import WrenchConfig
-from .pose import clamp
+from ..config.wrench import WrenchConfig
+from ..geometry.pose import clamp
 
 HYSTERESIS = 0.12  # of a notch, past the half-way point
 

@@ -3,8 +3,8 @@
 import math
 from enum import Enum, auto
 
-from .config.wrench import WrenchConfig
-from .pose import smoothstep
+from ..config.wrench import WrenchConfig
+from ..geometry.pose import smoothstep
 
 RESET_SHARE = 0.2  # of the setting: below this load, the handle springs back
 QUICKEST_FOLD = 0.035  # s

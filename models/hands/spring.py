@@ -6,8 +6,8 @@ for feel and stability. They set how far the hand must go, never the torque on t
 
 import math
 
-from .config.wrench import WrenchConfig
-from .units import DEGREE, INCH
+from ..config.wrench import WrenchConfig
+from ..units import DEGREE, INCH
 
 TRAIL = 5 * DEGREE  # at the setting, were the spring straight
 # The last tenth before the click takes three times the travel, so that tremor can't cross it.

@@ -8,8 +8,8 @@ with +Z into the wheel. Nuts and sockets have a corner of the hex on +X.
 import math
 from dataclasses import dataclass
 
-from .config.fastener import FastenerConfig
-from .config.wrench import WrenchConfig
+from ..config.fastener import FastenerConfig
+from ..config.wrench import WrenchConfig
 from .pose import Pose, Vec
 
 FIST_RADIUS = 0.045

@@ -11,12 +11,12 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO, Self
 
-from ..models.config import Config, dump_config, restore_config
-from ..models.errors import InputError, MachineError
-from ..models.events import Event
-from ..models.inputs import InputFrame
-from ..models.state import LugState, TorqueSample
-from .recorded_lines import (
+from ...models.config import Config, dump_config, restore_config
+from ...models.errors import InputError, MachineError
+from ...models.events import Event
+from ...models.hands.inputs import InputFrame
+from ...models.state import LugState, TorqueSample
+from .lines import (
     DAMAGE,
     RecordedFrame,
     describe_damage,

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from .config import Config
+from ..config import Config
+from ..units import DEGREE
 from .joint import Joint
-from .units import DEGREE
 
 ASSEMBLY_SHARE = 0.9
 

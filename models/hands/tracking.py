@@ -2,9 +2,9 @@
 
 import math
 
-from .config.scene import HandsConfig
+from ..config.scene import HandsConfig
+from ..geometry.pose import ORIGIN, Pose, Vec, add, nearest_on_segment, normalised, sub
 from .inputs import Hand
-from .pose import ORIGIN, Pose, Vec, add, nearest_on_segment, normalised, sub
 
 FARTHEST = 100.0  # m from the origin; no room is this big
 LONGEST_WAIT = 3  # frames that a hand is doubted for, before it is taken to have jumped

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from .units import INCH
+from ..units import INCH
 
 # Diameter: coarse pitch, across the flats (DIN 934), bearing face (ISO 4014), medium hole (ISO 273)
 _METRIC_MM = {

@@ -1,7 +1,7 @@
 """Where the hand asks a seated handle to be. Angles are in the driving sense."""
 
-from .pose import clamp, wrap
-from .units import DEGREE
+from ..geometry.pose import clamp, wrap
+from ..units import DEGREE
 
 FREE_STROKE = 1 * DEGREE  # backward travel that is surely not tremor
 

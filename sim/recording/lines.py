@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from ..models.events import EVENT_TYPES, Event
-from ..models.inputs import Hand, InputFrame
-from ..models.pose import Pose
-from ..models.state import LugState, TorqueSample
+from ...models.events import EVENT_TYPES, Event
+from ...models.geometry.pose import Pose
+from ...models.hands.inputs import Hand, InputFrame
+from ...models.state import LugState, TorqueSample
 
 DAMAGE = (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
 

@@ -1,0 +1,1 @@
+"""Poses, sizes, and the rule by which one port docks on another."""

@@ -1,0 +1,1 @@
+"""What hands report, how far it can be trusted, and how a hand pulls."""

@@ -1,0 +1,1 @@
+"""What lies between a tool's grip and its port, with no engine."""

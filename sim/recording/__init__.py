@@ -1,0 +1,1 @@
+"""Recordings of runs: the files, and the lines in them."""
