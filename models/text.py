@@ -1,6 +1,7 @@
-"""Text files as editors, spreadsheets and test rigs save them."""
+"""Users' text: files as editors, spreadsheets and rigs save them, and what in it can't be shown."""
 
 import codecs
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +15,24 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Control codes, marks that reorder the text around them, halves of characters and non-characters.
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_STRAY_BYTES = range(0xDC80, 0xDD00)  # how Python holds the bytes of a file's name that isn't UTF-8
+
+
+def visible(text: object, keep: str = "") -> str:
+    """With each code that would act on its reader spelt out, like `\\x1b`, but those in `keep`.
+
+    Letters of every script stay as they are, and the result can always be written as UTF-8.
+    """
+
+    def spell(match: re.Match[str]) -> str:
+        if match[0] in keep:
+            return match[0]
+        code = ord(match[0]) & 0xFF if ord(match[0]) in _STRAY_BYTES else ord(match[0])
+        return f"\\x{code:02x}" if code <= 0xFF else f"\\u{code:04x}"
+
+    return _UNSHOWABLE.sub(spell, str(text))
 
 
 def read_text(path: str | PathLike[str], kind: str, most_bytes: int) -> str:

@@ -40,7 +40,9 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 
 
 def _show_warning(message: object, *_: object, **__: object) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    from .output import say
+
+    say(f"warning: {message}")
 
 
 def main() -> None:
@@ -53,8 +55,9 @@ def main() -> None:
         app(prog_name="torquewrench")
     except Exception as error:
         from ..models.errors import InputError, MachineError
+        from .output import say
 
         if not isinstance(error, InputError | MachineError):
             raise
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         sys.exit(error.exit_status)

@@ -1,21 +1,25 @@
 """How commands speak and write: results on standard output, all else on standard error."""
 
+import csv
 import errno
 import json
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from ..models.errors import InputError, MachineError
+from ..models.text import visible
+from .quoting import for_csv, for_terminal
 
 LONGEST_NAME = 150  # bytes, which leaves room for a number and a suffix on any file system
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def say(message: object) -> None:
+    print(for_terminal(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -29,7 +33,10 @@ def kept_if_interrupted(recording: Path) -> Iterator[None]:
 
 def finish(result: Mapping[str, object], text: str, as_json: bool) -> None:
     """Prints a command's result, as JSON or for people."""
-    print(json.dumps(result, default=os.fspath, allow_nan=False) if as_json else text, flush=True)
+    if as_json:
+        print(json.dumps(result, default=os.fspath, allow_nan=False), flush=True)
+    else:
+        print(for_terminal(text), flush=True)
 
 
 @contextmanager
@@ -67,7 +74,11 @@ def _free_stems(folder: Path, name: str) -> Iterator[str]:
         taken = {path.stem.casefold() for path in folder.iterdir()}
     except OSError as error:
         raise _unwritable(folder, error) from None
-    name = name.encode(errors="ignore")[:LONGEST_NAME].decode(errors="ignore")
+    name = (
+        re.sub(r"[\x00-\x1f\x7f-\x9f]", "", name)
+        .encode(errors="ignore")[:LONGEST_NAME]
+        .decode(errors="ignore")
+    )
     stems = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return (stem for stem in stems if stem.casefold() not in taken)
 
@@ -98,13 +109,20 @@ def whole_file(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def write_csv(path: Path, rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> None:
+    """Whole or not at all, with no cell that a spreadsheet would run. None is an empty cell."""
+    with whole_file(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file).writerows(map(for_csv, row) for row in rows)
+
+
 @contextmanager
 def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Yields a function that adds to the work done. The bar shows only on a terminal."""
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import Progress
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(label, total=total)
+        task = bar.add_task(escape(visible(label)), total=total)
         yield lambda amount: bar.advance(task, amount)

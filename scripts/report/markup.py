@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element, tostring
 
+from ...models.text import visible
+
 Child = Element | str | None
 
 
@@ -20,6 +22,6 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
 
 
 def document(root: Element) -> bytes:
-    """A file's name may hold bytes that are no characters; they become question marks."""
+    """Control codes, and the bytes of a file's name that are no characters, are spelt out."""
     text = f"<!doctype html>\n{tostring(root, encoding='unicode', method='html')}\n"
-    return text.encode("utf-8", errors="replace")
+    return visible(text, keep="\n").encode()
