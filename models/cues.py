@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 
+from .compat import StrEnum
 from .enums import Side
 from .view import HandView
 

@@ -1,6 +1,6 @@
 """The enumerations that configuration, events and state share. Each equals its string."""
 
-from enum import StrEnum
+from .compat import StrEnum
 
 
 class Side(StrEnum):

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
 
+from .compat import StrEnum
 from .config.scene import BenchConfig
 from .errors import suggest
 from .geometry.pose import Pose

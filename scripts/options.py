@@ -55,9 +55,8 @@ def configured(
     files: list[str] | None, settings: list[str] | None, base: Config | None = None
 ) -> Config:
     """The configuration that `--config` and `--set` describe."""
-    import tomllib
-
     from ..models import InputError, load_config
+    from ..models.compat import tomllib
 
     overrides: dict[str, object] = {}
     for setting in settings or ():

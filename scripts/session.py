@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
+from ..models.compat import Self
 from ..models.config import Config
 from ..models.events import Event
 from ..models.hands.inputs import InputFrame

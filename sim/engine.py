@@ -45,13 +45,31 @@ bullet = _import_quietly()
 
 
 @contextmanager
+def _by_ascii_name(path: Path) -> Iterator[str]:
+    """PyBullet hands UTF-8 to C's `fopen`, which on Windows reads it in another encoding.
+
+    A folder such as `Zoë` is therefore entered for a moment, so that it need not be named.
+    """
+    if str(path).isascii():
+        yield str(path)
+        return
+    before = Path.cwd()
+    os.chdir(path.parent)
+    try:
+        yield path.name
+    finally:
+        os.chdir(before)
+
+
+@contextmanager
 def _as_file(urdf: str) -> Iterator[str]:
     """PyBullet reads URDF only from a file."""
     try:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "body.urdf")
             path.write_text(urdf, encoding="utf-8")
-            yield str(path)
+            with _by_ascii_name(path) as name:
+                yield name
     except OSError as error:
         raise MachineError(
             f"a temporary file can't be written ({error.strerror}); free some space, "

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import Self
 
+from ..models.compat import Self
 from ..models.config import Config
 from ..models.errors import InputError
 from ..models.events import Event

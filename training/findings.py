@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+
+from ..models.compat import StrEnum
 
 
 class Kind(StrEnum):

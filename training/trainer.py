@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from enum import StrEnum
 
+from ..models.compat import StrEnum
 from ..models.config import Config
 from ..models.cues import Board, Cues, Tone
 from ..models.events import Event, LugEngaged, ToggleFlipped, WheelReset

@@ -2,12 +2,12 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
+from ..compat import tomllib
 from ..errors import InputError
 from ..text import read_text
 

@@ -1,10 +1,11 @@
 """The `[fastener]` and `[wheel]` sections: a stud and its nut, and the place where they work."""
 
 import math
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import field_validator, model_validator
 
+from ..compat import Self
 from ..enums import Direction
 from ..fasteners.grades import read_grade
 from ..fasteners.threads import read_thread

@@ -1,9 +1,8 @@
 """The whole configuration."""
 
-from typing import Self
-
 from pydantic import Field, model_validator
 
+from ..compat import Self
 from ..fasteners.joint import Joint
 from .checks import check_bolt_circle, check_collar, check_loads, check_parts
 from .fastener import FastenerConfig, WheelConfig

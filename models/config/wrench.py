@@ -1,9 +1,10 @@
 """The `[wrench]` section."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import field_validator, model_validator
 
+from ..compat import Self
 from ..enums import Direction
 from ..geometry.pose import Vec, unit
 from ..units import TORQUE

@@ -1,11 +1,11 @@
 """Training's options. They are plain text, so that `--help` needn't load the configuration."""
 
-from enum import StrEnum
+from enum import Enum
 from typing import Annotated, TypeVar
 
 import typer
 
-Choice = TypeVar("Choice", bound=StrEnum)
+Choice = TypeVar("Choice", bound=Enum)
 
 JobFile = Annotated[
     str | None,

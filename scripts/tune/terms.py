@@ -1,7 +1,6 @@
 """The words of tuning."""
 
-from enum import StrEnum
-
+from ...models.compat import StrEnum
 from ...models.config import Config
 from ...models.errors import InputError, suggest
 from ...models.geometry.docking import Tolerance

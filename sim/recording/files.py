@@ -5,12 +5,13 @@ import shutil
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
 from time import monotonic
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO
 
+from ...models.compat import Self
 from ...models.config import Config, dump_config, restore_config
 from ...models.errors import InputError, MachineError
 from ...models.events import Event
@@ -67,7 +68,7 @@ class Recorder:
             {
                 "format": FORMAT,
                 "version": VERSION,
-                "started": datetime.now(UTC).isoformat(timespec="seconds"),
+                "started": datetime.now(timezone.utc).isoformat(timespec="seconds"),
                 "about": dict(about or {}),
                 "config": dump_config(config),
                 "lugs": lugs_to_json(lugs),

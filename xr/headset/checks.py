@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from enum import StrEnum
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
+from ...models.compat import StrEnum
 from ...models.config import Config
 from ...models.enums import Side
 from ...models.errors import MachineError

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeVarTuple
+from typing import NamedTuple, ParamSpec
 
 import moderngl
 import numpy as np
@@ -18,7 +18,7 @@ from .sheet import QUAD, Sheet
 INK_COLUMNS = {"position": 3, "uv": 2, "ink": 4, "slot": 1}
 LIFT = 0.00012  # off a curved surface, so that the print's facets don't dip beneath it
 
-Given = TypeVarTuple("Given")
+Given = ParamSpec("Given")
 
 
 class Print(NamedTuple):
@@ -112,11 +112,11 @@ class Plate(Holdings):
         self._span = Span(0, 0)
         self._shown: tuple[object, ...] | None = None
 
-    def show(self, make: Callable[[*Given], Print], *given: *Given) -> None:
+    def show(self, make: Callable[Given, Print], *given: Given.args, **named: Given.kwargs) -> None:
         """Prints again only when what is given has changed."""
-        if given != self._shown:
-            self._shown = given
-            self.load(make(*given))
+        if (given, named) != self._shown:
+            self._shown = given, named
+            self.load(make(*given, **named))
 
     def load(self, printed: Print) -> None:
         count = len(printed.quads)

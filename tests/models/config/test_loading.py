@@ -1,5 +1,4 @@
 import json
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 from machine import torquewrench
 
 from torquewrench.models import InputError, load_config, rate_joint
+from torquewrench.models.compat import tomllib
 from torquewrench.models.config import dump_config, restore_config
 from torquewrench.models.config.documents import toml_text
 from torquewrench.models.config.loading import PRESETS, preset_names
