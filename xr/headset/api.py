@@ -1,4 +1,4 @@
-"""pyopenxr, loaded quietly, and its failures as messages with a remedy.
+"""pyopenxr, and its failures as messages with a remedy.
 
 Calls that are made every frame go to `raw`, with structures that are made once. That is quicker
 than pyopenxr's wrappers, which also raise on success codes such as `SESSION_NOT_FOCUSED`.
@@ -13,23 +13,10 @@ from typing import Any
 
 from ...models.errors import MachineError
 from ...models.geometry.pose import Pose
+from .loading import load_pyopenxr
 
-os.environ.setdefault("XR_LOADER_DEBUG", "none")  # or it takes five lines to say "no runtime"
-os.environ.setdefault("OXR_NO_PRINTING", "1")  # Monado and WiVRn repeat each error that they return
-
-try:
-    import xr as openxr
-    from xr import raw_functions
-except NotImplementedError:
-    raise MachineError(f"OpenXR needs Windows or Linux, and this is {sys.platform}") from None
-except (ImportError, OSError, AttributeError) as error:  # PyOpenGL raises each of these
-    raise MachineError(
-        f"OpenXR didn't load ({error}); it needs OpenGL, so install the GPU maker's driver or, "
-        "on Debian and Ubuntu, libgl1"
-    ) from None
-
-xr: Any = openxr
-raw: Any = raw_functions
+xr: Any = load_pyopenxr()
+raw: Any = xr.raw_functions
 
 GET_A_RUNTIME = (
     "install Meta Horizon Link, Virtual Desktop or SteamVR, start it, and make it the active "
