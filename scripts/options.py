@@ -56,15 +56,12 @@ def configured(
 ) -> Config:
     """The configuration that `--config` and `--set` describe."""
     from ..models import InputError, load_config
-    from ..models.compat import tomllib
+    from ..models.config.documents import read_value
 
     overrides: dict[str, object] = {}
     for setting in settings or ():
         name, equals, text = setting.partition("=")
         if not equals:
             raise InputError(f"--set {setting}: write section.key=value, like wheel.lugs=4")
-        try:
-            overrides[name.strip()] = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:  # a shell has eaten the quotes of a string
-            overrides[name.strip()] = text.strip()
+        overrides[name.strip()] = read_value(text)
     return load_config(*files or (), overrides=overrides, base=base)

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -10,13 +12,13 @@ from typing import Any
 from ..compat import tomllib
 from ..errors import InputError
 from ..text import read_text
+from .limits import MOST_BYTES, MOST_LEVELS, KeyPath, excess_in_text
 
-KeyPath = tuple[str | int, ...]
+__all__ = ["Document", "KeyPath", "read_toml", "read_value", "shorten", "toml_text", "toml_value"]
 
-MOST_BYTES = 1_000_000
 _LONGEST_QUOTE = 90
-_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=,]+)\]\]?\s*(#.*)?")
-_ASSIGNMENT = re.compile(r"""\s*([\w\-."' ]+?)\s*=\s*(.*)""")
+_HEADER = re.compile(r"(\[\[?)([^\[\]=,]+)\]\]?\s*(#.*)?")
+_KEY = re.compile(r"""[\w\-."' ]+""")
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,8 @@ class Document:
         places = self._places()
         known = next((path[:end] for end in range(len(path), 0, -1) if path[:end] in places), None)
         known = known or next((key for key in places if key[: len(path)] == path), None)
-        name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[
-            1:
-        ]
+        steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
+        name = shorten("".join(steps)[1:])
         if found and not isinstance(found[0], Mapping):
             written = places[path][1] if known == path else ""
             whole = written and not written.endswith(("[", ",", '"""', "'''"))
@@ -49,30 +50,46 @@ class Document:
         """The line and written value of each key. `tomllib` keeps neither."""
         places: dict[KeyPath, tuple[int, str]] = {}
         table: KeyPath = ()
+        repeats: Counter[KeyPath] = Counter()
         for number, line in enumerate(self.text.split("\n"), start=1):
-            if header := _HEADER.fullmatch(line):
+            if "[" in line and (header := _HEADER.fullmatch(line.strip())):
                 table = _split(header[2])
                 if header[1] == "[[":
-                    table += (next(n for n in range(number) if (*table, n) not in places),)
+                    repeats[table] += 1
+                    table += (repeats[table] - 1,)
                 places[table] = (number, "")
-            elif assignment := _ASSIGNMENT.fullmatch(line):
-                value = re.sub(r"""\s*#[^"']*$""", "", assignment[2]).strip()
-                places.setdefault(table + _split(assignment[1]), (number, value))
+            elif "=" in line and (assignment := _assignment(line)):
+                name, value = assignment
+                comment = value.find("#", max(value.rfind('"'), value.rfind("'"), 0))
+                written = value if comment < 0 else value[:comment].rstrip()
+                places.setdefault(table + _split(name), (number, written))
         return places
 
 
 def read_toml(path: str | PathLike[str]) -> Document:
     """Raises InputError, with the line and a remedy, if the file can't be read as TOML."""
     text = read_text(path, "a TOML file", MOST_BYTES)
+    if excess := excess_in_text(text):
+        number, limit = excess
+        line = text.split("\n")[number - 1].strip()
+        raise InputError(f"{path}, line {number}: {shorten(line)}: {limit}")
     try:
         return Document(str(path), tomllib.loads(text), text)
-    except (RecursionError, ValueError) as error:
+    except ValueError as error:
         reason, _, place = str(error).partition(" (at ")
         lines = text.rstrip().split("\n")
         number = min(int(at[1]) if (at := re.match(r"line (\d+)", place)) else 1 << 30, len(lines))
         line = lines[number - 1].strip()
         remedy = _syntax_remedy(line, reason)
         raise InputError(f"{path}, line {number}: {shorten(line)}: {remedy}") from None
+
+
+def read_value(text: str) -> object:
+    """A value from the command line: TOML, or else a string whose quotes a shell has eaten."""
+    if not excess_in_text(text):
+        with suppress(ValueError):
+            return tomllib.loads(f"value = {text}")["value"]
+    return text.strip()
 
 
 def toml_text(keys: Mapping[str, object], comment: str = "") -> str:
@@ -87,13 +104,16 @@ def toml_text(keys: Mapping[str, object], comment: str = "") -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def toml_value(value: object) -> str:
+def toml_value(value: object, levels: int = MOST_LEVELS) -> str:
     if isinstance(value, str | bool):
         return json.dumps(value, ensure_ascii=False)
+    if not levels:
+        return "..."
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(toml_value, value))}]"
+        return f"[{', '.join(toml_value(each, levels - 1) for each in value)}]"
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{name} = {toml_value(each)}' for name, each in value.items())}}}"
+        pairs = (f"{name} = {toml_value(each, levels - 1)}" for name, each in value.items())
+        return f"{{{', '.join(pairs)}}}"
     return str(value)
 
 
@@ -101,9 +121,15 @@ def shorten(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
 
 
+def _assignment(line: str) -> tuple[str, str] | None:
+    """The key and the rest of a line like `key = value`."""
+    name, equals, rest = line.partition("=")
+    return (name.strip(), rest.strip()) if equals and _KEY.fullmatch(name.strip()) else None
+
+
 def _syntax_remedy(line: str, reason: str) -> str:
-    assignment = _ASSIGNMENT.fullmatch(line)
-    value = assignment[2].partition("#")[0].strip() if assignment else ""
+    name, rest = _assignment(line) or ("", "")
+    value = rest.partition("#")[0].strip()
     if "overwrite" in reason or "twice" in reason:
         return "this was given earlier in the file; keep one of the two"
     if re.search("[“”‘’„]", line):
@@ -116,13 +142,14 @@ def _syntax_remedy(line: str, reason: str) -> str:
         return f"write the number as {float(value):g}"
     if value.lower() in ("true", "false"):
         return f"write {value.lower()} in small letters"
-    if assignment and value and value[0] not in "\"'[{":
-        return f"put quotes round text and quantities, as in {assignment[1]} = {toml_value(value)}"
-    return f"not TOML ({reason.lower()}); a line is [section], key = value, or a # comment"
+    if value and value[0] not in "\"'[{":
+        example = f"{shorten(name)} = {toml_value(shorten(value))}"
+        return f"put quotes round text and quantities, as in {example}"
+    return f"not TOML ({shorten(reason.lower())}); a line is [section], key = value, or a # comment"
 
 
 def _split(dotted: str) -> KeyPath:
-    return tuple(part.strip(" \t\"'") for part in dotted.split("."))
+    return tuple(part.strip(" \t\"'") for part in dotted.split(".", MOST_LEVELS))
 
 
 def _look_up(tree: Any, path: KeyPath) -> tuple[Any] | None:

@@ -16,6 +16,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from ..units import ANGLE, FORCE, LENGTH, MASS, STIFFNESS, TIME, TORQUE, TORQUE_RATE, Dimension
+from .limits import MOST_ITEMS
 
 
 class ConflictError(ValueError):
@@ -40,7 +41,10 @@ class Section(BaseModel):
         if (int in kinds or float in kinds) and any(isinstance(each, bool) for each in values):
             raise ValueError("write a number, not true or false")
         if ... in kinds and isinstance(given, str | int | float):  # a shell eats a list's quotes
-            return [item.strip() for item in str(given).strip("[]").split(",") if item.strip()]
+            given = [item.strip() for item in str(given).strip("[]").split(",") if item.strip()]
+        is_long = isinstance(given, list | tuple) and len(given) > MOST_ITEMS
+        if is_long and not isinstance(given[0], dict | BaseModel):
+            raise ValueError(f"the list may have {MOST_ITEMS} items at most")
         if not isinstance(given, str):
             return given
         if type(None) in kinds and given.strip().lower() == "none":

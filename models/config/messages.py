@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from ..errors import InputError, suggest
 from .documents import Document, KeyPath
 from .fields import ConflictError, choices_of, limits_of
+from .limits import excess_in_tree
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -30,10 +31,12 @@ def validate(model: type[Model], tree: Mapping[str, Any], sources: Sequence[Docu
 
     A check of several keys raises `ConflictError` to name them, or just names them in its text.
     """
+    if excess := excess_in_tree(tree):
+        raise InputError(f"{_blame([excess[0]], sources)}: {excess[1]}")
     try:
         return model.model_validate(tree)
     except ValidationError as error:
-        problems = error.errors()
+        problems = error.errors(include_url=False)
     problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
     path, cause = problem["loc"], problem.get("ctx", {}).get("error")
     suspects = [path]
