@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from .commands import bench, demo, doctor, fit, plot, replay, report, run, tune
+from .commands import bench, demo, doctor, fit, plot, replay, report, run, sweep, tune
 
 app = typer.Typer(
     help="A physics sandbox of a click-type torque wrench and a wheel's lug nuts.",
@@ -23,6 +23,7 @@ for command in (
     plot.plot,
     fit.fit,
     tune.tune,
+    sweep.sweep,
     report.report,
     doctor.doctor,
     bench.bench,

@@ -22,6 +22,7 @@ NAMES = {
     "scripts.fit": "Fit Trace fit_trace plot_fit plot_residuals read_trace",
     "scripts.tune": "Confirmation MeasuredNoise Rate Sweep Tuning confirm measure_noise "
     "plot_tuning sweep tune",
+    "scripts.sweep": "Estimate SweepResult SweepRow plot_sweep sweep_keys",
     "models.events": "WrenchGrab WrenchRelease SecondaryGrip SecondaryRelease "
     "TorqueAdjustmentBegin TorqueSettingChanged TorqueAdjustmentEnd "
     "DirectionChanged AttachmentGrab AttachmentAdded AttachmentRemoved "
@@ -38,6 +39,7 @@ FLAGS = {
     "fit": "--angle-column --torque-column --angle-unit --torque-unit --decimal "
     "--format --unit --show --config --set --out --json",
     "tune": "--noise-from --workers --format --config --set --seed --out --json",
+    "sweep": "--seeds --workers --job --format --config --set --seed --out --json",
     "report": "--job --config --set --out --json",
     "doctor": "--config --set --json",
     "bench": "--passes --config --set --seed --json",

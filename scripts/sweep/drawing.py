@@ -1,0 +1,131 @@
+"""A sweep's figure: a panel for each measure, against the key with the most values."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...models.config import Config
+from ...models.config.fields import dimension_of
+from ..plot.style import RUN_COLOURS, SMALL
+from ..quoting import for_figure
+from .results import MEASURES, SweepResult, SweepRow, value_text
+
+PANELS = {name: measure.label for name, measure in MEASURES.items()} | {"pass_rate": "Pass rate"}
+MOST_NAMED_LINES = 24
+MOST_TICKS = 8
+_MARKERS = "osD^vP"
+# Without these, an axis would blow a difference of no importance up to fill its panel.
+_LEAST_SHARE = 0.02
+_LEAST_TOP = {"over_rotation_deg": 0.5, "findings": 1.0, "pass_rate": 1.0}
+
+
+def plot_sweep(result: SweepResult, figure: Figure | None = None) -> Figure:
+    """Draws on `figure`, or on a new one. Each combination of the other keys is a line."""
+    across = max(result.axes, key=lambda key: len(result.axes[key]))
+    others = [key for key in result.axes if key != across]
+    lines: dict[str, list[SweepRow]] = {}
+    for row in result.rows:
+        lines.setdefault(", ".join(value_text(row.values[key]) for key in others), []).append(row)
+    named = min(len(lines), MOST_NAMED_LINES) if others else 0
+    figure = figure or Figure(figsize=(12, 6.6 + 0.06 * named), layout="constrained")
+    panels = figure.subplots(2, 3, sharex=True).flatten()
+    places, is_scale = _places(result.axes[across])
+    for ax, (measure, label) in zip(panels, PANELS.items(), strict=True):
+        _draw_measure(ax, measure, lines, places, is_scale)
+        ax.set_title(label, loc="left", fontsize=SMALL + 2)
+    for ax in panels[3:]:
+        _label_values(ax, across, result.axes[across], places, is_scale)
+    if named:
+        _add_legend(figure, panels[0], ", ".join(others))
+    seeds = len(result.seeds)
+    spread = f"means of {seeds} seeds, with 95 % intervals" if seeds > 1 else "one seed"
+    figure.suptitle(f"The scripted operator's job: {spread}")
+    return figure
+
+
+def _places(values: Sequence[object]) -> tuple[list[float], bool]:
+    """Numbers, and quantities in one unit, lie along a scale. Anything else is evenly spaced."""
+    parts = [value_text(value).partition(" ") for value in values]
+    try:
+        numbers = [float(number) for number, _, _ in parts]
+    except ValueError:
+        numbers = []
+    if numbers and len({unit for _, _, unit in parts}) == 1:
+        return numbers, True
+    return list(map(float, range(len(values)))), False
+
+
+def _draw_measure(
+    ax: Axes, measure: str, lines: dict[str, list[SweepRow]], places: list[float], joined: bool
+) -> None:
+    order, count = np.argsort(places), len(lines)
+    gap = min(np.diff(np.sort(places)), default=1.0)
+    for index, (label, rows) in enumerate(lines.items()):
+        mean, low, high = np.array([row.estimate(measure) for row in rows], dtype=float)[order].T
+        aside = gap * min(0.06, 0.4 / count) * (index - (count - 1) / 2)  # so that none is hidden
+        few = count <= len(RUN_COLOURS)
+        ax.errorbar(
+            np.array(places)[order] + aside,
+            mean,
+            np.nan_to_num([mean - low, high - mean]).clip(0),
+            color=RUN_COLOURS[index] if few else colormaps["viridis"](0.9 * index / count),
+            marker=_MARKERS[index % len(_MARKERS)],
+            markersize=4,
+            linestyle="-" if joined else "none",
+            linewidth=1.3,
+            elinewidth=0.9,
+            label=for_figure(label),
+        )
+    bottom, top = ax.get_ylim()
+    if measure in _LEAST_TOP:
+        top = max(top, 1.05 * _LEAST_TOP[measure])
+        ax.set_ylim(-0.04 * top, top)
+    elif (lacking := _LEAST_SHARE * top - (top - bottom)) > 0:
+        ax.set_ylim(bottom - lacking / 2, top + lacking / 2)
+    if not joined:
+        ax.set_xlim(-0.5, len(places) - 0.5)
+    ax.grid(visible=True, color="#000000", alpha=0.08, linewidth=0.8)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def _label_values(
+    ax: Axes, key: str, values: Sequence[object], places: list[float], is_scale: bool
+) -> None:
+    texts = [value_text(value) for value in values]
+    unit = (texts[0].partition(" ")[2] or _bare_unit(key)) if is_scale else ""
+    ax.set_xlabel(for_figure(f"{key} ({unit})" if unit else key))
+    if not is_scale:
+        labels = [for_figure(text) for text in texts]
+        ax.set_xticks(places, labels, rotation=25, ha="right", rotation_mode="anchor")
+    elif len(values) <= MOST_TICKS:
+        ax.set_xticks(places, [f"{place:.4g}" for place in places])
+
+
+def _bare_unit(key: str) -> str:
+    """The unit that the key takes a bare number to be in."""
+    *tables, name = key.split(".")
+    owner = Config()
+    for table in tables:
+        owner = getattr(owner, table, owner)
+    field = type(owner).model_fields.get(name)
+    dimension = dimension_of(field) if field else None
+    return dimension.bare if dimension else ""
+
+
+def _add_legend(figure: Figure, ax: Axes, keys: str) -> None:
+    handles, labels = ax.get_legend_handles_labels()
+    step = math.ceil(len(labels) / MOST_NAMED_LINES)
+    title = keys if step == 1 else f"{keys} (one line in {step} is named)"
+    figure.legend(
+        handles[::step],
+        labels[::step],
+        title=textwrap.fill(for_figure(title), 130),
+        loc="outside lower center",
+        ncols=max(1, min(6, 130 // (max(map(len, labels)) + 8))),
+        frameon=False,
+    )

@@ -1,0 +1,106 @@
+"""Running the operator's job under each combination, on every core."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
+from statistics import fmean
+
+import numpy as np
+
+from ...models.config import Config, load_config
+from ...models.config.documents import shorten
+from ...models.errors import InputError
+from ...models.events import LugComplete
+from ...sim import Sandbox
+from ...sim.operator import OperatorStuckError
+from ...training import Job, Trainer
+from ...training.plan import Plan
+from ..teaching.fitter import Fitter
+from ..tune.workers import Progress, in_parallel
+from .results import SweepResult, SweepRow, Trial, value_text
+from .values import MOST_COMBINATIONS
+
+MOST_RUNS = 100_000
+
+
+def sweep_keys(
+    values: Mapping[str, Iterable[object]],
+    config: Config | None = None,
+    *,
+    job: Job | None = None,
+    seeds: int = 5,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> SweepResult:
+    """Runs the job under each combination of `values`, like `{"wheel.lugs": [4, 5]}`.
+
+    Every combination gets the same `seeds` seeds, from `seed` up, and is checked before the first
+    run begins. Raises InputError.
+    """
+    axes = {key: _distinct(key, given) for key, given in values.items()}
+    _check_size(axes, seeds)
+    combinations = [dict(zip(axes, each, strict=True)) for each in product(*axes.values())]
+    plans = [_plan(combination, config, job) for combination in combinations]
+    numbers = range(seed, seed + seeds)
+    runs = [(plan.config, plan.job, number) for plan in plans for number in numbers]
+    trials = list(in_parallel(run_trial, runs, workers, progress))
+    rows = (
+        SweepRow(combination, tuple(trials[index * seeds : (index + 1) * seeds]), plan.problem)
+        for index, (combination, plan) in enumerate(zip(combinations, plans, strict=True))
+    )
+    return SweepResult(axes, numbers, tuple(rows))
+
+
+def run_trial(config: Config, job: Job, seed: int) -> Trial:
+    """The run that `demo` makes with this seed, measured in place of being recorded."""
+    with Sandbox(config) as box:
+        trainer = Trainer(config, box.state.lugs, job)
+        over_rotation = dict.fromkeys(box.state.lugs, 0.0)
+        try:
+            for frame in Fitter(box, trainer.plan, seed).do_job():
+                events = box.step(frame)
+                trainer.update(events, box.sample)
+                for event in events:
+                    if isinstance(event, LugComplete):
+                        over_rotation[event.lug] += event.over_rotation_deg
+        except OperatorStuckError as error:
+            return Trial(seed, {}, stuck=str(error))
+        lugs, findings = box.state.lugs.values(), trainer.assessment.findings
+        measures = {
+            "final_torque_nm": fmean(lug.torque_nm for lug in lugs),
+            "clamp_force_kn": fmean(lug.preload_kn for lug in lugs),
+            "over_rotation_deg": fmean(over_rotation.values()),
+            "time_s": box.sample.time_s,
+            "findings": float(len(findings)),
+        }
+    return Trial(seed, measures, tuple(found.kind.value for found in findings))
+
+
+def _distinct(key: str, given: Iterable[object]) -> list[object]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"{key}: give a list of values, like [{given!r}]")
+    values = (
+        each.item() if isinstance(each, np.generic) else each
+        for each in islice(given, MOST_COMBINATIONS + 1)
+    )
+    return list({value_text(value): value for value in values}.values())
+
+
+def _check_size(axes: Mapping[str, list[object]], seeds: int) -> None:
+    combinations = math.prod(map(len, axes.values()))
+    if not (axes and combinations and seeds > 0):
+        raise InputError("a sweep needs a key, a value for each key, and one seed or more")
+    if combinations > MOST_COMBINATIONS or combinations * seeds > MOST_RUNS:
+        raise InputError(
+            f"{combinations:,} combinations, each with {seeds:,} seeds, are too many; a sweep may "
+            f"have {MOST_COMBINATIONS:,} combinations and {MOST_RUNS:,} runs"
+        )
+
+
+def _plan(combination: Mapping[str, object], base: Config | None, job: Job | None) -> Plan:
+    try:
+        return Plan(job or Job(), load_config(overrides=combination, base=base))
+    except InputError as error:
+        where = " ".join(f"{key}={value_text(value)}" for key, value in combination.items())
+        raise InputError(f"{shorten(where)}: {str(error).removeprefix('--set: ')}") from None
