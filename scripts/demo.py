@@ -6,7 +6,8 @@ from pathlib import Path
 from ..models.config import Config
 from ..models.errors import InputError
 from ..models.events import LugDisengaged
-from ..sim.operator import OperatorStuckError
+from ..sim.operator import Operator, OperatorStuckError
+from ..sim.operator.recorded_noise import longest_still_spell
 from ..training import Job, Kind, Mode
 from ..training.plan import Plan
 from .output import kept_if_interrupted, progress
@@ -24,6 +25,8 @@ def run_demo(
     *,
     job: Job | None = None,
     mistake: Kind | None = None,
+    habits: int | None = None,
+    noise_from: Path | None = None,
 ) -> tuple[dict[str, object], str]:
     """Returns the result for `--json`, and its text. `seconds` of simulated time cut it short."""
     job = job or Job()
@@ -34,7 +37,12 @@ def run_demo(
         check_possible(mistake, plan)
     if plan.problem:
         warnings.warn(plan.problem, stacklevel=1)
+    borrowed = longest_still_spell(noise_from) if noise_from else None
     about = {"source": "operator", "seed": seed} | about_training(job, Mode.FREE)
+    if habits is not None:
+        about["habits"] = habits
+    if noise_from:
+        about["noise_from"] = noise_from.name
     visits = config.wheel.lugs * (len(plan.stages) + job.check)
     with (
         Session(config, out, "demo", about) as session,
@@ -42,7 +50,10 @@ def run_demo(
         progress("Tightening", visits) as advance,
     ):
         box = session.box
-        fitter = Bungler(box, plan, seed, mistake) if mistake else Fitter(box, plan, seed)
+        operator = Operator(box, seed, habits=habits, noise_from=borrowed)
+        fitter = Fitter(box, plan, seed, operator)
+        if mistake:
+            fitter = Bungler(box, plan, seed, mistake, operator)
         try:
             for frame in fitter.do_job():
                 if seconds is not None and frame.time_s > seconds:
@@ -58,4 +69,6 @@ def run_demo(
     if isinstance(fitter, Bungler):
         result["mistake"] = {"kind": mistake, "lug": fitter.lug}
         text = f"Mistake: {mistake}{f', on {fitter.lug}' if fitter.lug else ''}\n{text}"
+    if noise_from and borrowed:
+        text = f"Unsteadiness from {borrowed.seconds:.1f} s of a still hand in {noise_from}\n{text}"
     return result, text

@@ -7,11 +7,16 @@ from torquewrench.models import Pose, load_config
 from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import add, angle_between
 from torquewrench.sim import Operator, Sandbox
+from torquewrench.sim.operator.paths import lined_up
 
 SOCKET = "socket_19mm"
 EXTENSIONS = ["extension_75mm", "extension_125mm", "extension_250mm"]
 UP = (0.0, 0.0, 1.0)
 TOLERANCES = {"mount_distance": 25, "mount_angle": 25, "engagement_distance": 30}
+# A hand that shakes in one place. Real sway carries a socket a centimetre either way.
+TREMBLING = {"noise__tremor": 0.5, "noise__jitter": 0.3, "noise__sway": 1.2} | {
+    f"noise__{name}": 0 for name in ("aim", "sway_angle", "wobble", "wobble_angle")
+}
 
 
 class Rig:
@@ -108,9 +113,7 @@ class Rig:
 
     def bring(self, target, site="wrench.drive", side=None, seconds=None, watch=None):
         """Brings a site to a pose, but for twist about its axis."""
-        held = self.site(site)
-        turn = (target.inverse() @ held).orientation
-        target = target.turned(2 * math.atan2(turn[2], turn[3]))
+        target = lined_up(self.site(site), target)
         return self.play(self.body.move(side or self.main, target, site, seconds), watch)
 
     def of(self, name):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ..enums import Side
 from .fields import Angle, Length, Section, Time, key
 
 
@@ -28,6 +29,7 @@ class BenchConfig(Section):
 
 
 class HandsConfig(Section):
+    dominant: Side = key("right", "The hand on the handle, at a desk and for the operator")
     press: float = key(0.6, "A button closes above this", 0.51, 0.95)
     release: float = key(0.4, "A button opens below this", 0.05, 0.5)
     grab_reach: Length = key("70 mm", "Reach of a grab", "10 mm", "200 mm")

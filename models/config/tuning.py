@@ -4,18 +4,32 @@ from .fields import Angle, Length, Section, Time, key
 
 
 class NoiseConfig(Section):
-    """How far from perfect a simulated hand is. Every default is an assumption."""
+    """How far from perfect a simulated hand is. Sway, wobble, tremor and jitter are as measured
+    in public logs of Quest controllers; the rest are assumptions."""
 
-    jitter: Length = key("0.3 mm", "Tracking's white noise, RMS on each axis", "0 mm", "10 mm")
-    tremor: Length = key("0.5 mm", "The hand's tremor, RMS on each axis", "0 mm", "10 mm")
+    sway: Length = key("5.5 mm", "Unsteadiness at 0.15–1 Hz, RMS on each axis", "0 mm", "30 mm")
+    sway_angle: Angle = key("1.5°", "The same in angle", "0°", "20°")
+    wobble: Length = key("1.7 mm", "Unsteadiness at 1–4 Hz, RMS on each axis", "0 mm", "30 mm")
+    wobble_angle: Angle = key("0.6°", "The same in angle", "0°", "20°")
+    tremor: Length = key("0.1 mm", "The hand's tremor, RMS on each axis", "0 mm", "10 mm")
     tremor_frequency: float = key(9.0, "Middle of the tremor's band, in Hz", 3, 15)
-    tracking_angle: Angle = key("1°", "Tracking's slow error in angle, RMS", "0°", "20°")
+    jitter: Length = key("0.06 mm", "Tracking's white noise, RMS on each axis", "0 mm", "10 mm")
+    tracking_angle: Angle = key("0°", "A slow error in angle beyond the sway's, RMS", "0°", "20°")
+    correction_rate: float = key(
+        2.5, "Watching the tool takes out an error at this many times its size a second", 0, 5
+    )
     aim: Length = key("10 mm", "How far off a first try is, RMS", "0 mm", "100 mm")
     aim_angle: Angle = key("3.5°", "How crooked a first try is, RMS", "0°", "45°")
     spike: Length = key("20 mm", "How far off a one-frame spike is, in `tune`", "0 mm", "100 mm")
     spike_rate: float = key(0.02, "Spikes a second, in `tune`", 0, 10)
     dropout: Time = key("0.1 s", "How long tracking is lost for, in `tune`", "0 s", "1 s")
     dropout_rate: float = key(0.02, "Dropouts a second, in `tune`", 0, 10)
+
+    @classmethod
+    def none(cls) -> "NoiseConfig":
+        """A perfectly steady hand, with perfect aim."""
+        sizes = "sway sway_angle wobble wobble_angle tremor jitter tracking_angle aim aim_angle"
+        return cls.model_validate(dict.fromkeys(sizes.split(), 0))
 
 
 class TuneConfig(Section):

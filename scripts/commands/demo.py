@@ -1,12 +1,37 @@
 """`torquewrench demo`."""
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Seed, Settings, configured
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import (
+    DEFAULT_OUT,
+    AsJson,
+    ConfigFiles,
+    OutFolder,
+    Seed,
+    Settings,
+    configured,
+    one_file,
+)
 from ..teaching.options import JobFile, Mistake, chosen
 
 
 def demo(
     mistake: Mistake = None,
     job_file: JobFile = None,
+    habits: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Handle the tools with the Nth set of habits."),
+    ] = None,
+    noise_from: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Borrow a hand's unsteadiness and frame times from a recording or a pose log.",
+        ),
+    ] = None,
     config_files: ConfigFiles = None,
     settings: Settings = None,
     seed: Seed = 0,
@@ -21,4 +46,7 @@ def demo(
     kind = None if mistake is None else chosen("--mistake", mistake, Kind)
     config = configured(config_files, settings)
     job = load_job(job_file, config)
-    finish(*run_demo(config, out, seed, job=job, mistake=kind), as_json)
+    log = noise_from and one_file(noise_from)
+    finish(
+        *run_demo(config, out, seed, job=job, mistake=kind, habits=habits, noise_from=log), as_json
+    )

@@ -16,9 +16,11 @@ SLACK = 0.7  # of the first stage's torque: where the operator backs a nut off t
 class Fitter:
     """Does the job properly. It goes by the plan and its own eyes, and never asks the assessor."""
 
-    def __init__(self, box: Sandbox, plan: Plan, seed: int) -> None:
+    def __init__(
+        self, box: Sandbox, plan: Plan, seed: int, operator: Operator | None = None
+    ) -> None:
         self.box, self.plan = box, plan
-        self.operator = Operator(box, seed)
+        self.operator = operator or Operator(box, seed)
         self.lugs = list(box.state.lugs)
 
     def do_job(self) -> Frames:

@@ -8,7 +8,7 @@ from ...models import events
 from ...models.errors import InputError
 from ...models.parts import same_size
 from ...sim import Sandbox
-from ...sim.operator import Frames, OperatorStuckError
+from ...sim.operator import Frames, Operator, OperatorStuckError
 from ...training.assessor import FORCING
 from ...training.findings import Kind
 from ...training.order import best_next
@@ -31,8 +31,10 @@ _PLACE_IN_ORDER = {Kind.WRONG_SETTING: 0, Kind.WRONG_SOCKET: 0, Kind.SKIPPED: -1
 class Bungler(Fitter):
     """Makes one mistake on `lug`, which the seed picks. It is None if no lug comes into it."""
 
-    def __init__(self, box: Sandbox, plan: Plan, seed: int, kind: Kind) -> None:
-        super().__init__(box, plan, seed)
+    def __init__(
+        self, box: Sandbox, plan: Plan, seed: int, kind: Kind, operator: Operator | None = None
+    ) -> None:
+        super().__init__(box, plan, seed, operator)
         self.kind = kind
         self.lug = None if kind is Kind.NOT_WOUND_DOWN else Random(seed).choice(self.lugs)
 

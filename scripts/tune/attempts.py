@@ -8,14 +8,11 @@ import numpy as np
 from ...models.config.tuning import NoiseConfig
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Pose
-from ...sim.operator.noise import SWAY_SHARE
+from ...sim.operator.noise import WAVES, NoiseBand, bands, left_by_watching
 from .paths import Planner
 from .rigs import Hold, Rig
 from .terms import PERIOD, Kind
 from .tracks import as_pose, normalised, quaternions, stacked
-
-SWAY_HZ = (0.1, 0.4)
-LEAN_HZ = (0.05, 0.3)
 
 
 @dataclass(frozen=True)
@@ -65,13 +62,13 @@ class _Noise:
     def report(self, tip: Pose, hold: Hold) -> Controller:
         """The error in angle turns about the hand, so a long tool's tip moves with it."""
         noise, random = self._noise, self._random
-        band = (noise.tremor_frequency - 1, noise.tremor_frequency + 1)
         error = noise.jitter * random.normal(size=self._shape)
-        error += noise.tremor * self._waves(band, self._time_s)
-        error += SWAY_SHARE * noise.aim / math.sqrt(3) * self._drift(SWAY_HZ)
+        error += sum(band.shift * self._waves(band) for band in bands(noise) if band.shift)
         spikes = self._happen(noise.spike_rate)[..., None]
         error += spikes * noise.spike * normalised(random.normal(size=self._shape))
-        lean = quaternions(noise.tracking_angle / math.sqrt(3) * self._drift(LEAN_HZ))
+        lean = quaternions(
+            sum((b.lean * self._waves(b) for b in bands(noise) if b.lean), np.zeros(self._shape))
+        )
         hand = tip @ hold.hand_in_tip @ as_pose(np.zeros(3), lean)
 
         begun = np.cumsum(self._happen(noise.dropout_rate), axis=0)
@@ -84,15 +81,12 @@ class _Noise:
         chance = np.where(self._time_s > 0.0, rate * PERIOD, 0.0)
         return self._random.random(self._shape[:2]) < chance[:, None]
 
-    def _drift(self, band: tuple[float, float]) -> Floats:
-        """People aim the tool that they see, so only drift since they last looked is an error."""
-        now, then = self._waves(band, np.stack([self._time_s, self._looked_s]))
-        drift: Floats = now - then
-        return drift
-
-    def _waves(self, band: tuple[float, float], time_s: Floats) -> Floats:
-        """Smooth noise with an RMS of one on each axis."""
-        rates = math.tau * self._random.uniform(*band, (2, *self._shape[1:]))
-        phases = self._random.uniform(0.0, math.tau, rates.shape)
-        waves: Floats = np.sin(time_s[..., None, None, None] * rates + phases).sum(axis=-3)
+    def _waves(self, band: NoiseBand) -> Floats:
+        """What watching leaves of noise with an RMS of one on each axis."""
+        shares = np.arange(WAVES)[:, None, None] + self._random.random((WAVES, *self._shape[1:]))
+        frequencies = band.frequency(shares / WAVES)
+        sizes = math.sqrt(2 / WAVES) * np.abs(left_by_watching(frequencies, self._noise))
+        phases = self._random.uniform(0.0, math.tau, frequencies.shape)
+        angles = math.tau * frequencies * self._time_s[:, None, None, None] + phases
+        waves: Floats = (sizes * np.sin(angles)).sum(axis=1)
         return waves

@@ -1,6 +1,7 @@
 """A scripted person, who has only hands and eyes. It is a model, not a study of people."""
 
+from .habits import Habits
+from .operator import Operator
 from .puppet import Frames, OperatorStuckError
-from .skills import Operator
 
-__all__ = ["Frames", "Operator", "OperatorStuckError"]
+__all__ = ["Frames", "Habits", "Operator", "OperatorStuckError"]

@@ -1,44 +1,73 @@
-"""What makes a scripted hand human: tremor and sway, and the tracking's own error."""
+"""What makes a scripted hand human: sway, wobble and tremor, and the tracking's own error."""
 
 import math
 from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...models.config.tuning import NoiseConfig
 from ...models.geometry.pose import Pose, Vec, add, multiply, normalised
 
-SWAY_SHARE = 0.2  # of the aiming error: how far a hand that means to be still drifts
+SWAY_HZ = (0.15, 1.0)
+WOBBLE_HZ = (1.0, 4.0)
+TRACKING_DRIFT_HZ = (0.05, 0.3)
+SIGHT_DELAY = 0.15  # s from seeing an error to acting on it
+WAVES = 3  # in each band, on each axis
 
 
-class _Waves:
-    """Smooth noise on three axes, with an RMS of one on each and its power in a band."""
+class NoiseBand(NamedTuple):
+    """Unsteadiness between two frequencies: its RMS on each axis, in metres and in radians."""
 
-    def __init__(self, random: Random, low: float, high: float) -> None:
-        self._axes = [
-            [(math.tau * random.uniform(low, high), random.uniform(0, math.tau)) for _ in range(2)]
-            for _ in range(3)
-        ]
+    low_hz: float
+    high_hz: float
+    shift: float
+    lean: float
 
-    def at(self, time_s: float) -> Vec:
-        x, y, z = (
-            math.sin(a * time_s + b) + math.sin(c * time_s + d) for (a, b), (c, d) in self._axes
-        )
-        return x, y, z
+    def frequency(self, share: Any) -> Any:
+        """For shares drawn evenly from 0 to 1, power falls with the square of the frequency, as
+        it does in recorded hands."""
+        return 1 / (1 / self.low_hz + share * (1 / self.high_hz - 1 / self.low_hz))
+
+
+def bands(noise: NoiseConfig) -> list[NoiseBand]:
+    return [
+        NoiseBand(*TRACKING_DRIFT_HZ, 0.0, noise.tracking_angle / math.sqrt(3)),
+        NoiseBand(*SWAY_HZ, noise.sway, noise.sway_angle),
+        NoiseBand(*WOBBLE_HZ, noise.wobble, noise.wobble_angle),
+        NoiseBand(noise.tremor_frequency - 1, noise.tremor_frequency + 1, noise.tremor, 0.0),
+    ]
+
+
+def left_by_watching(frequency_hz: Any, noise: NoiseConfig) -> Any:
+    """The complex share of a wave that is left when someone watches the tool, and moves against
+    the error that they saw a moment ago. Slow waves shrink, and those near 1 Hz grow a little."""
+    rate = 1j * math.tau * frequency_hz
+    return rate / (rate + noise.correction_rate * np.exp(-rate * SIGHT_DELAY))
+
+
+def displaced(pose: Pose, shift: Vec, lean: Vec) -> Pose:
+    """Moved in the world, and turned by a small rotation vector in its own frame."""
+    turn = normalised((lean[0] / 2, lean[1] / 2, lean[2] / 2, 1.0))
+    return Pose(add(pose.position, shift), multiply(pose.orientation, turn))
 
 
 class HandNoise:
+    """One hand's unsteadiness as `[noise]` describes it, less what watching takes out."""
+
     def __init__(self, noise: NoiseConfig, random: Random) -> None:
         self._noise, self._random = noise, random
-        self._tremor = _Waves(random, noise.tremor_frequency - 1, noise.tremor_frequency + 1)
-        self._sway = _Waves(random, 0.1, 0.4)
-        self._lean = _Waves(random, 0.05, 0.3)
+        self._shifts = [self._waves([(b, b.shift) for b in bands(noise)]) for _ in range(3)]
+        self._leans = [self._waves([(b, b.lean) for b in bands(noise)]) for _ in range(3)]
 
     def disturb(self, pose: Pose, time_s: float) -> Pose:
-        noise, gauss = self._noise, self._random.gauss
-        position = add(pose.position, (gauss(), gauss(), gauss()), noise.jitter)
-        position = add(position, self._tremor.at(time_s), noise.tremor)
-        position = add(position, self._sway.at(time_s), SWAY_SHARE * noise.aim / math.sqrt(3))
-        lean = add((0, 0, 0), self._lean.at(time_s), noise.tracking_angle / math.sqrt(3) / 2)
-        return Pose(position, multiply(pose.orientation, normalised((*lean, 1.0))))
+        x, y, z, *lean = (
+            sum(size * math.sin(rate * time_s + phase) for size, rate, phase in waves)
+            for waves in (*self._shifts, *self._leans)
+        )
+        gauss = self._random.gauss
+        shift = add((x, y, z), (gauss(0, 1), gauss(0, 1), gauss(0, 1)), self._noise.jitter)
+        return displaced(pose, shift, (lean[0], lean[1], lean[2]))
 
     def misaim(self, share: float) -> Pose:
         """A share of a first try's error, sideways and in tilt about a mount's axis."""
@@ -46,5 +75,16 @@ class HandNoise:
         miss, tilt = (
             share * size / math.sqrt(2) for size in (self._noise.aim, self._noise.aim_angle)
         )
-        lean = normalised((gauss() * tilt / 2, gauss() * tilt / 2, 0.0, 1.0))
-        return Pose((gauss() * miss, gauss() * miss, 0.0), lean)
+        lean = (gauss(0, tilt), gauss(0, tilt), 0.0)
+        return displaced(Pose(), (gauss(0, miss), gauss(0, miss), 0.0), lean)
+
+    def _waves(self, sizes: list[tuple[NoiseBand, float]]) -> list[Vec]:
+        """The amplitude, rate and phase of each wave on one axis."""
+        waves = []
+        for band, rms in sizes:
+            for index in range(WAVES if rms else 0):
+                frequency = band.frequency((index + self._random.random()) / WAVES)
+                left = float(abs(left_by_watching(frequency, self._noise)))
+                phase = self._random.uniform(0, math.tau)
+                waves.append((rms * math.sqrt(2 / WAVES) * left, math.tau * frequency, phase))
+        return waves

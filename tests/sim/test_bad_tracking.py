@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from pytest import approx
-from rig import UP, mm_between, moved
+from rig import TREMBLING, UP, mm_between, moved
 
 from torquewrench.models import InputError, Pose
 
@@ -45,7 +45,7 @@ def jump(rig, degrees):
 def test_ten_seconds_of_tremor_at_95_percent_do_not_click(make_rig, rate, tight):
     rig = make_rig(rate=rate, fastener__start_torque=tight).seat()
     rig.pull_to(0.95 * 128, speed=5)
-    shaky = make_rig(seed=rate, noise__aim=0).body.noise[rig.main]
+    shaky = make_rig(seed=rate, **TREMBLING).body.noise[rig.main]
     loads = rig.play_altered(
         rig.body.wait(10),
         lambda: rig.state.simulated_torque_nm,

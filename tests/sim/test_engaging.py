@@ -4,7 +4,7 @@ import math
 
 import pytest
 from pytest import approx
-from rig import SOCKET, mm_between, moved, off_mount
+from rig import SOCKET, TREMBLING, mm_between, moved, off_mount
 
 from torquewrench.models import Pose
 from torquewrench.models.geometry.pose import Z, dot, twist
@@ -69,7 +69,7 @@ def test_arriving_at_the_edge_of_tolerance_at_a_metre_a_second(make_rig, start, 
 @pytest.mark.parametrize("speed", [0.05, 0.3, 1.0])
 @pytest.mark.parametrize("seed", [None, 1])
 def test_sweeping_sideways_past_a_lug_does_not_engage(make_rig, speed, seed):
-    rig = lined_up(make_rig(seed=seed), gap=1, sideways=-45)
+    rig = lined_up(make_rig(seed=seed, **TREMBLING), gap=1, sideways=-45)
     hand = rig.body.hands[rig.main].pose
     rig.play(rig.body.follow(rig.main, lambda t: moved(hand, (1, 0, 0), 0.09 * t), 0.09 / speed))
     assert rig.names() == ["LugCandidate", "LugAligned"]
@@ -98,7 +98,7 @@ def test_a_bare_stud_is_no_candidate(make_rig):
 
 
 def test_hovering_between_two_lugs_has_one_candidate(make_rig):
-    rig = make_rig(engagement_distance=45, seed=3, noise__aim=0, noise__tracking_angle=0).hold()
+    rig = make_rig(engagement_distance=45, seed=3, **TREMBLING).hold()
     rig.play(rig.op.approach("lug1"))
     middle = rig.site("lug1.mount_point").toward(rig.site("lug2.mount_point"), 0.5)
     rig.bring(off_mount(middle, gap=60))
@@ -110,7 +110,7 @@ def test_hovering_between_two_lugs_has_one_candidate(make_rig):
 
 @pytest.mark.parametrize(("edge", "count"), [({"gap": 30}, 2), ({"gap": 15, "sideways": 18}, 2)])
 def test_nothing_flickers_at_a_tolerances_edge(make_rig, edge, count):
-    rig = lined_up(make_rig(seed=4, noise__aim=0, noise__tracking_angle=0), **edge)
+    rig = lined_up(make_rig(seed=4, **TREMBLING), **edge)
     rig.wait(4)
     assert len(rig.events) == count
 

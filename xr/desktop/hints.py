@@ -11,7 +11,7 @@ from ...models.layout import Layout
 from ...models.parts import same_size
 from ...models.reading import torque_text
 from ...models.view import SceneView
-from .fingerwork import far_from_its_seat
+from .actions import far_from_its_seat
 from .targets import holds_wrench
 
 _ARROWS = {Direction.CLOCKWISE: "→", Direction.COUNTER_CLOCKWISE: "←"}

@@ -5,7 +5,7 @@ import math
 from ...models.events import Event, TorqueBreak
 from ...models.geometry.pose import clamp
 from ...models.units import DEGREE
-from ...sim import Operator, Sandbox
+from ...sim import Operator
 
 # Slack, and under load: nobody swings a loaded wrench as fast as a free one.
 KEY_SPEEDS = (75 * DEGREE, 20 * DEGREE)
@@ -19,15 +19,16 @@ SLACK = 0.03  # of the setting
 
 
 class Pulling:
-    """Angles are clockwise, seen from behind the wrench. `key` is +1 or −1 while one is held."""
+    """Swings the handle for the keys and the pointer. Angles are clockwise, seen from behind the
+    wrench. `key` is +1 or −1 while one is held."""
 
-    def __init__(self, box: Sandbox, operator: Operator) -> None:
-        self._box, self._body, self._hand = box, operator.body, operator.hand
+    def __init__(self, operator: Operator) -> None:
+        self._box, self._body, self._hand = operator.box, operator.body, operator.hand
         self.key = 0
         self._behind = 0.0  # travel that was asked for, and is yet to be made
         self._folded = False
         self._still_for = 0.0
-        box.subscribe(self._hear)
+        self._box.subscribe(self._hear)
 
     def drag(self, angle: float) -> None:
         self._behind += angle
@@ -58,9 +59,8 @@ class Pulling:
         if self._folded and self._still_for > RELAX_AFTER:  # as a person does, so that it resets
             angle = -state.direction.sign * RELAX_SPEED * period
         if angle:
-            lug, hand = self._box.site(f"{state.engaged_lug}.mount_point"), self._hand
-            held = lug.inverse() @ self._body.hands[hand].pose
-            self._body.put(hand, lug.turned(angle) @ held)
+            lug = self._box.site(f"{state.engaged_lug}.mount_point")
+            self._body.turn_at_once(self._hand, lug, angle)
 
     def _hear(self, event: Event) -> None:
         """Travel that was asked for before the click could be seen isn't held against the user."""

@@ -1,30 +1,39 @@
-"""What the hands do about a click. Each errand is a generator of frames, like the operator's."""
+"""What the hands do about a click, in the operator's skills. Each is a generator of frames."""
 
 import math
 
-from ...models import events
-from ...models import layout as room
-from ...models.geometry.pose import Pose, X, Y, about, rotate
+from ...models.enums import Phase, Side
+from ...models.geometry.pose import Pose, X, about
 from ...models.parts import PartKind, check_chain, same_size, size_label
-from ...sim import Operator, Sandbox
-from ...sim.operator import Frames
+from ...models.state import LugState
+from ...models.units import DEGREE
+from ...sim.operator import Frames, Operator
 from ...sim.operator.puppet import RESTING
 from .targets import holds_wrench, part_label
 
 # Where the wrench waits: its drive faces away, and it hides neither the lugs nor the tray.
-READY = Pose((-0.2, 0.22, 1.04), about(X, -math.pi / 2)).turned(math.radians(8))
-UPRIGHT = math.radians(15)
+FACING_AWAY = about(X, -math.pi / 2)
+READY = {
+    Side.RIGHT: Pose((-0.2, 0.22, 1.04), FACING_AWAY).turned(8 * DEGREE),
+    Side.LEFT: Pose((0.16, 0.22, 1.04), FACING_AWAY).turned(172 * DEGREE),
+}
+UPRIGHT = 15 * DEGREE
 
 
 class RefusedError(Exception):
-    """The errand can't be done as things stand. The message tells the user why."""
+    """What was asked for can't be done as things stand. The message tells the user why."""
 
 
-class Errands:
-    """Each first does whatever must come before it, such as picking up the wrench."""
+def far_from_its_seat(nut: LugState) -> bool:
+    """Whether fingers would be quicker than a ratchet."""
+    return nut.phase in (Phase.ATTACHMENT, Phase.RUNDOWN) and nut.angle_deg < -360.0
 
-    def __init__(self, box: Sandbox, operator: Operator) -> None:
-        self._box, self._operator, self._body = box, operator, operator.body
+
+class ClickActions:
+    """Does what a click asks, after whatever must come first, such as picking up the wrench."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._box, self._operator, self._body = operator.box, operator, operator.body
         self._free_hand = operator.hand.other
 
     def hold_wrench(self) -> Frames:
@@ -40,15 +49,15 @@ class Errands:
     def stand_by(self, with_wrench: bool = True) -> Frames:
         """Brings the hands back to where they wait."""
         box, body, side = self._box, self._body, self._free_hand
-        if body.hands[side].pose != RESTING[side] or body.hands[side].pinch:
-            yield from body.press(side)
-            yield from body.move(side, RESTING[side])
+        hand = body.hands[side]
+        if hand.pose != RESTING[side] or hand.pinch or hand.grab:
+            yield from self._operator.rest(side)
         upright = abs(box.config.scene.wheel_pitch) < UPRIGHT  # or else the wheel is in the way
         if with_wrench and upright and holds_wrench(box.view) and not box.state.engaged_lug:
             length = sum(box.layout.parts[name].length for name in box.state.attachment_chain)
-            head = READY.advanced(min(0.25 - length, 0.0)) @ box.layout.wrench.secondary_grip
-            if math.dist(box.site("wrench.secondary_grip").position, head.position) > 0.01:
-                yield from body.move(self._operator.hand, head, "wrench.secondary_grip")
+            ready = READY[self._operator.hand].advanced(min(length, 0.25))
+            if math.dist(box.site("wrench.drive").position, ready.position) > 0.01:
+                yield from self._operator.bring_drive(ready)
 
     def put_down_wrench(self) -> Frames:
         if holds_wrench(self._box.view):
@@ -99,16 +108,40 @@ class Errands:
             else "There is no socket on the wrench."
         )
 
-    def work_panel(self, site: str) -> Frames:
-        """Flips a toggle, or slides the oil lever to its other end."""
-        body, side = self._body, self._free_hand
-        yield from body.move(side, Pose(self._box.site(site).position, RESTING[side].orientation))
-        flipped = body.expects(events.ToggleFlipped)
-        yield from body.press(side, pinch=1.0)
-        if not flipped():
-            travel = math.copysign(1.05 * room.OIL_TRAVEL, 0.5 - self._box.view.panel.oil)
-            yield from body.shift(side, rotate(room.PANEL.orientation, Y), travel)
-        yield from body.press(side)
+    def work_lug(self, lug: str, fingers: bool) -> Frames:
+        """Does what the lug is ready for or, with `fingers`, unscrews its nut."""
+        nut = self._box.state.lugs[lug]
+        if fingers:
+            yield from self._unscrew(lug)
+        elif nut.phase is Phase.OFF:
+            yield from self.start_nut(lug=lug)
+        elif far_from_its_seat(nut):
+            yield from self._clear_the_wheel()
+            yield from self._operator.run_down(lug, self._free_hand)
+        else:
+            yield from self.seat(lug)
+
+    def start_nut(self, nut: str | None = None, lug: str | None = None) -> Frames:
+        """Puts a nut on a bare stud, by default the first of each, and runs it down."""
+        yield from self._clear_the_wheel()
+        loose = self._operator.loose_nuts()
+        bare = [name for name, state in self._box.state.lugs.items() if state.phase is Phase.OFF]
+        if not (loose and bare):
+            raise RefusedError("Every stud has its nut.")
+        yield from self._operator.start_nut(
+            nut if nut in loose else loose[-1], lug if lug in bare else bare[0], self._free_hand
+        )
+
+    def _unscrew(self, lug: str) -> Frames:
+        yield from self._clear_the_wheel()
+        if self._box.state.lugs[lug].phase is not Phase.OFF:
+            yield from self._operator.unscrew(lug, self._free_hand)
+        if self._box.state.lugs[lug].phase is not Phase.OFF:
+            raise RefusedError("That nut is too tight for fingers. Loosen it with the wrench.")
+
+    def _clear_the_wheel(self) -> Frames:
+        yield from self.leave_lug()
+        yield from self.stand_by()
 
     def _rebuild(self, wanted: list[str]) -> Frames:
         """Makes as much of this chain as fits together. Parts come off one at a time, so that

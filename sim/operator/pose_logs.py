@@ -1,0 +1,95 @@
+"""Reads how real hands moved, from a recording or from a table of poses."""
+
+import csv
+import math
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ...models.enums import Side
+from ...models.errors import InputError
+from ...models.geometry.docking import Flags, Floats
+from ...models.geometry.pose import Pose
+from ...models.hands.tracking import checked
+from ..recording.files import Recording
+
+COLUMNS = ("time_s", "x", "y", "z", "qx", "qy", "qz", "qw")
+OPTIONAL = {"grab": 0.0, "pinch": 0.0, "tracked": 1.0}
+PRESSED = 0.5
+
+# The time, the pose if it was tracked, whether a button is held, and whether the space has shifted.
+Sample = tuple[float, Pose | None, bool, bool]
+
+
+@dataclass(frozen=True)
+class PoseLog:
+    """One hand, frame by frame. A pose that isn't `tracked` means nothing, and a frame in
+    `recentred` doesn't follow on from the one before. A table doesn't say which `side` it is."""
+
+    side: Side | None
+    time_s: Floats
+    positions: Floats
+    orientations: Floats
+    tracked: Flags
+    pressed: Flags
+    recentred: Flags
+
+    @classmethod
+    def of(cls, side: Side | None, samples: list[Sample]) -> "PoseLog":
+        poses = [pose or Pose() for _, pose, _, _ in samples]
+        return cls(
+            side,
+            np.array([sample[0] for sample in samples]),
+            np.array([pose.position for pose in poses]).reshape(-1, 3),
+            np.array([pose.orientation for pose in poses]).reshape(-1, 4),
+            np.array([sample[1] is not None for sample in samples], bool),
+            np.array([sample[2] for sample in samples], bool),
+            np.array([sample[3] for sample in samples], bool),
+        )
+
+
+def read_pose_logs(path: str | PathLike[str]) -> list[PoseLog]:
+    """The one hand of a `.csv` file, or both hands of a recording."""
+    if Path(path).suffix.lower() == ".csv":
+        return [PoseLog.of(None, _read_table(Path(path)))]
+    samples: dict[Side, list[Sample]] = {side: [] for side in Side}
+    for frame in (each.input for each in Recording(path)):
+        for side in Side:
+            hand = frame.hand(side)
+            pose = checked(hand.pose) if hand.tracked and frame.focused else None
+            pressed = max(hand.grab, hand.pinch) > PRESSED
+            samples[side].append((frame.time_s, pose, pressed, frame.recentred))
+    return [PoseLog.of(side, samples[side]) for side in Side]
+
+
+def _read_table(path: Path) -> list[Sample]:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = csv.DictReader(file, skipinitialspace=True)
+            if missing := [name for name in COLUMNS if name not in (rows.fieldnames or ())]:
+                raise InputError(
+                    f"{path}, line 1: there is no column {missing[0]}; a pose log has "
+                    f"{', '.join(COLUMNS)}, in seconds and metres, with commas between"
+                )
+            return [_read_row(row, f"{path}, line {rows.line_num}") for row in rows]
+    except (OSError, csv.Error) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"{path}: {reason}; give the path of a pose log or a recording") from None
+
+
+def _read_row(row: dict[str, str], where: str) -> Sample:
+    numbers = []
+    for name in (*COLUMNS, *OPTIONAL):
+        try:
+            numbers.append(float(row[name]) if name in row else OPTIONAL[name])
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{where}: {name} is {row[name] or ''!r:.40}; write a number"
+            ) from None
+    time_s, x, y, z, qx, qy, qz, qw, grab, pinch, tracked = numbers
+    if not math.isfinite(time_s):
+        raise InputError(f"{where}: time_s is {time_s}; write a number of seconds")
+    pose = checked(Pose((x, y, z), (qx, qy, qz, qw))) if tracked else None
+    return time_s, pose, max(grab, pinch) > PRESSED, False

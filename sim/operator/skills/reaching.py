@@ -1,0 +1,88 @@
+"""What every skill is made of: taking hold, pushing home and letting go."""
+
+from ....models.enums import Side
+from ....models.events import Event, WrenchGrab
+from ....models.geometry.pose import Pose
+from ..habits import Habits
+from ..paths import lined_up, reach_time
+from ..puppet import PRESS_TIME, RESTING, Condition, Frames, OperatorStuckError, Puppet, never
+
+TRIES = 8
+STAND_OFF = 0.06  # m short of a mount, where the operator lines up
+RETRY_SHARE = 0.6  # of the last try's error
+
+
+class ReachingSkills:
+    """Reaches for things. `hand` is the one that pulls, and `tool` is the last that it took."""
+
+    def __init__(self, body: Puppet, hand: Side, habits: Habits) -> None:
+        self.body, self.box, self.hand, self.habits = body, body.box, hand, habits
+        self.tool = "wrench"
+        self.off_the_mark = 0.0  # m down the handle from the middle of its grip, at the last hold
+        self.box.subscribe(self._see_the_hold)
+
+    def wait(self, seconds: float) -> Frames:
+        yield from self.body.wait(seconds)
+
+    def holding(self, side: Side) -> str:
+        """A tool's grip, a part, a nut or a lug; or nothing."""
+        return self.box.view.hands[side].holding or ""
+
+    def rest(self, side: Side) -> Frames:
+        yield from self._open(side)
+        yield from self.body.move(side, RESTING[side])
+
+    def _see_the_hold(self, event: Event) -> None:
+        if isinstance(event, WrenchGrab) and event.hand == self.hand:
+            hand = self.box.view.hands[self.hand].pose
+            self.off_the_mark = self.box.site(f"{self.tool}.primary_grip").locate(hand.position)[2]
+
+    def _open(self, side: Side) -> Frames:
+        self.body.together = False
+        yield from self.body.press(side)
+
+    def _grab(self, side: Side, site: str, hold: Pose) -> Frames:
+        def holds_it() -> bool:
+            return self.holding(side).partition(".")[0] == site.partition(".")[0]
+
+        yield from self._take(side, site, hold, "grab", holds_it)
+
+    def _pinch(self, side: Side, site: str, taken: Condition) -> Frames:
+        yield from self._take(side, site, self.habits.pinch_hold, "pinch", taken)
+
+    def _take(self, side: Side, site: str, hold: Pose, button: str, taken: Condition) -> Frames:
+        """Only the first try is hasty."""
+        for attempt in range(TRIES):
+            yield from self._open(side)
+            early = 0.0 if attempt else self.habits.early_squeeze
+            yield from self._close_on(side, self.box.site(site) @ hold, button, early)
+            if taken():
+                return
+        raise OperatorStuckError(f"the operator couldn't take hold of {site}")
+
+    def _close_on(
+        self, side: Side, place: Pose, button: str, early: float = 0.0, seconds: float | None = None
+    ) -> Frames:
+        """Moves an open hand to a place, and closes it there or `early`."""
+        body, lead = self.body, self.habits.trigger_lead
+        seconds = seconds or reach_time(body.hands[side].pose, place)
+        closing = seconds - early + body.period / 2
+        body.squeeze_in(closing, side, button)
+        if button == "grab" and lead is not None:
+            body.squeeze_in(closing - lead, side, "pinch")
+        yield from body.move(side, place, seconds=seconds)
+        yield from body.wait(PRESS_TIME + max(-(lead or 0.0), 0.0))
+
+    def _push_home(self, side: Side, site: str, mount: str, way: int, home: Condition) -> Frames:
+        """Lines up and pushes along the mount's axis. Each try is more careful than the last."""
+        body = self.body
+        for attempt in range(TRIES):
+            error = body.noise[side].misaim(RETRY_SHARE**attempt)
+            for gap, seconds in ((STAND_OFF, None), (STAND_OFF / 2, 0.2), (-0.003, 0.25)):
+                there = lined_up(body.steadied(side, self.box.site(site)), self.box.site(mount))
+                target = there.advanced(-way * gap) @ error
+                yield from body.move(side, target, site, seconds, home if gap > 0 else never)
+                yield from body.wait(0.05 if gap > 0 else 0.12)
+                if home():
+                    return
+        raise OperatorStuckError(f"the operator couldn't bring {site} home on {mount}")
