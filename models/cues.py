@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from .compat import StrEnum
 from .enums import Side
+from .steps import Step
 from .view import HandView
 
 
@@ -31,6 +32,7 @@ class Cues:
 
     `guides` are things to light, named as in `SceneView.lights`. `signal` is a sound and a pulse
     that start in this frame: `GOOD` or `MISTAKE`. `mode` labels the panel's toggle.
+    Free mode shows nothing, and only passes on the next `step` for the desktop's hint.
     """
 
     mode: str = "free"
@@ -39,3 +41,4 @@ class Cues:
     dial_covered: bool = False
     signal: Tone | None = None
     ghost_hands: Mapping[Side, HandView] = field(default_factory=dict)
+    step: Step | None = field(default=None, compare=False)

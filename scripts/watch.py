@@ -3,17 +3,17 @@
 import warnings
 
 from ..sim import Sandbox
-from ..sim.operator import Frames, OperatorStuckError
+from ..sim.operator import Frames, Operator, OperatorStuckError
+from ..sim.operator.fitter import Fitter
 from ..training import Job
 from ..training.plan import Plan
-from .teaching.fitter import Fitter
 
 CAPTION = "The scripted operator fits the wheel"
 
 
 def operator_frames(box: Sandbox, job: Job, seed: int) -> Frames:
     """The same run as `demo`, with a moment at the end to look at it."""
-    fitter = Fitter(box, Plan(job, box.config), seed)
+    fitter = Fitter(Operator(box, seed), Plan(job, box.config))
     try:
         yield from fitter.do_job()
     except OperatorStuckError as error:

@@ -2,10 +2,10 @@
 
 from ..models.cues import Board, Tone
 from ..models.enums import Direction
+from ..models.steps import Act, Aim, Step
 from .findings import Assessment, Finding, Kind
 from .plan import Plan
 from .progress import Progress
-from .steps import Act, Aim, Step
 
 MOST_LINES = 4
 _AGAIN = "Flip reset to start again."

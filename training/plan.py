@@ -23,6 +23,7 @@ class Plan:
         self.low, self.high = (self.target * (1 + way * self.tolerance) for way in (-1, 1))
         self.clicks = config.wrench.click
         self.critical = config.wheel.torque_critical
+        self.check = job.check
         self.wind_down = job.wind_down and self.clicks
         self.direction = config.fastener.tightening_direction
         self.parts = bench_parts(config.bench, config.wrench.drive, config.fastener.across_flats)

@@ -1,68 +1,30 @@
 """What to do next. It is worked out from how things stand, so a learner may stray and return."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
-
 from ..models.enums import Phase
+from ..models.steps import Act, Aim, Step
 from .assessor import Assessor
 from .order import best_next
 from .progress import Nut
 from .tool import Tool
 
 
-class Act(Enum):
-    START_NUT = auto()
-    PICK_UP = auto()
-    TAKE_OFF_PART = auto()
-    FIT_SOCKET = auto()
-    RAISE_SETTING = auto()
-    LOWER_SETTING = auto()
-    LET_GO_OF_HEAD = auto()
-    FLIP_SELECTOR = auto()
-    SEAT = auto()
-    PULL = auto()
-    LEAVE = auto()
-    BACK_OUT = auto()  # the socket is on a nut that it shouldn't be pulling
-    PUT_DOWN = auto()
-    DONE = auto()
-
-
-class Aim(Enum):
-    TIGHTEN = auto()
-    CHECK = auto()
-    SLACKEN = auto()
-    PUT_AWAY = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """`thing` is the lug or part to act on. `aim` is what the step is for, at `stage`.
-
-    A `BACK_OUT` has the step that should have come first as its `reason`.
-    """
-
-    act: Act
-    thing: str = ""
-    aim: Aim = Aim.TIGHTEN
-    stage: int = 0
-    reason: "Step | None" = None
-
-
 def next_step(assessor: Assessor, tool: Tool) -> Step:
     aim, stage, nut = _next_nut(assessor, tool.lug)
+    torque = assessor.plan.stages[stage]
     bare = [n for n in assessor.progress.whole if n.phase in (Phase.OFF, Phase.ATTACHMENT)]
     if tool.lug and assessor.pull_over:
-        return Step(Act.LEAVE, tool.lug) if tool.held else Step(Act.PICK_UP)
+        leave = Step(Act.LEAVE, tool.lug, torque_nm=torque, next_lug=nut.name if nut else "")
+        return leave if tool.held else Step(Act.PICK_UP)
     if bare and not tool.lug:
         return Step(Act.START_NUT, bare[0].name)
     act, thing = _ready(assessor, tool, aim, stage) or (Act.SEAT, nut.name if nut else "")
     if aim is Aim.PUT_AWAY and act is Act.SEAT:
         act = Act.PUT_DOWN if tool.held or tool.lug else Act.DONE
-    step = Step(act, thing, aim, stage)
+    step = Step(act, thing, aim, stage, torque_nm=torque)
     if act is not Act.DONE and not tool.held:
         return Step(Act.PICK_UP)
     if tool.lug and (act, thing) == (Act.SEAT, tool.lug):
-        return Step(Act.PULL, thing, aim, stage)
+        return Step(Act.PULL, thing, aim, stage, torque_nm=torque)
     return Step(Act.BACK_OUT, tool.lug, aim, stage, step) if tool.lug else step
 
 

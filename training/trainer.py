@@ -8,12 +8,13 @@ from ..models.config import Config
 from ..models.cues import Board, Cues, Tone
 from ..models.events import Event, LugEngaged, ToggleFlipped, WheelReset
 from ..models.state import LugState, TorqueSample
+from ..models.steps import Act, Step
 from . import boards
 from .assessor import Assessor
 from .findings import Assessment, Finding, Kind
 from .job import Job
 from .plan import Plan
-from .steps import Act, Step, next_step
+from .steps import next_step
 from .tool import Tool
 
 REST_TIME = 5.0  # s that the wrench lies untouched to end an assessment; a drop takes less
@@ -119,7 +120,7 @@ class Trainer:
     def _make_cues(self) -> Cues:
         mode, plan, step = self.mode, self.plan, self.step
         if mode is Mode.FREE:
-            return Cues()
+            return Cues(step=step)
         if self._verdict or (mode is not Mode.ASSESSMENT and step.act is Act.DONE):
             assessment = self.assessment
             faulty = dict.fromkeys(found.lug for found in assessment.findings if found.lug)

@@ -39,7 +39,7 @@ def run(
     """Run the sandbox: in the headset, or else in a window, or else as `demo`."""
     from ...models import InputError, MachineError
     from ...training import Mode, load_job
-    from ...xr.desktop import Sighted
+    from ...xr.desktop import NeedsTheSandbox
     from ..live import live
     from ..output import finish, say
     from ..session import Session
@@ -65,7 +65,7 @@ def run(
         lost = None
         about = {"source": backend.runtime} | about_training(job, mode)
         with Session(config, out, name="run", about=about) as session:
-            if isinstance(backend, Sighted):
+            if isinstance(backend, NeedsTheSandbox):
                 backend.look_at(session.box)
             try:
                 with closing(Lesson(session.box, job, mode)) as lesson:

@@ -11,11 +11,11 @@ from ...models.config import Config, load_config
 from ...models.config.documents import shorten
 from ...models.errors import InputError
 from ...models.events import LugComplete
-from ...sim import Sandbox
+from ...sim import Operator, Sandbox
 from ...sim.operator import OperatorStuckError
+from ...sim.operator.fitter import Fitter
 from ...training import Job, Trainer
 from ...training.plan import Plan
-from ..teaching.fitter import Fitter
 from ..tune.workers import Progress, in_parallel
 from .results import SweepResult, SweepRow, Trial, value_text
 from .values import MOST_COMBINATIONS
@@ -58,7 +58,7 @@ def run_trial(config: Config, job: Job, seed: int) -> Trial:
         trainer = Trainer(config, box.state.lugs, job)
         over_rotation = dict.fromkeys(box.state.lugs, 0.0)
         try:
-            for frame in Fitter(box, trainer.plan, seed).do_job():
+            for frame in Fitter(Operator(box, seed), trainer.plan).do_job():
                 events = box.step(frame)
                 trainer.update(events, box.sample)
                 for event in events:

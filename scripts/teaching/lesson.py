@@ -8,8 +8,8 @@ from ...models.cues import Cues
 from ...models.events import Event
 from ...models.state import TorqueSample
 from ...sim import Sandbox
+from ...sim.operator.ghost import Ghost
 from ...training import Assessment, Job, Mode, Trainer
-from .ghost import Ghost
 
 
 def about_training(job: Job, mode: Mode) -> dict[str, object]:

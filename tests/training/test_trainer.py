@@ -6,7 +6,7 @@ from told_run import STAR, Told
 
 from torquewrench.models import events
 from torquewrench.models.cues import Cues
-from torquewrench.training.steps import Act, Aim
+from torquewrench.models.steps import Act, Aim
 
 
 def overtighten(run):

@@ -13,16 +13,17 @@ Script = Callable[[Sandbox], Iterator[InputFrame]]
 
 
 @runtime_checkable
-class Sighted(Protocol):
+class NeedsTheSandbox(Protocol):
     """A back end that steers the hands by eye, and so is shown the sandbox before it starts."""
 
     def look_at(self, box: Sandbox) -> None: ...
 
 
-class SightedBackend(Backend, Sighted, Protocol): ...
+class WindowBackend(Backend, NeedsTheSandbox, Protocol):
+    """A back end with a window."""
 
 
-def open_desktop(config: Config, script: Script | None = None, caption: str = "") -> SightedBackend:
+def open_desktop(config: Config, script: Script | None = None, caption: str = "") -> WindowBackend:
     """The user's window or, with a script, one that shows its hands under a caption."""
     try:
         from .backend import Desktop

@@ -12,7 +12,7 @@ from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, Habits, OperatorStuckError
 from .actions import ClickActions, RefusedError
 from .pulling import Pulling
-from .targets import Kind, Target
+from .targets import Target, TargetKind
 
 MOST_WAITING = 4
 NOTICE_TIME = 5.0
@@ -68,14 +68,20 @@ class Assistant:
         """`fingers` unscrews a lug's nut, in place of seating the socket on it."""
         actions, name = self._actions, target.name
         mounted = name in self._box.state.attachment_chain
-        choices: dict[Kind, tuple[Callable[[], Frames], str]] = {
-            Kind.WRENCH: (actions.hold_wrench, TAKING),
-            Kind.SELECTOR: (actions.flip_selector, "Flipping the selector…"),
-            Kind.WRENCH_PLACE: (actions.put_down_wrench, "Putting the wrench down…"),
-            Kind.PART: (partial(actions.take_off if mounted else actions.fit, name), CHANGING),
-            Kind.LUG: (partial(actions.work_lug, name, fingers), f"Working on lug {name[3:]}…"),
-            Kind.NUT: (partial(actions.start_nut, name), "Starting the nut…"),
-            Kind.PANEL: (partial(self._operator.work_panel, name), "Reaching for the panel…"),
+        choices: dict[TargetKind, tuple[Callable[[], Frames], str]] = {
+            TargetKind.WRENCH: (actions.hold_wrench, TAKING),
+            TargetKind.SELECTOR: (actions.flip_selector, "Flipping the selector…"),
+            TargetKind.WRENCH_PLACE: (actions.put_down_wrench, "Putting the wrench down…"),
+            TargetKind.PART: (
+                partial(actions.take_off if mounted else actions.fit, name),
+                CHANGING,
+            ),
+            TargetKind.LUG: (
+                partial(actions.work_lug, name, fingers),
+                f"Working on lug {name[3:]}…",
+            ),
+            TargetKind.NUT: (partial(actions.start_nut, name), "Starting the nut…"),
+            TargetKind.PANEL: (partial(self._operator.work_panel, name), "Reaching for the panel…"),
         }
         self._ask(Request(name, *choices[target.kind]))
 

@@ -15,7 +15,7 @@ from ...models.view import SceneView
 from ...sim import Sandbox
 from ..window import Window
 from . import Script
-from .gestures import Button, Drag, Gesture, Gestures, Key, Press, Scroll
+from .gestures import Drag, Gesture, Gestures, Key, KeyPress, MouseButton, Scroll
 from .pacing import Pacer
 from .pilots import Pilot, Watching
 from .screen import Screen
@@ -75,7 +75,7 @@ class Desktop:
         if any(isinstance(event, TorqueBreak) for event in events):
             # The click is shown in its own frame, and the user's time to react starts only then.
             self._show(view, cues)
-            self._pacer.forgive()
+            self._pacer.skip_to_now()
             self._shown = None
 
     def close(self) -> None:
@@ -93,7 +93,7 @@ class Desktop:
         """False ends the run."""
         is_open = self._window.poll()
         for gesture in self._gestures.take():
-            if isinstance(gesture, Press) and gesture.key is Key.ESCAPE:
+            if isinstance(gesture, KeyPress) and gesture.key is Key.ESCAPE:
                 return False
             lens = self._orbit.lens(self._window.size)
             if not self._pilot.handle(gesture, lens):
@@ -103,7 +103,7 @@ class Desktop:
     def _look(self, gesture: Gesture, lens: Lens) -> None:
         orbit = self._orbit
         match gesture:
-            case Drag(Button.MIDDLE, start, end):
+            case Drag(MouseButton.MIDDLE, start, end):
                 was, now = (lens.point(at, orbit.distance) for at in (start, end))
                 orbit.shift(sub(was, now), 1.0)
             case Drag(_, start, end):
@@ -111,9 +111,9 @@ class Desktop:
                 orbit.turn(rate * (end[0] - start[0]), rate * (start[1] - end[1]))
             case Scroll(at, steps):
                 orbit.zoom(ZOOM_STEP ** clamp(steps, -10, 10), lens.point(at, orbit.distance))
-            case Press(Key.PAGE_UP | Key.PAGE_DOWN as key):
+            case KeyPress(Key.PAGE_UP | Key.PAGE_DOWN as key):
                 orbit.zoom(ZOOM_STEP if key is Key.PAGE_UP else 1 / ZOOM_STEP)
-            case Press(Key.HOME):
+            case KeyPress(Key.HOME):
                 self._orbit = Orbit()
-            case Press(Key.F1, repeat=False):
+            case KeyPress(Key.F1, repeat=False):
                 self._screen.shows_controls = not self._screen.shows_controls

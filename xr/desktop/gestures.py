@@ -10,13 +10,17 @@ from .viewpoint import Pixel
 DRAG_THRESHOLD = 6.0  # pixels that a click may wander
 
 
-class Button(Enum):
+class MouseButton(Enum):
+    """A button of the mouse, as GLFW numbers them."""
+
     LEFT = 0
     RIGHT = 1
     MIDDLE = 2
 
 
 class Key(Enum):
+    """A key that the window listens for."""
+
     UP = auto()
     DOWN = auto()
     LEFT = auto()
@@ -32,26 +36,32 @@ class Key(Enum):
 
 
 @dataclass(frozen=True)
-class Click:
+class MouseClick:
+    """The left button went down and up in one place."""
+
     at: Pixel
     shift: bool = False
 
 
 @dataclass(frozen=True)
 class Drag:
-    button: Button
+    """The pointer moved with a button held."""
+
+    button: MouseButton
     start: Pixel
     end: Pixel
 
 
 @dataclass(frozen=True)
 class Scroll:
+    """The wheel turned, with the pointer here."""
+
     at: Pixel
     steps: float
 
 
 @dataclass(frozen=True)
-class Press:
+class KeyPress:
     """`repeat` is set when the system repeats a key that is being held."""
 
     key: Key
@@ -60,7 +70,9 @@ class Press:
 
 
 @dataclass(frozen=True)
-class Release:
+class KeyRelease:
+    """A key came up."""
+
     key: Key
 
 
@@ -71,7 +83,7 @@ class Hover:
     at: Pixel | None
 
 
-Gesture = Click | Drag | Scroll | Press | Release | Hover
+Gesture = MouseClick | Drag | Scroll | KeyPress | KeyRelease | Hover
 
 
 class Gestures:
@@ -84,7 +96,7 @@ class Gestures:
         self._keys[glfw.KEY_KP_ENTER] = Key.ENTER
         self._waiting: list[Gesture] = []
         self._pointer = self._pixel(*glfw.get_cursor_pos(handle))
-        self._held: tuple[Button, Pixel] | None = None
+        self._held: tuple[MouseButton, Pixel] | None = None
         self._dragging = False
         glfw.set_cursor_pos_callback(handle, self._moved)
         glfw.set_cursor_enter_callback(handle, self._crossed)
@@ -117,14 +129,16 @@ class Gestures:
             self._waiting.append(Hover(None))
 
     def _button(self, _: Any, number: int, action: int, modifiers: int) -> None:
-        if number > Button.MIDDLE.value:
+        if number > MouseButton.MIDDLE.value:
             return
-        button = Button(number)
+        button = MouseButton(number)
         if action == self._glfw.PRESS and self._held is None:
             self._held, self._dragging = (button, self._pointer), False
         elif action == self._glfw.RELEASE and self._held and self._held[0] is button:
-            if button is Button.LEFT and not self._dragging:
-                self._waiting.append(Click(self._held[1], bool(modifiers & self._glfw.MOD_SHIFT)))
+            if button is MouseButton.LEFT and not self._dragging:
+                self._waiting.append(
+                    MouseClick(self._held[1], bool(modifiers & self._glfw.MOD_SHIFT))
+                )
             self._held = None
 
     def _scrolled(self, _: Any, sideways: float, steps: float) -> None:
@@ -133,7 +147,7 @@ class Gestures:
     def _key(self, _: Any, number: int, scancode: int, action: int, modifiers: int) -> None:
         glfw, key = self._glfw, self._keys.get(number)
         if key and action == glfw.RELEASE:
-            self._waiting.append(Release(key))
+            self._waiting.append(KeyRelease(key))
         elif key:
             shift = bool(modifiers & glfw.MOD_SHIFT)
-            self._waiting.append(Press(key, shift, repeat=action == glfw.REPEAT))
+            self._waiting.append(KeyPress(key, shift, repeat=action == glfw.REPEAT))

@@ -6,20 +6,20 @@ from ...models import events
 from ...models.config import Config
 from ...models.cues import Tone
 from ...models.enums import Direction, Phase
-from ...models.fasteners.order import across_the_hub
 from ...models.layout import Layout
-from ...models.parts import same_size
 from ...models.reading import torque_text
+from ...models.steps import Act, Aim, Step
 from ...models.view import SceneView
 from .actions import far_from_its_seat
 from .targets import holds_wrench
 
 _ARROWS = {Direction.CLOCKWISE: "→", Direction.COUNTER_CLOCKWISE: "←"}
-NEAR_ENOUGH = 0.96  # of the target
+PUT_DOWN = "Click the wrench's place on the bench to put it down."
+OFF = "Space takes the socket off."
 
 
 class Hint(NamedTuple):
-    """`guide` is the thing to point at."""
+    """The line at the top of the window. `guide` is the thing to point at."""
 
     text: str = ""
     tone: Tone = Tone.PLAIN
@@ -35,26 +35,26 @@ def how_to_follow(view: SceneView, guides: tuple[str, ...]) -> Hint:
     """Training's board speaks of controllers. This is the mouse's or the keys' way to do its step,
     going by what it has lit."""
     if lug := view.state.engaged_lug:
-        return Hint(f"{how_to_pull(view)}." if lug in guides else "Space takes the socket off.")
+        return Hint(f"{how_to_pull(view)}." if lug in guides else OFF)
     if "wrench.secondary_grip" in guides:
         return Hint("Press ↑ or ↓ to twist the handle; with Shift, ten notches.")
     if "wrench.selector" in guides:
         return Hint("Click the wrench's head to flip the selector.")
     if guides:
         return Hint("Click what is lit in violet, and the hands do the rest.")
-    return Hint("Click the wrench's place on the bench to put it down." * holds_wrench(view))
+    return Hint(PUT_DOWN if holds_wrench(view) else "")
 
 
 class Hints:
+    """Puts the step that training has planned into words, for free mode, which has no board."""
+
     def __init__(self, config: Config, layout: Layout) -> None:
-        self._config, self._layout, self._target = config, layout, config.target_torque
-        self._clicked: set[str] = set()
+        self._config, self._layout = config, layout
         self._verdict: Hint | None = None  # on the present engagement
 
     def hear(self, event: events.Event) -> None:
         match event:
-            case events.TorqueBreak(lug=lug, torque_nm=torque, repeat=False):
-                self._clicked.add(lug)
+            case events.TorqueBreak(torque_nm=torque, repeat=False):
                 text = f"Click! Stop pulling: the nut is at {self._show(torque)}."
                 self._verdict = Hint(text, Tone.GOOD)
             case events.Overtighten():
@@ -62,83 +62,87 @@ class Hints:
                 self._verdict = Hint(text, Tone.MISTAKE)
             case events.LugDisengaged():
                 self._verdict = None
-            case events.WheelReset():
-                self._clicked.clear()
 
-    def next_step(self, view: SceneView) -> Hint:
+    def of_step(self, step: Step, view: SceneView) -> Hint:
         if any(lug.phase is Phase.FAILED for lug in view.state.lugs.values()):
             text = "A stud has snapped. Click RESET on the panel for a new wheel."
             return Hint(text, Tone.MISTAKE, "panel.reset")
-        if view.state.engaged_lug:
-            return self._on_a_lug(view, view.state.engaged_lug)
-        return self._nuts(view) or self._wrench(view) or self._next_lug(view)
+        if step.reason:
+            return self._backing_out(step.reason, view)
+        if step.act is Act.PULL:
+            return self._pulling(step, view)
+        if step.act is Act.LEAVE:
+            return self._leaving(step)
+        return self._off_a_lug(step, view)
 
-    def _on_a_lug(self, view: SceneView, lug: str) -> Hint:
-        direction, pull = view.state.direction, how_to_pull(view)
-        if direction is not self._config.fastener.tightening_direction:
-            return Hint(f"The selector is set to loosen. {pull}; Space takes the socket off.")
-        left, verdict = self._left_to_do(view), self._verdict
-        if self._config.wrench.click and not verdict:
+    def _backing_out(self, reason: Step, view: SceneView) -> Hint:
+        """Free mode forbids nothing, so it still says how to pull."""
+        if reason.act is Act.FLIP_SELECTOR:
+            why = f"The selector is set to {self._purpose(view)}."
+        elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
+            why = f"The wrench isn't set to {self._show(self._setting(reason))}."
+        else:
+            why = "This nut isn't the next."
+        return Hint(f"{why} {how_to_pull(view)}; {OFF}")
+
+    def _pulling(self, step: Step, view: SceneView) -> Hint:
+        pull = how_to_pull(view)
+        if step.aim is Aim.SLACKEN:
+            return Hint(f"{pull}, to slacken the nut.")
+        if self._config.wrench.click:
             return Hint(f"{pull}, and let go at the click.")
-        if lug in left and not verdict:
-            return Hint(f"{pull}, until the curve reaches {self._show(self._target)}.")
-        text, tone, _ = verdict or Hint("That nut is tight.", Tone.GOOD)
-        if tone is Tone.GOOD and (lug in left or self._too_tight(view.state.lugs[lug].torque_nm)):
-            takes = self._show(self._target)
-            return Hint(f"{text} But this wheel takes {takes}. Space takes the socket off.")
-        if left and lug not in left:
-            return Hint(f"{text} Next is lug {left[0].removeprefix('lug')}.", tone, left[0])
-        return Hint(f"{text} Space takes the socket off.", tone)
+        return Hint(f"{pull}, until the curve reaches {self._show(step.torque_nm)}.")
 
-    def _nuts(self, view: SceneView) -> Hint | None:
-        for name, lug in view.state.lugs.items():
-            if lug.phase is Phase.OFF:
-                return Hint("Click a bare stud to start a nut on it.", guide=name)
-            if far_from_its_seat(lug):
-                return Hint("Click a loose nut to run it down with the fingers.", guide=name)
-        return None
+    def _leaving(self, step: Step) -> Hint:
+        text, tone, _ = self._verdict or Hint("That will do.", Tone.GOOD)
+        if step.next_lug == step.thing and tone is Tone.GOOD:
+            return Hint(f"{text} But this wheel takes {self._show(step.torque_nm)}. {OFF}")
+        if step.next_lug in ("", step.thing):
+            return Hint(f"{text} {OFF}", tone)
+        return Hint(f"{text} Next is {_lug(step.next_lug)}.", tone, step.next_lug)
 
-    def _wrench(self, view: SceneView) -> Hint | None:
-        state, wrench, layout = view.state, self._config.wrench, self._layout
-        if not self._left_to_do(view):
-            return None
-        if not holds_wrench(view):
-            return Hint("Click the wrench on the bench to pick it up.", guide="wrench")
-        chain = [layout.parts[name] for name in state.attachment_chain]
-        size = layout.nut.across_flats
-        if not (wrench.auto_socket or (chain and same_size(chain[-1].across_flats, size))):
-            drives = [wrench.drive, *(part.output_drive for part in chain if part.output_drive)]
-            for part in layout.parts.values():
-                if same_size(part.across_flats, size) and same_size(part.input_drive, drives[-1]):
-                    return Hint(f"Click the {part.stamp} socket to fit it.", guide=part.name)
-        wanted = min(max(self._target, wrench.minimum_torque), wrench.maximum_torque)
-        short = wanted - state.torque_setting_nm
-        if wrench.click and abs(short) > 0.501 * wrench.torque_per_notch:
-            takes, now = self._show(self._target), self._show(state.torque_setting_nm)
-            key = "↑" if short > 0 else "↓"
-            return Hint(f"This wheel takes {takes}, and the wrench is at {now}. Press {key}.")
-        if state.direction is not self._config.fastener.tightening_direction:
-            text = "The selector is set to loosen. Click the wrench's head to flip it."
-            return Hint(text, guide="wrench.selector")
-        return None
+    def _off_a_lug(self, step: Step, view: SceneView) -> Hint:
+        thing, state = step.thing, view.state
+        match step.act:
+            case Act.START_NUT | Act.SEAT if far_from_its_seat(state.lugs[thing]):
+                return Hint("Click a loose nut to run it down with the fingers.", guide=thing)
+            case Act.START_NUT:
+                return Hint("Click a bare stud to start a nut on it.", guide=thing)
+            case Act.PICK_UP:
+                return Hint("Click the wrench to pick it up.", guide="wrench")
+            case Act.FIT_SOCKET | Act.TAKE_OFF_PART:
+                part = self._layout.parts[thing]
+                purpose = "fit it" if step.act is Act.FIT_SOCKET else "take it off"
+                return Hint(f"Click the {part.stamp} {part.kind} to {purpose}.", guide=thing)
+            case Act.RAISE_SETTING | Act.LOWER_SETTING:
+                wanted, now = self._show(self._setting(step)), self._show(state.torque_setting_nm)
+                key = "↑" if step.act is Act.RAISE_SETTING else "↓"
+                return Hint(f"The wrench is at {now}, and should be at {wanted}. Press {key}.")
+            case Act.FLIP_SELECTOR:
+                text = f"The selector is set to {self._purpose(view)}."
+                return Hint(f"{text} Click the wrench's head to flip it.", guide="wrench.selector")
+            case Act.SEAT:
+                why = {Aim.CHECK: "check it", Aim.SLACKEN: "slacken it, since it is too tight"}
+                return Hint(
+                    f"Click {_lug(thing)} to {why.get(step.aim, 'seat the socket')}.", guide=thing
+                )
+            case Act.PUT_DOWN:
+                return Hint(f"The wheel is done. {PUT_DOWN}", Tone.GOOD, "bench")
+            case Act.DONE:
+                text = "The wheel is done. RESET on the panel gives a new one; Esc ends."
+                return Hint(text, Tone.GOOD)
+        return Hint()
 
-    def _next_lug(self, view: SceneView) -> Hint:
-        for lug in self._left_to_do(view):
-            return Hint(f"Click lug {lug.removeprefix('lug')} to seat the socket.", guide=lug)
-        return Hint("The wheel is done. RESET on the panel gives a new one; Esc ends.", Tone.GOOD)
+    def _setting(self, step: Step) -> float:
+        return self._config.wrench.minimum_torque if step.aim is Aim.PUT_AWAY else step.torque_nm
 
-    def _left_to_do(self, view: SceneView) -> list[str]:
-        """A nut that has clicked is to do again if it has been loosened since."""
-        lugs, click = view.state.lugs, self._config.wrench.click
-        reach = min(self._target, self._config.wrench.maximum_torque) if click else self._target
-        return [
-            name
-            for name in across_the_hub(len(lugs))
-            if lugs[name].torque_nm < NEAR_ENOUGH * reach or (click and name not in self._clicked)
-        ]
-
-    def _too_tight(self, torque_nm: float) -> bool:
-        return self._config.wheel.torque_critical and NEAR_ENOUGH * torque_nm > self._target
+    def _purpose(self, view: SceneView) -> str:
+        tightens = view.state.direction is self._config.fastener.tightening_direction
+        return "tighten" if tightens else "loosen"
 
     def _show(self, torque_nm: float) -> str:
         return torque_text(self._config.wrench, torque_nm)
+
+
+def _lug(name: str) -> str:
+    return f"lug {name.removeprefix('lug')}"

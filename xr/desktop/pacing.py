@@ -30,6 +30,6 @@ class Pacer:
     def spend(self, seconds: float) -> None:
         self.owed -= seconds
 
-    def forgive(self) -> None:
+    def skip_to_now(self) -> None:
         """Time up to now is never simulated."""
         self._last, self.owed = self._clock(), 0.0

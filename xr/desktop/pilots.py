@@ -7,7 +7,7 @@ from typing import Protocol
 from ...models.cues import Cues
 from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
-from .gestures import Gesture, Key, Press
+from .gestures import Gesture, Key, KeyPress
 from .hints import Hint
 from .targets import Target
 from .viewpoint import Lens
@@ -25,6 +25,8 @@ class Guidance:
 
 
 class Pilot(Protocol):
+    """Whoever moves the hands that the window shows."""
+
     @property
     def speed(self) -> float:
         """Simulated seconds in a real one."""
@@ -49,7 +51,7 @@ class Watching:
         return SPEEDS[self._gear]
 
     def handle(self, gesture: Gesture, lens: Lens) -> bool:
-        if isinstance(gesture, Press) and gesture.key in (Key.LEFT, Key.RIGHT):
+        if isinstance(gesture, KeyPress) and gesture.key in (Key.LEFT, Key.RIGHT):
             gear = self._gear + (1 if gesture.key is Key.RIGHT else -1)
             self._gear = min(max(gear, 0), len(SPEEDS) - 1)
             return True
@@ -59,6 +61,6 @@ class Watching:
         return next(self._frames, None)
 
     def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance:
-        pace = f" at {self.speed:g} × speed" * (self.speed != 1.0)
+        pace = "" if self.speed == 1.0 else f" at {self.speed:g} × speed"
         controls = [("← →", "slower, faster"), ("Drag", "look round"), ("Scroll", "zoom")]
         return Guidance(Hint(self._caption + pace), controls)

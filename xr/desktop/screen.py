@@ -13,11 +13,13 @@ from . import hud
 from .curve import LiveCurve
 from .pilots import Guidance
 from .style import MARGIN, PANEL
-from .targets import Kind, holds_wrench
+from .targets import TargetKind, holds_wrench
 from .viewpoint import Lens, on_the_scale
 
 
 class Screen:
+    """Draws a picture: the scene, and the hint, the controls and the curve over it."""
+
     def __init__(self, ctx: moderngl.Context, config: Config) -> None:
         self._renderer, self._overlay = Renderer(ctx, config), Overlay(ctx)
         self._shape, self._has_scale = WrenchShape.of(config.wrench), config.wrench.click
@@ -36,7 +38,7 @@ class Screen:
         unit = hud.unit_of(size)
         if guidance.hint.guide:
             cues = replace(cues, guides=(*cues.guides, guidance.hint.guide))
-        if pointed_at and pointed_at.kind is not Kind.WRENCH_PLACE:
+        if pointed_at and pointed_at.kind is not TargetKind.WRENCH_PLACE:
             view = replace(view, lights={pointed_at.name: Light.REACH, **view.lights})
         self._renderer.update(view, cues)
         self._renderer.draw(lens.camera, target, size, srgb_target=False)

@@ -15,7 +15,9 @@ from .viewpoint import Lens, Pixel
 SLACK = 0.018  # of the window's height: how far a click may miss
 
 
-class Kind(Enum):
+class TargetKind(Enum):
+    """What sort of thing can be clicked."""
+
     WRENCH = auto()
     SELECTOR = auto()
     WRENCH_PLACE = auto()
@@ -29,7 +31,7 @@ class Kind(Enum):
 class Target:
     """A capsule from `start` to `end`. `name` is as in `SceneView.lights`."""
 
-    kind: Kind
+    kind: TargetKind
     name: str
     label: str
     start: Vec
@@ -47,7 +49,8 @@ def holds_wrench(view: SceneView) -> bool:
 
 def part_label(part: Part, wrench_drive: float) -> str:
     odd = part.kind is not PartKind.ADAPTER and not same_size(part.input_drive, wrench_drive)
-    return f"{part.stamp} {part.kind}" + odd * f" ({size_label(part.input_drive)} drive)"
+    label = f"{part.stamp} {part.kind}"
+    return f"{label} ({size_label(part.input_drive)} drive)" if odd else label
 
 
 def targets(layout: Layout, view: SceneView) -> list[Target]:
@@ -76,17 +79,17 @@ def _wrench(layout: Layout, view: SceneView) -> Iterator[Target]:
         return first, last, shape.collar_radius
 
     if not holds_wrench(view):
-        yield Target(Kind.WRENCH, "wrench", "Pick up the wrench", *along(head, 0.0))
+        yield Target(TargetKind.WRENCH, "wrench", "Pick up the wrench", *along(head, 0.0))
         return
     seated = view.state.engaged_lug is not None
     label = "Drag to swing, click to pull off" if seated else "Scroll to twist the collar"
-    yield Target(Kind.WRENCH, "wrench.primary_grip", label, *along(head, 2 * shape.hinge_x))
+    yield Target(TargetKind.WRENCH, "wrench.primary_grip", label, *along(head, 2 * shape.hinge_x))
     if not seated:
         at = head.apply(shape.selector)
         label = f"Selector: drives {view.state.direction.replace('_', '-')}"
-        yield Target(Kind.SELECTOR, "wrench.selector", label, at, at, shape.head_radius / 2)
+        yield Target(TargetKind.SELECTOR, "wrench.selector", label, at, at, shape.head_radius / 2)
     home = along(layout.homes["wrench"], 0.0)
-    yield Target(Kind.WRENCH_PLACE, "bench", "Put the wrench down", *home)
+    yield Target(TargetKind.WRENCH_PLACE, "bench", "Put the wrench down", *home)
 
 
 def _parts(layout: Layout, view: SceneView) -> Iterator[Target]:
@@ -97,7 +100,7 @@ def _parts(layout: Layout, view: SceneView) -> Iterator[Target]:
                 f"{'Take off' if mounted else 'Fit'} the {part_label(part, layout.wrench.drive)}"
             )
             start, end = (view.poses[name].advanced(s * part.length).position for s in (0.2, 0.9))
-            yield Target(Kind.PART, name, label, start, end, part.radius)
+            yield Target(TargetKind.PART, name, label, start, end, part.radius)
 
 
 def _nuts(layout: Layout, view: SceneView) -> Iterator[Target]:
@@ -106,16 +109,19 @@ def _nuts(layout: Layout, view: SceneView) -> Iterator[Target]:
         pose = view.poses.get(name) or layout.seats[name]
         at = pose.advanced(-nut.hex_height / 2).position
         if name not in layout.seats:
-            yield Target(Kind.NUT, name, "Start this nut on a stud", at, at, nut.corner_radius)
+            yield Target(
+                TargetKind.NUT, name, "Start this nut on a stud", at, at, nut.corner_radius
+            )
         else:
-            label = f"Lug {name.removeprefix('lug')}" + (name not in view.poses) * ": start a nut"
-            yield Target(Kind.LUG, name, label, at, at, nut.corner_radius)
+            label = f"Lug {name.removeprefix('lug')}"
+            label = label if name in view.poses else f"{label}: start a nut"
+            yield Target(TargetKind.LUG, name, label, at, at, nut.corner_radius)
 
 
 def _panel(view: SceneView) -> Iterator[Target]:
     ends = [room.PANEL.apply(add(room.OIL_LEVER, Y, s * room.OIL_TRAVEL)) for s in (-0.5, 0.5)]
     label = "Oil the threads" if view.panel.oil < 0.5 else "Dry the threads"
-    yield Target(Kind.PANEL, "panel.oil", label, ends[0], ends[1], 0.012)
+    yield Target(TargetKind.PANEL, "panel.oil", label, ends[0], ends[1], 0.012)
     for name, label in (("reset", "Reset the wheel"), ("mode", "Change the mode")):
         at = room.PANEL.apply(room.TOGGLES[name])
-        yield Target(Kind.PANEL, f"panel.{name}", label, at, at, 0.015)
+        yield Target(TargetKind.PANEL, f"panel.{name}", label, at, at, 0.015)

@@ -6,10 +6,20 @@ from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from ...sim import Sandbox
 from .assistant import Assistant
-from .gestures import Button, Click, Drag, Gesture, Hover, Key, Press, Release, Scroll
+from .gestures import (
+    Drag,
+    Gesture,
+    Hover,
+    Key,
+    KeyPress,
+    KeyRelease,
+    MouseButton,
+    MouseClick,
+    Scroll,
+)
 from .hints import Hint, Hints, how_to_follow
 from .pilots import Guidance
-from .targets import Kind, Target, holds_wrench, pointed_at, targets
+from .targets import Target, TargetKind, holds_wrench, pointed_at, targets
 from .viewpoint import Lens, Pixel
 
 SHIFT_NOTCHES = 10
@@ -35,6 +45,8 @@ ON_A_LUG = (
 
 
 class User:
+    """The pilot for someone at the desk: turns gestures into requests, and says what is next."""
+
     speed = 1.0
 
     def __init__(self, box: Sandbox) -> None:
@@ -53,17 +65,17 @@ class User:
         match gesture:
             case Hover(at):
                 self._pointer, self._chosen = at, None
-            case Click(at, shift):
+            case MouseClick(at, shift):
                 if target := pointed_at(self._targets(), lens, at):
                     self.assistant.click(target, fingers=shift)
             case Drag(button, start, end):
                 self._pointer = None
-                return button is Button.LEFT and self._swing(lens, start, end)
+                return button is MouseButton.LEFT and self._swing(lens, start, end)
             case Scroll(at, steps):
                 return self._scroll(pointed_at(self._targets(), lens, at), steps)
-            case Release(key) if _PULLS.get(key) == self.assistant.pulling.key:
+            case KeyRelease(key) if _PULLS.get(key) == self.assistant.pulling.key:
                 self.assistant.pulling.key = 0
-            case Press():
+            case KeyPress():
                 return self._press(gesture)
         return True
 
@@ -77,9 +89,9 @@ class User:
             pass
         elif self.assistant.caption:
             hint = Hint(self.assistant.caption)
-        elif cues.mode == "free":
-            hint = self._hints.next_step(view)
-        else:
+        elif cues.step:
+            hint = self._hints.of_step(cues.step, view)
+        elif cues.mode != "free":
             hint = how_to_follow(view, cues.guides)
         candidates = targets(self._box.layout, view)
         target = next((each for each in candidates if each.name == self._chosen), None)
@@ -90,7 +102,7 @@ class User:
     def _targets(self) -> list[Target]:
         return targets(self._box.layout, self._box.view)
 
-    def _press(self, press: Press) -> bool:
+    def _press(self, press: KeyPress) -> bool:
         key = press.key
         if key in _TWISTS:
             self.assistant.twist(_TWISTS[key] * (SHIFT_NOTCHES if press.shift else 1))
@@ -125,7 +137,7 @@ class User:
 
     def _scroll(self, target: Target | None, steps: float) -> bool:
         view = self._box.view
-        on_handle = target is not None and target.kind is Kind.WRENCH
+        on_handle = target is not None and target.kind is TargetKind.WRENCH
         if not (on_handle and holds_wrench(view)) or view.state.engaged_lug:
             return False
         self._scrolled += steps

@@ -10,9 +10,9 @@ from machine import torquewrench, torquewrench_json
 from torquewrench.models import InputError, load_config
 from torquewrench.models.enums import Side
 from torquewrench.scripts.report.command import write_report
-from torquewrench.scripts.teaching.fitter import Fitter
 from torquewrench.scripts.teaching.lesson import Lesson, about_training
-from torquewrench.sim import Recorder, Recording, Sandbox
+from torquewrench.sim import Operator, Recorder, Recording, Sandbox
+from torquewrench.sim.operator.fitter import Fitter
 from torquewrench.sim.recording.files import CutRecordingWarning
 from torquewrench.training import Job, Mode
 
@@ -87,7 +87,7 @@ def assessed(tmp_path_factory):
     about, verdicts = about_training(Job(), Mode.ASSESSMENT), []
     with Sandbox(config) as box, Recorder(path, config, box.state.lugs, about) as recorder:
         lesson = Lesson(box, Job(), Mode.ASSESSMENT)
-        fitter = Fitter(box, lesson.trainer.plan, 0)
+        fitter = Fitter(Operator(box), lesson.trainer.plan)
         operator, body = fitter.operator, fitter.operator.body
 
         def reset():

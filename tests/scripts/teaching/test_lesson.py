@@ -3,8 +3,8 @@ from contextlib import closing
 
 from torquewrench.models import load_config
 from torquewrench.models.enums import Side
+from torquewrench.scripts.demo.mistakes import CarelessFitter
 from torquewrench.scripts.teaching.lesson import Lesson
-from torquewrench.scripts.teaching.mistakes import Bungler
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.training import Job, Kind, Mode
 from torquewrench.training.plan import Plan
@@ -16,7 +16,9 @@ def test_the_same_hands_give_the_same_events_in_all_four_modes():
     config, job = load_config(overrides=SMALL), Job(check=False)
     with Sandbox(config) as box:
         hands = []
-        for frame in Bungler(box, Plan(job, config), 0, Kind.PULLED_PAST_CLICK).do_job():
+        for frame in CarelessFitter(
+            Operator(box, 0), Plan(job, config), Kind.PULLED_PAST_CLICK, 0
+        ).do_job():
             hands.append((frame, box.step(frame), box.sample))
     assert "Overtighten" in [event.name for _, events, _ in hands for event in events]
     for mode in Mode:

@@ -3,8 +3,9 @@
 from torquewrench.models import load_config
 from torquewrench.models.cues import Cues
 from torquewrench.sim import Sandbox
+from torquewrench.training import Trainer
 from torquewrench.xr.desktop.curve import LiveCurve
-from torquewrench.xr.desktop.gestures import Click, Key, Press, Release
+from torquewrench.xr.desktop.gestures import Key, KeyPress, KeyRelease, MouseClick
 from torquewrench.xr.desktop.targets import targets
 from torquewrench.xr.desktop.user import User
 from torquewrench.xr.desktop.viewpoint import Orbit
@@ -14,10 +15,11 @@ NEARLY_TIGHT = SOCKET_ON | {"fastener.start_torque": 100, "wrench.torque_setting
 
 
 class Desk:
-    def __init__(self, overrides=None, *files):
+    def __init__(self, overrides=None, *files, mode="free"):
         self.box = Sandbox(load_config(*files, overrides=overrides))
         self.user, self.lens = User(self.box), Orbit().lens((1280, 720))
         self.curve, self.events = LiveCurve(self.box.config), []
+        self.trainer = Trainer(self.box.config, self.box.state.lugs, mode=mode)
         self.wait(0.05)
 
     def __enter__(self):
@@ -33,12 +35,13 @@ class Desk:
     def named(self, name):
         return [event for event in self.events if event.name == name]
 
-    def guidance(self, mode="free"):
-        return self.user.guidance(self.box.view, Cues(mode=mode), self.lens)
+    def guidance(self, mode=None):
+        return self.user.guidance(self.box.view, Cues(mode) if mode else self.cues, self.lens)
 
     def step(self):
         events = self.box.step(self.user.next_frame())
         self.curve.follow(self.box.view, events)
+        self.cues = self.trainer.update(events, self.box.sample)
         self.events += events
 
     def wait(self, seconds):
@@ -64,16 +67,16 @@ class Desk:
         return self.lens.pixel(target.middle)
 
     def click(self, name, shift=False):
-        self.do(Click(self.pixel(name), shift))
+        self.do(MouseClick(self.pixel(name), shift))
         self.settle()
 
     def tap(self, key, times=1, shift=False):
-        self.do(*[Press(key, shift), Release(key)] * times)
+        self.do(*[KeyPress(key, shift), KeyRelease(key)] * times)
 
     def pull(self, key=Key.RIGHT, reaction=0.25):
         """Holds a key until a while after the next click."""
         before = len(self.named("TorqueBreak"))
-        self.do(Press(key))
+        self.do(KeyPress(key))
         self.until(lambda: len(self.named("TorqueBreak")) > before)
         self.wait(reaction)
-        self.do(Release(key))
+        self.do(KeyRelease(key))

@@ -2,21 +2,19 @@
 
 from desk import Desk
 
-from torquewrench.training import Job, Trainer
 from torquewrench.xr.desktop.gestures import Key
 from torquewrench.xr.desktop.hints import Hint
 
 
 class Pupil(Desk):
     def __init__(self, mode):
-        self.trainer, self.mode, self.seen = None, mode, []
-        super().__init__({"fastener.start_torque": 110, "wheel.lugs": 1, "wheel.bolt_circle": 80})
+        self.seen = []
+        small = {"fastener.start_torque": 110, "wheel.lugs": 1, "wheel.bolt_circle": 80}
+        super().__init__(small, mode=mode)
 
     def step(self):
-        box, known = self.box, len(self.events)
-        self.trainer = self.trainer or Trainer(box.config, box.state.lugs, Job(), self.mode)
+        known = len(self.events)
         super().step()
-        self.cues = self.trainer.update(self.events[known:], box.sample)
         if len(self.events) > known:
             self.seen.append((self.cues, self.hint))
 

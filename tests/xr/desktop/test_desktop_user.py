@@ -7,7 +7,16 @@ from desk import NEARLY_TIGHT, SOCKET_ON, Desk
 
 from torquewrench.models.cues import Tone
 from torquewrench.models.view import Light
-from torquewrench.xr.desktop.gestures import Button, Click, Drag, Hover, Key, Press, Release, Scroll
+from torquewrench.xr.desktop.gestures import (
+    Drag,
+    Hover,
+    Key,
+    KeyPress,
+    KeyRelease,
+    MouseButton,
+    MouseClick,
+    Scroll,
+)
 from torquewrench.xr.desktop.hints import Hint
 from torquewrench.xr.desktop.targets import holds_wrench, pointed_at, targets
 
@@ -69,7 +78,7 @@ def drag_round(desk, start_deg, end_deg):
         desk.lens.pixel((x + 0.3 * math.cos(a), y, z - 0.3 * math.sin(a)))
         for a in map(math.radians, (start_deg, end_deg))
     ]
-    desk.do(Drag(Button.LEFT, *ends))
+    desk.do(Drag(MouseButton.LEFT, *ends))
 
 
 def handle_deg(desk):
@@ -142,7 +151,7 @@ def test_an_extension_goes_under_the_socket_and_comes_out_again():
 @pytest.mark.parametrize(("chain", "words"), [(["socket_17mm"], "17 mm"), ([], "no socket")])
 def test_the_wrong_socket_is_offered_and_refused_in_amber(chain, words):
     with Desk({"wrench.attachment_chain": chain}) as desk:
-        desk.do(Click(desk.pixel("lug4")))
+        desk.do(MouseClick(desk.pixel("lug4")))
         desk.until(lambda: desk.box.view.lights.get("lug4") is Light.WRONG)
         desk.settle()
         assert [event.lug for event in desk.named("WrongSocket")] == ["lug4"]
@@ -184,7 +193,7 @@ def test_what_cannot_be_done_ends_in_a_notice_and_the_hands_carry_on():
 def test_the_hands_stay_true_over_many_errands():
     with Desk() as desk:
         for _ in range(35):  # with the sandbox left standing, since only the hand's path matters
-            desk.do(Click(desk.pixel("panel.mode")))
+            desk.do(MouseClick(desk.pixel("panel.mode")))
             while desk.user.assistant.busy:
                 frame = desk.user.next_frame()
         assert math.hypot(*frame.left.pose.orientation) == pytest.approx(1, abs=1e-9)
@@ -195,11 +204,11 @@ def test_everything_can_be_pointed_at_or_reached_by_key_and_a_double_click_is_on
         everything = targets(desk.box.layout, desk.box.view)
         for target in everything:
             assert pointed_at(everything, desk.lens, desk.pixel(target.name)) == target
-            desk.do(Press(Key.TAB))
+            desk.do(KeyPress(Key.TAB))
             assert desk.guidance().pointed_at == target
         desk.do(Hover((5.0, 5.0)))
         assert desk.guidance().pointed_at is None
-        desk.do(Press(Key.TAB, shift=True), *[Press(Key.ENTER), Release(Key.ENTER)] * 2)
+        desk.do(KeyPress(Key.TAB, shift=True), *[KeyPress(Key.ENTER), KeyRelease(Key.ENTER)] * 2)
         desk.settle()
         assert [event.toggle for event in desk.named("ToggleFlipped")] == ["mode"]
 

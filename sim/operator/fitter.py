@@ -1,27 +1,46 @@
-"""The scripted operator does a job, step by step. `mistakes` changes one step at a time."""
+"""The operator does a whole job, in steps that a subclass can change one at a time."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
-from ...models.enums import Phase
+from ...models.config import Config
+from ...models.enums import Direction, Phase
 from ...models.fasteners.order import across_the_hub
-from ...sim import Operator, Sandbox
-from ...sim.operator import Frames
-from ...training.plan import Plan
+from .operator import Operator
+from .puppet import Frames
 
 CHECK_SPEED = 20.0  # °/s
 DIAL_SHORT = 0.985  # with no click, a check stops just under the mark, so as not to turn the nut
 SLACK = 0.7  # of the first stage's torque: where the operator backs a nut off to
 
 
-class Fitter:
-    """Does the job properly. It goes by the plan and its own eyes, and never asks the assessor."""
+class JobSheet(Protocol):
+    """What the operator reads of a job, with torques in N·m. Training's `Plan` is one."""
 
-    def __init__(
-        self, box: Sandbox, plan: Plan, seed: int, operator: Operator | None = None
-    ) -> None:
-        self.box, self.plan = box, plan
-        self.operator = operator or Operator(box, seed)
-        self.lugs = list(box.state.lugs)
+    config: Config
+    direction: Direction
+    target: float
+    high: float
+    clicks: bool
+    critical: bool
+    check: bool
+    wind_down: bool
+
+    @property
+    def stages(self) -> Sequence[float]: ...
+
+    def setting(self, stage: int) -> float: ...
+
+    def socket_for(self, chain: tuple[str, ...]) -> str | None: ...
+
+
+class Fitter:
+    """Does the job properly. It goes by the sheet and its own eyes, and never asks the assessor,
+    so that each is a check on the other."""
+
+    def __init__(self, operator: Operator, plan: JobSheet) -> None:
+        self.operator, self.box, self.plan = operator, operator.box, plan
+        self.lugs = list(self.box.state.lugs)
 
     def do_job(self) -> Frames:
         plan, operator = self.plan, self.operator
@@ -34,7 +53,7 @@ class Fitter:
         for stage in range(len(plan.stages)):
             for lug in filter(self._whole, self.order()):
                 yield from self.tighten(lug, stage)
-        for lug in filter(self._whole, self.lugs) if plan.job.check else ():
+        for lug in filter(self._whole, self.lugs) if plan.check else ():
             yield from self.check(lug)
         yield from self.wind_down()
         yield from operator.put_down_wrench()

@@ -8,11 +8,12 @@ from ...models.config import Config, load_config
 from ...models.enums import Side
 from ...models.geometry.pose import Pose
 from ...models.hands.inputs import InputFrame
+from ...models.steps import Act, Aim
 from ...models.view import HandShape, HandView
-from ...sim import Operator, Sandbox
-from ...sim.operator import Frames, OperatorStuckError
-from ...training.plan import Plan
-from ...training.steps import Act, Aim
+from ..sandbox import Sandbox
+from .fitter import JobSheet
+from .operator import Operator
+from .puppet import Frames, OperatorStuckError
 
 RATE_HZ = 90.0
 NOTCHES_SHOWN = 7  # one twist of the wrist
@@ -31,7 +32,7 @@ Subject = Act | Aim  # a pull is filmed for each of its aims
 
 
 class Clip:
-    """The hands in each frame: in the world, or in the frame that `anchor` had at the start.
+    """One step's hands, frame by frame: in the world, or in `anchor` as it was at the start.
 
     They are kept as bare numbers, since so many objects would set off a long garbage collection.
     """
@@ -59,13 +60,14 @@ class Clip:
 
 
 class Rehearsal:
-    """`advance` simulates one frame, so that the cost can be spread over a live run."""
+    """Films the steps with `hand` on the handle. `advance` simulates one frame, so that the cost
+    can be spread over a live run."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: JobSheet, hand: Side) -> None:
         self.clips: dict[Subject, Clip] = {}
         self._plan = plan
         self._box = Sandbox(_stage_set(plan))
-        self._operator = Operator(self._box, rate_hz=RATE_HZ, steady=True)
+        self._operator = Operator(self._box, hand=hand, rate_hz=RATE_HZ, steady=True)
         self._script = self._rehearse()
 
     def advance(self) -> None:
@@ -115,7 +117,7 @@ class Rehearsal:
         clip.whole = True
 
 
-def _stage_set(plan: Plan) -> Config:
+def _stage_set(plan: JobSheet) -> Config:
     """One lug, and a wrench that needs everything doing to it."""
     config, wrench = plan.config, plan.config.wrench
     room = min(

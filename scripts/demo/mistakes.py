@@ -7,13 +7,12 @@ from random import Random
 from ...models import events
 from ...models.errors import InputError
 from ...models.parts import same_size
-from ...sim import Sandbox
 from ...sim.operator import Frames, Operator, OperatorStuckError
+from ...sim.operator.fitter import Fitter
 from ...training.assessor import FORCING
 from ...training.findings import Kind
 from ...training.order import best_next
 from ...training.plan import Plan
-from .fitter import Fitter
 
 JERK_SPEED = 250.0  # °/s
 _NEED_A_CLICK = (
@@ -28,13 +27,13 @@ _NEED_LOOSE_NUTS = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.JERKED)
 _PLACE_IN_ORDER = {Kind.WRONG_SETTING: 0, Kind.WRONG_SOCKET: 0, Kind.SKIPPED: -1}
 
 
-class Bungler(Fitter):
+class CarelessFitter(Fitter):
     """Makes one mistake on `lug`, which the seed picks. It is None if no lug comes into it."""
 
-    def __init__(
-        self, box: Sandbox, plan: Plan, seed: int, kind: Kind, operator: Operator | None = None
-    ) -> None:
-        super().__init__(box, plan, seed, operator)
+    plan: Plan
+
+    def __init__(self, operator: Operator, plan: Plan, kind: Kind, seed: int) -> None:
+        super().__init__(operator, plan)
         self.kind = kind
         self.lug = None if kind is Kind.NOT_WOUND_DOWN else Random(seed).choice(self.lugs)
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from time import perf_counter
 
 from ...models.enums import Side
+from ...models.events import Event, WrenchGrab
 from ...models.geometry.pose import Pose, add, clamp, smoothstep, sub
+from ...models.steps import Act, Step
 from ...models.view import HandView
-from ...sim import Sandbox
-from ...training.plan import Plan
-from ...training.steps import Act, Step
+from ..sandbox import Sandbox
+from .fitter import JobSheet
 from .rehearsal import ON_LUG, RATE_HZ, Clip, Rehearsal, Subject
 
 SPARE_TIME = 0.001  # s: if one frame of rehearsal takes less, there is time for a second
@@ -20,8 +21,13 @@ _IN_THE_AIR = (Act.RAISE_SETTING, Act.LOWER_SETTING, Act.FLIP_SELECTOR)  # these
 
 
 class Ghost:
-    def __init__(self, box: Sandbox, plan: Plan) -> None:
-        self._box, self._rehearsal = box, Rehearsal(plan)
+    """Shows a step with the hand that last took the handle, or until then the dominant one."""
+
+    def __init__(self, box: Sandbox, plan: JobSheet) -> None:
+        self._box = box
+        self._rehearsals = {side: Rehearsal(plan, side) for side in Side}
+        self._rehearsal = self._rehearsals[box.config.hands.dominant]
+        self._unsubscribe = box.subscribe(self._hear)
         self._playing: Step | None = None
         self._began = 0.0
         self._place: Pose | None = None
@@ -51,7 +57,13 @@ class Ghost:
         return {side: replace(hand, pose=place @ hand.pose) for side, hand in hands.items()}
 
     def close(self) -> None:
-        self._rehearsal.close()
+        self._unsubscribe()
+        for rehearsal in self._rehearsals.values():
+            rehearsal.close()
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, WrenchGrab):
+            self._rehearsal, self._playing = self._rehearsals[event.hand], None
 
     def _locate(self, clip: Clip, step: Step) -> Pose | None:
         if clip.anchor == ON_LUG:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from torquewrench.models import InputError, events, load_config
-from torquewrench.scripts.teaching.fitter import Fitter
-from torquewrench.scripts.teaching.mistakes import Bungler, check_possible
+from torquewrench.scripts.demo.mistakes import CarelessFitter, check_possible
 from torquewrench.scripts.teaching.options import Mistake
-from torquewrench.sim import Sandbox
+from torquewrench.sim import Operator, Sandbox
+from torquewrench.sim.operator.fitter import Fitter
 from torquewrench.training import Job, Kind, Trainer
 from torquewrench.training.plan import Plan
 
@@ -41,16 +41,18 @@ def test_each_mistake_gives_its_finding_on_its_lug(seed, kind):
     config = load_config(overrides=READY | NEEDS.get(kind, {}))
     job = Job(wind_down=kind is Kind.NOT_WOUND_DOWN, check=kind is not Kind.WRONG_ORDER)
     with Sandbox(config) as box:
-        bungler = Bungler(box, Plan(job, config), seed, kind)
-        found = assess(box, job, bungler.do_job()).findings
-    expected = {(each, bungler.lug) for each in {kind} | FOLLOWS.get(kind, set())}
+        careless = CarelessFitter(Operator(box, seed), Plan(job, config), kind, seed)
+        found = assess(box, job, careless.do_job()).findings
+    expected = {(each, careless.lug) for each in {kind} | FOLLOWS.get(kind, set())}
     assert {(finding.kind, finding.lug) for finding in found} == expected
 
 
 def test_the_seed_picks_the_lug():
     with Sandbox() as box:
         plan = Plan(Job(), box.config)
-        picked = {Bungler(box, plan, seed, Kind.JERKED).lug for seed in range(20)}
+        picked = {
+            CarelessFitter(Operator(box, seed), plan, Kind.JERKED, seed).lug for seed in range(20)
+        }
     assert picked == set(box.state.lugs)
 
 
@@ -65,7 +67,7 @@ def test_the_seed_picks_the_lug():
 def test_the_job_done_properly_gives_no_finding(preset, keys, job):
     config, job = load_config(preset, overrides={"wheel.lugs": 1} | keys), Job(**job)
     with Sandbox(config) as box:
-        assessment = assess(box, job, Fitter(box, Plan(job, config), seed=3).do_job())
+        assessment = assess(box, job, Fitter(Operator(box, 3), Plan(job, config)).do_job())
     assert assessment.findings == assessment.mended == ()
     assert box.state.lugs["lug1"].torque_nm == pytest.approx(config.target_torque, rel=0.04)
 
@@ -73,14 +75,14 @@ def test_the_job_done_properly_gives_no_finding(preset, keys, job):
 def test_an_overtightened_nut_that_is_slackened_and_done_again_passes():
     with Sandbox(load_config(overrides=READY | {"wheel.lugs": 1})) as box:
         plan = Plan(Job(), box.config)
-        bungler = Bungler(box, plan, 0, Kind.OVER_TORQUE)
+        careless = CarelessFitter(Operator(box, 0), plan, Kind.OVER_TORQUE, 0)
 
         def frames():
-            yield from bungler.operator.pick_up_wrench()
-            yield from bungler.tighten("lug1", 0)
-            yield from bungler.slacken("lug1")
-            yield from bungler.check("lug1")
-            yield from bungler.check("lug1")
+            yield from careless.operator.pick_up_wrench()
+            yield from careless.tighten("lug1", 0)
+            yield from careless.slacken("lug1")
+            yield from careless.check("lug1")
+            yield from careless.check("lug1")
 
         assessment = assess(box, Job(), frames())
     assert assessment.passed
@@ -89,7 +91,7 @@ def test_an_overtightened_nut_that_is_slackened_and_done_again_passes():
 
 def test_a_hand_that_swings_on_while_its_tracking_is_lost_is_not_blamed():
     with Sandbox(load_config(overrides=READY | {"wheel.lugs": 1})) as box:
-        fitter = Fitter(box, Plan(Job(), box.config), 0)
+        fitter = Fitter(Operator(box), Plan(Job(), box.config))
         operator = fitter.operator
 
         def frames():

@@ -3,18 +3,18 @@
 import warnings
 from pathlib import Path
 
-from ..models.config import Config
-from ..models.errors import InputError
-from ..models.events import LugDisengaged
-from ..sim.operator import Operator, OperatorStuckError
-from ..sim.operator.recorded_noise import longest_still_spell
-from ..training import Job, Kind, Mode
-from ..training.plan import Plan
-from .output import kept_if_interrupted, progress
-from .session import Session
-from .teaching.fitter import Fitter
-from .teaching.lesson import about_training
-from .teaching.mistakes import Bungler, check_possible
+from ...models.config import Config
+from ...models.errors import InputError
+from ...models.events import LugDisengaged
+from ...sim.operator import Operator, OperatorStuckError
+from ...sim.operator.fitter import Fitter
+from ...sim.operator.recorded_noise import longest_still_spell
+from ...training import Job, Kind, Mode
+from ...training.plan import Plan
+from ..output import kept_if_interrupted, progress
+from ..session import Session
+from ..teaching.lesson import about_training
+from .mistakes import CarelessFitter, check_possible
 
 
 def run_demo(
@@ -51,9 +51,9 @@ def run_demo(
     ):
         box = session.box
         operator = Operator(box, seed, habits=habits, noise_from=borrowed)
-        fitter = Fitter(box, plan, seed, operator)
-        if mistake:
-            fitter = Bungler(box, plan, seed, mistake, operator)
+        fitter = (
+            CarelessFitter(operator, plan, mistake, seed) if mistake else Fitter(operator, plan)
+        )
         try:
             for frame in fitter.do_job():
                 if seconds is not None and frame.time_s > seconds:
@@ -66,7 +66,7 @@ def run_demo(
                 f"{error} with this configuration; its tries are in {session.recording}"
             ) from None
     result, text = session.result() | {"mistake": None}, session.summary()
-    if isinstance(fitter, Bungler):
+    if isinstance(fitter, CarelessFitter):
         result["mistake"] = {"kind": mistake, "lug": fitter.lug}
         text = f"Mistake: {mistake}{f', on {fitter.lug}' if fitter.lug else ''}\n{text}"
     if noise_from and borrowed:
