@@ -8,7 +8,19 @@ from ...models import layout as room
 from ...models.config.tuning import NoiseConfig
 from ...models.enums import Side
 from ...models.events import Event
-from ...models.geometry.pose import Pose, Vec, X, Z, about, add, multiply, normalised
+from ...models.geometry.pose import (
+    Pose,
+    Vec,
+    X,
+    Z,
+    about,
+    add,
+    multiply,
+    normalised,
+    shortest_arc,
+    sub,
+    unit,
+)
 from ...models.hands.inputs import Hand, InputFrame
 from ...models.units import DEGREE
 from ..sandbox import Sandbox
@@ -20,6 +32,7 @@ Frames = Iterator[InputFrame]
 Condition = Callable[[], bool]
 
 PRESS_TIME = 0.08
+PINCH_TIME = 0.13  # the sandbox waits to see whether a pinch is the start of a fist
 THUMB_UP = about(X, 150 * DEGREE)
 RESTING = {
     Side.LEFT: Pose((-0.25, 0.1, 1.0), THUMB_UP),
@@ -90,7 +103,7 @@ class Puppet:
             )
         self._meant = dict(self.hands)
         self._reported = hands = {side: self._report(side) for side in Side}
-        return InputFrame(self.time_s, hands[Side.LEFT], hands[Side.RIGHT], LOOKING_AT_THE_WHEEL)
+        return InputFrame(self.time_s, hands[Side.LEFT], hands[Side.RIGHT], self._head())
 
     def wait(self, seconds: float) -> Frames:
         yield from self.follow_each({}, seconds)
@@ -99,7 +112,7 @@ class Puppet:
         """Sets both buttons; with neither, opens the hand."""
         self._squeezes = [each for each in self._squeezes if each[1] is not side]
         self.hands[side] = replace(self.hands[side], grab=grab, pinch=pinch)
-        yield from self.wait(PRESS_TIME)
+        yield from self.wait(PINCH_TIME if pinch else PRESS_TIME)
 
     def squeeze_in(self, seconds: float, side: Side, button: str) -> None:
         """Closes `grab` or `pinch` this long from now, whatever the hand is doing by then."""
@@ -166,6 +179,13 @@ class Puppet:
     def turn_at_once(self, side: Side, axis: Pose, angle: float) -> None:
         """One frame's worth of a turn, for whoever decides frame by frame."""
         self.put(side, arc(axis, self.hands[side].pose, angle)(1.0))
+
+    def _head(self) -> Pose:
+        """With both hands closed, the operator watches what they hold."""
+        if not all(hand.grab for hand in self.hands.values()):
+            return LOOKING_AT_THE_WHEEL
+        between = self.hands[Side.LEFT].pose.toward(self.hands[Side.RIGHT].pose, 0.5)
+        return Pose(room.EYES, shortest_arc(Z, unit(sub(room.EYES, between.position))))
 
     def _period_after(self, frame: int) -> float:
         return self._recorded.period(frame) if self._recorded else self._even_period

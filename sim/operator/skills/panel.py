@@ -16,7 +16,6 @@ class PanelSkills(ReachingSkills):
         body, side = self.body, self.hand.other
         yield from body.move(side, Pose(self.box.site(site).position, RESTING[side].orientation))
         yield from body.press(side, pinch=1.0)
-        yield from body.wait(0.1)
         if site == "panel.oil":
             travel = math.copysign(1.05 * room.OIL_TRAVEL, 0.5 - self.box.view.panel.oil)
             yield from body.shift(side, rotate(room.PANEL.orientation, Y), travel)

@@ -5,7 +5,16 @@ from ....models.events import Event, WrenchGrab
 from ....models.geometry.pose import Pose
 from ..habits import Habits
 from ..paths import lined_up, reach_time
-from ..puppet import PRESS_TIME, RESTING, Condition, Frames, OperatorStuckError, Puppet, never
+from ..puppet import (
+    PINCH_TIME,
+    PRESS_TIME,
+    RESTING,
+    Condition,
+    Frames,
+    OperatorStuckError,
+    Puppet,
+    never,
+)
 
 TRIES = 8
 STAND_OFF = 0.06  # m short of a mount, where the operator lines up
@@ -71,7 +80,7 @@ class ReachingSkills:
         if button == "grab" and lead is not None:
             body.squeeze_in(closing - lead, side, "pinch")
         yield from body.move(side, place, seconds=seconds)
-        yield from body.wait(PRESS_TIME + max(-(lead or 0.0), 0.0))
+        yield from body.wait(PINCH_TIME if button == "pinch" else PRESS_TIME)
 
     def _push_home(self, side: Side, site: str, mount: str, way: int, home: Condition) -> Frames:
         """Lines up and pushes along the mount's axis. Each try is more careful than the last."""

@@ -11,6 +11,7 @@ from .carrying import CarryingSkills
 from .reaching import STAND_OFF, TRIES
 
 RETURN_SPEED = 150 * DEGREE
+SLACK = 10.0  # N·m
 NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
 
 
@@ -82,6 +83,9 @@ class TurningSkills(CarryingSkills):
 
     def leave(self) -> Frames:
         """Pulls the socket off its lug."""
+        for _ in range(TRIES):  # a loaded socket binds
+            if self.box.sample.simulated_torque_nm > SLACK:
+                yield from self.swing(-4.0, 60.0)
         steadies, other = self.body.together, self.hand.other
         if steadies and not self.habits.carries_in_both:
             yield from self.rest(other)
