@@ -33,6 +33,7 @@ class Cues:
     `guides` are things to light, named as in `SceneView.lights`. `signal` is a sound and a pulse
     that start in this frame: `GOOD` or `MISTAKE`. `mode` labels the panel's toggle.
     Free mode shows nothing, and only passes on the next `step` for the desktop's hint.
+    `hindrance` says why the hands are without effect.
     """
 
     mode: str = "free"
@@ -42,3 +43,4 @@ class Cues:
     signal: Tone | None = None
     ghost_hands: Mapping[Side, HandView] = field(default_factory=dict)
     step: Step | None = field(default=None, compare=False)
+    hindrance: str | None = None

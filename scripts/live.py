@@ -1,10 +1,12 @@
 """The one loop behind the headset and the desktop window."""
 
+import math
 import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from ..models.config import Config
 from ..models.cues import Cues
@@ -13,11 +15,13 @@ from ..models.events import Event
 from ..models.state import TorqueSample
 from ..xr.backend import Backend
 from ..xr.feedback import Haptics, Sound, Speaker
+from .output import say
 from .session import Session
 
 CueSource = Callable[[Sequence[Event], TorqueSample], Cues]
 
 _NO_CUES = Cues()
+REPEAT_INTERVAL = 10.0  # s in which the terminal isn't told the same thing again
 
 
 def no_cues(events: Sequence[Event], sample: TorqueSample) -> Cues:
@@ -35,10 +39,16 @@ def live(
     haptics = Haptics(config, backend.pulse)
     with _stop_signal() as stop, _sound(config, backend.sound_device) as sound:
         start: float | None = None
+        last_hindered: dict[str, float] = {}
         while not stop.is_set() and (frame := backend.next_frame()) is not None:
             events = session.step(frame)
             view = session.box.view
             cues = cues_for(events, session.box.sample)
+            if hindrance := backend.hindrance or getattr(session.box, "hindrance", None):
+                cues = replace(cues, hindrance=hindrance)
+                if frame.time_s - last_hindered.get(hindrance, -math.inf) > REPEAT_INTERVAL:
+                    say(hindrance)
+                last_hindered[hindrance] = frame.time_s
             haptics.play(events, cues.signal, view)  # before drawing, which takes the longest
             if sound:
                 sound.play(events, cues.signal, view, frame.head)

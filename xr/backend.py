@@ -31,6 +31,10 @@ class Backend(Protocol):
     def comfort(self) -> ComfortMonitor | None:
         """The watch on the scene's stillness, where the scene is anchored to a room."""
 
+    @property
+    def hindrance(self) -> str | None:
+        """A sentence, once something that only it knows of has idled the hands for a second."""
+
     def next_frame(self) -> InputFrame | None:
         """Waits until a frame is due, and gives its input in the world. None ends the run."""
 

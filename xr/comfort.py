@@ -17,6 +17,8 @@ class ComfortWarning(UserWarning):
 
 
 class ComfortMonitor:
+    """Counts missed frames, and warns when the scene moves in the room unasked."""
+
     def __init__(self) -> None:
         self.frames = 0
         self.missed_frames = 0

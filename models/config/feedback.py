@@ -21,6 +21,9 @@ class FeedbackConfig(Section):
     sound_device: str = key(
         "", "Part of an output device's name. Empty takes the headset's, or else the system's"
     )
+    haptic_waveforms: bool = key(
+        True, "Send pulses as waveforms where the runtime takes them; false sends plain pulses"
+    )
     grab_haptic_profile: HapticProfile = _pulse(0.2, 25, 120, "on taking a grip or a part")
     notch_haptic_profile: HapticProfile = _pulse(0.16, 10, 260, "at each notch of the collar")
     direction_haptic_profile: HapticProfile = _pulse(0.35, 20, 200, "when the selector flips")

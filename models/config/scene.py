@@ -8,13 +8,15 @@ from .fields import Angle, Length, Section, Time, key
 
 class SceneConfig(Section):
     anchor: Literal["head", "stage"] = key(
-        "head", "`head` puts the scene in front of the user at the start; `stage` fixes it"
+        "head",
+        "`head` puts the scene in front of the user at the start; `stage` at the boundary's middle",
     )
     wheel_pitch: Angle = key("0°", "Tips the lugs to face up (90°) or down (−90°)", "-90°", "90°")
     wheel_yaw: Angle = key("0°", "Turns the wheel about the vertical", "-180°", "180°")
     multisampling: int = key(4, "Samples a pixel; 0 turns it off", 0, 16)
     shadows: bool = key(True, "Draw shadows")
     render_scale: float = key(1.0, "Share of the headset's recommended resolution", 0.1, 2)
+    submit_depth: bool = key(True, "Give the runtime each picture's depth, if it takes that")
     mirror: bool = key(True, "Show what the headset sees in a window")
 
 

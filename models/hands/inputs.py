@@ -8,7 +8,8 @@ from ..geometry.pose import Pose
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """A controller: OpenXR's grip pose in the world, with the grip button and trigger, 0 to 1."""
+    """OpenXR's grip pose in the world. `grab` is the grip button or a fist, and `pinch` the
+    trigger or thumb to finger, each from 0 to 1."""
 
     pose: Pose
     grab: float = 0.0

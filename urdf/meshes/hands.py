@@ -2,6 +2,8 @@
 
 For the right hand, the back faces +X, the wrist is toward +Y and the thumb toward −Z. A fist closes
 round the Z axis, and a pinch closes on the origin. The left hand is the mirror image.
+
+The pieces of a glove that follows a bare hand are each in their own joint's frame instead.
 """
 
 import math
@@ -11,8 +13,8 @@ import numpy as np
 
 from ...models.view import HandShape
 from .finishes import Finish, Pattern
-from .mesh import COLOUR, NORMAL, Floats, Mesh, join
-from .solids import circle, normalised, skin
+from .mesh import COLOUR, NORMAL, POSITION, Floats, Mesh, join
+from .solids import circle, lathe, normalised, skin
 
 GLOVE = Finish((0.03, 0.13, 0.4), 0.95, pattern=Pattern.WEAVE, tile=0.003, around=20)
 PALM_COATING = (0.13, 0.14, 0.16)
@@ -21,6 +23,8 @@ SLANT = 0.25  # a handle crosses the palm aslant, so the wrist leans toward the 
 
 
 class Finger(NamedTuple):
+    """Its knuckle's place, its bones' lengths and its radius, in millimetres."""
+
     knuckle: tuple[float, float, float]
     bones: tuple[float, float, float]
     radius: float
@@ -76,6 +80,25 @@ _CUFF = (
     (106, 24, 0, 19, 28.5),
     (103, 24, 0, 0.01, 0.01),
 )
+# A bare hand's palm and cuff, in the palm joint's frame: z, half thickness and half width, in mm.
+_PALM_LENGTH = 95
+_JOINTED_PALM = (
+    (-30, 0.01, 20),
+    (-26, 8, 30),
+    (-12, 11.5, 37),
+    (12, 13.5, 37),
+    (36, 16, 33),
+    (58, 17, 27),
+)
+_JOINTED_CUFF = ((52, 16, 26), (54, 19.5, 29.5), (80, 20.5, 30), (82, 18.5, 28), (79, 0.01, 0.01))
+# For each digit, thumb first, each bone's length and its sleeve's radius at each joint, in mm.
+_SLEEVES = (
+    ((37, 30, 22), (17, 13.5, 11, 9.6)),
+    ((62, 35, 22, 19), (11, 11, 10, 9.2, 8.4)),
+    ((61, 38, 24, 20), (11, 11.2, 10.2, 9.3, 8.5)),
+    ((56, 35, 22, 17), (11, 10.6, 9.6, 8.8, 8)),
+    ((50, 26, 16, 15), (11, 9.6, 8.6, 7.8, 7.2)),
+)
 
 
 def right_hand(shape: HandShape, closed: float = 1.0) -> Mesh:
@@ -94,6 +117,38 @@ def right_hand(shape: HandShape, closed: float = 1.0) -> Mesh:
     palm = skin(_sections(_PALM), GLOVE._replace(around=64), 1.5)
     _coat(palm, -palm.vertices[:, NORMAL.start])
     return join(palm, skin(_sections(_CUFF), CUFF, 1.0), *digits).moved(tuple(shift / 1000))
+
+
+def jointed_palm() -> Mesh:
+    """With its cuff, for a palm of unit length."""
+    outline = np.sign(circle(20)) * np.abs(circle(20)) ** 0.75
+
+    def rings(table: tuple[tuple[float, ...], ...]) -> Floats:
+        z, thick, wide = np.array(table).T[:, :, None] / 1000
+        return np.stack(np.broadcast_arrays(wide * outline[:, 0], thick * outline[:, 1], z), -1)
+
+    palm = skin(rings(_JOINTED_PALM), GLOVE._replace(around=64), 1.5)
+    _coat(palm, -palm.vertices[:, NORMAL.start + 1])
+    return _to_unit(join(palm, skin(rings(_JOINTED_CUFF), CUFF, 1.0)), _PALM_LENGTH)
+
+
+def bone_sleeves() -> list[Mesh]:
+    """For each bone, thumb first and base to tip: of unit length along −Z, with round ends."""
+    sleeves, dome = [], np.linspace(0, math.pi / 2, 4)
+    for lengths, radii in _SLEEVES:
+        for length, near, far in zip(lengths, radii, radii[1:], strict=False):
+            profile = [(far * math.sin(a), -length - far * math.cos(a)) for a in dome]
+            profile += [(near * math.cos(a), near * math.sin(a)) for a in dome]
+            sleeve = lathe([(r / 1000, z / 1000) for r, z in profile], GLOVE, 12, 1.2)
+            _coat(sleeve, -sleeve.vertices[:, NORMAL.start + 1])
+            sleeves.append(_to_unit(sleeve, length))
+    return sleeves
+
+
+def _to_unit(mesh: Mesh, millimetres: float) -> Mesh:
+    """It is made at its true size first, so that the weave is as fine as the other gloves'."""
+    mesh.vertices[:, POSITION] *= 1000 / millimetres
+    return mesh
 
 
 def _joints(finger: Finger, bend: Floats) -> Floats:

@@ -40,6 +40,11 @@ def ring() -> Mesh:
     return _hoop(1.7, 0.13, math.tau, 32)
 
 
+def burst() -> Mesh:
+    """Rays that leave the middle clear."""
+    return rod((1.0, 0, 0), (1.7, 0, 0), 0.06, LIGHT, 6).repeated(12)
+
+
 def pointer() -> Mesh:
     """An arrow with its tip at the origin, that points along +Z."""
     return lathe([(0, -3.4), (0.35, -3.4), (0.35, -1.6), (0.95, -1.6), (0, 0)], LIGHT, 14)

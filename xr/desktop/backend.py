@@ -34,6 +34,7 @@ class Desktop:
 
     sound_device = None
     comfort = None
+    hindrance = None
     runtime = "desktop"
 
     def __init__(self, config: Config, script: Script | None, caption: str) -> None:

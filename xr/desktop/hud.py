@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...models.cues import Tone
 from ..render import Sheet, text_width, wrap_text
 from .hints import Hint
 from .style import BANNERS, BLUE, DIM, MARGIN, PANEL, TEXT, WINDOW
@@ -31,6 +32,18 @@ def draw_hint(sheet: Sheet, size: Size, hint: Hint) -> None:
     sheet.box((left, bottom), (right, top), BANNERS[hint.tone])
     for index, line in enumerate(lines):
         sheet.text(line, (left + pad, top - pad - height * (1 + 1.7 * index)), height)
+
+
+def draw_hindrance(sheet: Sheet, size: Size, text: str) -> None:
+    """In the middle, under the wheel."""
+    unit = unit_of(size)
+    height, pad, middle, top = 1.3 * TEXT * unit, 11 * unit, size[0] / 2, 0.4 * size[1]
+    lines = wrap_text(text, height, min(HINT_WIDTH * unit, size[0] - 4 * pad))
+    half = max(text_width(line, height) for line in lines) / 2 + pad
+    bottom = top - 2 * pad - height * (1.7 * len(lines) - 0.7)
+    sheet.box((middle - half, bottom), (middle + half, top), BANNERS[Tone.MISTAKE])
+    for index, line in enumerate(lines):
+        sheet.text(line, (middle, top - pad - height * (1 + 1.7 * index)), height, align=0.5)
 
 
 def draw_controls(sheet: Sheet, size: Size, controls: Sequence[tuple[str, str]]) -> None:

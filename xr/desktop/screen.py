@@ -58,6 +58,8 @@ class Screen:
         if self.shows_controls:
             hud.draw_controls(sheet, size, guidance.controls)
         hud.draw_hint(sheet, size, guidance.hint)
+        if cues.hindrance:
+            hud.draw_hindrance(sheet, size, cues.hindrance)
         if pointed_at and (at := lens.pixel(pointed_at.middle)):
             hud.draw_label(sheet, size, pointed_at.label, (at[0], at[1] + 24 * unit))
         self._overlay.draw(sheet, target, size)

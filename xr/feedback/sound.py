@@ -15,6 +15,8 @@ _SIGNALS = {Tone.GOOD: "good", Tone.MISTAKE: "mistake"}
 
 
 class Sound:
+    """Chooses each frame's sounds, and has the mixer play them."""
+
     def __init__(self, mixer: Mixer) -> None:
         self._mixer = mixer
 

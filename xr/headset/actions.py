@@ -6,17 +6,20 @@ from ...models.enums import Side
 from .api import xr
 
 TOUCH = "/interaction_profiles/oculus/touch_controller"  # a Quest 3's Touch Plus answers to it
+SIMPLE = "/interaction_profiles/khr/simple_controller"  # which also stands for a bare hand
 
 # The inputs for grab and for pinch. Runtimes map the Touch bindings to an Index controller.
 PROFILES = {
     TOUCH: ("squeeze/value", "trigger/value"),
     "/interaction_profiles/htc/vive_controller": ("squeeze/click", "trigger/value"),
     "/interaction_profiles/microsoft/motion_controller": ("squeeze/click", "trigger/value"),
-    "/interaction_profiles/khr/simple_controller": ("menu/click", "select/click"),
+    SIMPLE: ("menu/click", "select/click"),
 }
 
 
 class Actions:
+    """The action set, bound and attached to a session."""
+
     def __init__(self, instance: Any, session: Any) -> None:
         self._instance = instance
         self.paths = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in Side}

@@ -10,6 +10,8 @@ Z_UP = Pose(ORIGIN, about(X, math.pi / 2))  # OpenXR's (x, y, z) is the world's 
 
 
 class _Placing(Enum):
+    """How far the scene has been put in front of the user."""
+
     UNPLACED = auto()
     PROVISIONAL = auto()  # by a headset that may be lying on a desk
     PLACED = auto()

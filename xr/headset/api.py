@@ -18,6 +18,10 @@ from .loading import load_pyopenxr
 xr: Any = load_pyopenxr()
 raw: Any = xr.raw_functions
 
+_Flags = xr.SpaceLocationFlags
+VALID = int(_Flags.POSITION_VALID_BIT | _Flags.ORIENTATION_VALID_BIT)
+TRACKED = int(_Flags.POSITION_TRACKED_BIT | _Flags.ORIENTATION_TRACKED_BIT)
+
 GET_A_RUNTIME = (
     "install Meta Horizon Link, Virtual Desktop or SteamVR, start it, and make it the active "
     "OpenXR runtime in its settings"

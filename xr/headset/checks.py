@@ -24,6 +24,8 @@ SOFTWARE_GPUS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "gdi gen
 
 
 class Status(StrEnum):
+    """How a check came out."""
+
     OK = "ok"
     WARNING = "warning"  # a run works, but less well
     MISSING = "missing"
@@ -32,6 +34,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Check:
+    """One thing that `doctor` tried."""
+
     name: str
     status: Status
     found: str
@@ -77,13 +81,18 @@ def run_checks(config: Config) -> Iterator[Check]:
 
 
 def _extensions(runtime: "Runtime") -> Check:
-    from .runtime import AUDIO_DEVICE, HAPTIC_PCM
+    from .runtime import AUDIO_DEVICE, DEPTH, HAND_TRACKING, HAPTIC_PCM
 
     try:
         runtime.require_opengl()
     except MachineError as error:
         return _failed("extensions", error)
-    instead = {HAPTIC_PCM: "pulses are plain", AUDIO_DEVICE: "sound goes to the system's device"}
+    instead = {
+        HAPTIC_PCM: "pulses are plain",
+        AUDIO_DEVICE: "sound goes to the system's device",
+        HAND_TRACKING: "bare hands aren't tracked",
+        DEPTH: "late frames are mended without depth",
+    }
     absent = [
         f"no {name}, so {so}" for name, so in instead.items() if name not in runtime.extensions
     ]
@@ -108,8 +117,8 @@ def _in_session(
     runtime: "Runtime", system: "System", window: Window, config: Config
 ) -> Iterator[Check]:
     from .api import explained
-    from .controllers import Controllers
     from .eyes import Eyes
+    from .hands import WearersHands
     from .lifecycle import Lifecycle
     from .room import Room
 
@@ -119,11 +128,12 @@ def _in_session(
             closing(Lifecycle(runtime, system, window)) as session,
         ):
             room = Room(session, follows_head=True)
-            controllers = Controllers(runtime, session, room)
-            eyes = Eyes(session.handle, window, system.eye_sizes(config.scene.render_scale))
+            hands = WearersHands(runtime, session, room, config.feedback.haptic_waveforms)
+            sizes = system.eye_sizes(config.scene.render_scale)
+            eyes = Eyes(session.handle, window, sizes, with_depth=False)
             period, deadline = 0, perf_counter() + FOCUS_WAIT
-            unseen = list(Side)
-            while unseen and perf_counter() < deadline:
+            unseen, pictured = list(Side), False
+            while (unseen or not pictured) and perf_counter() < deadline:
                 session.poll()
                 if not session.running:
                     sleep(0.05)
@@ -131,16 +141,17 @@ def _in_session(
                 timing = session.begin_frame()
                 period = timing.predicted_display_period
                 room.update(time := timing.predicted_display_time, perf_counter())
-                controllers.read(time)
+                hands.read(time)
                 shown = timing.should_render and eyes.locate(room.space, time)
                 for eye in eyes.both if shown else ():
                     with eye.target() as target:
                         target.clear(*GREY)
                 session.end_frame(eyes.layers if shown else None)
-                if controllers.focused:
+                pictured |= bool(shown)
+                if hands.focused:
                     deadline = min(deadline, perf_counter() + CONTROLLER_WAIT)
-                unseen = [side for side in unseen if not controllers.hands[side].tracked]
-            profiles = {side: controllers.profile(side) for side in Side}
+                unseen = [side for side in unseen if not hands[side].tracked]
+            profiles = {side: hands.kind(side) for side in Side}
     except MachineError as error:
         yield _failed("session", error)
         yield _untried("controllers", "a session")
@@ -149,6 +160,11 @@ def _in_session(
         remedy = "put the headset on and close its menu, then run this again"
         yield Check("session", Status.WARNING, "it opened, but got no focus", remedy)
         yield _untried("controllers", "focus")
+        return
+    if not pictured:
+        remedy = "connect the headset again, in a well-lit room, then run this again"
+        yield Check("session", Status.WARNING, "it has focus, but shows no picture", remedy)
+        yield _untried("controllers", "a picture")
         return
     floor = "the floor is known" if room.has_stage else "no boundary is set"
     yield Check("session", Status.OK, f"focused at {1e9 / max(period, 1):.0f} Hz; {floor}")

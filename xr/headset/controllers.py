@@ -1,29 +1,32 @@
-"""The two controllers, read as hands in the world."""
+"""The two controllers: what each reports, and its pulses."""
 
 from ctypes import byref
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...models.config.feedback import HapticProfile
 from ...models.enums import Side
-from ...models.geometry.pose import Pose
 from ...models.hands.inputs import Hand
-from .actions import Actions
+from .actions import SIMPLE, Actions
 from .api import check, raw, xr
 from .lifecycle import Lifecycle
 from .room import Room
 from .runtime import HAPTIC_PCM, Runtime
 from .vibration import Vibrator
 
-_UNSEEN = {Side.LEFT: (-0.25, 0.1, 0.9), Side.RIGHT: (0.25, 0.1, 0.9)}  # by the hips
+
+class ControllerReading(NamedTuple):
+    """`hand` is None while it isn't tracked. `has_grip` is false when what the runtime reports
+    has no grip button, as when it passes a bare hand off as a simple controller."""
+
+    hand: Hand | None
+    has_grip: bool
+    squeezed: bool
 
 
 class Controllers:
-    """A controller that is asleep or out of focus reads as released, which would drop the wrench.
-    So its hand keeps the last pose and buttons that were real, and is marked untracked.
-    """
+    """Reads the controllers in the world. A button that the runtime calls inactive is open."""
 
-    def __init__(self, runtime: Runtime, session: Lifecycle, room: Room) -> None:
+    def __init__(self, runtime: Runtime, session: Lifecycle, room: Room, waveforms: bool) -> None:
         self._instance, self._session, self._room = runtime.instance, session, room
         actions = Actions(runtime.instance, session.handle)
         self._paths = actions.paths
@@ -36,40 +39,43 @@ class Controllers:
             self._buttons[side] = [
                 xr.ActionStateGetInfo(action, path) for action in (actions.grab, actions.pinch)
             ]
-            pcm = HAPTIC_PCM in runtime.extensions
+            pcm = waveforms and HAPTIC_PCM in runtime.extensions
             self._vibrators[side] = Vibrator(session.handle, actions.vibrate, path, pcm)
-        self.hands = {side: Hand(Pose(_UNSEEN[side]), tracked=False) for side in Side}
-        self.focused = False
+        self.profiles: dict[Side, str | None] = dict.fromkeys(Side)  # each one's kind
+        self._known: set[Side] = set()
 
-    def read(self, time: int) -> None:
-        """Updates `hands` for a display time, and whether the input is ours: `focused`."""
+    def sync(self) -> bool:
+        """Call once a frame, before `read`. False if the input isn't ours."""
         result = check(raw.xrSyncActions(self._session.handle, byref(self._sync)))
-        if result is xr.Result.SESSION_NOT_FOCUSED or not self._session.focused:
-            self.lose()
-            return
-        self.focused = True
-        changed, self._session.profile_changed = self._session.profile_changed, False
-        for side, last in self.hands.items():
-            pose, tracked = self._room.locate(self._spaces[side], time)
-            grab, pinch = map(self._button, self._buttons[side], (last.grab, last.pinch))
-            in_world = self._room.anchor.space_in_world @ pose if pose and tracked else last.pose
-            self.hands[side] = Hand(in_world, grab, pinch, tracked)
-            if changed or (tracked and not last.tracked):  # it may have slept through the change
-                self._vibrators[side].controller_changed()
+        focused = result is not xr.Result.SESSION_NOT_FOCUSED and self._session.focused
+        if self._session.profile_changed or not focused:
+            self._session.profile_changed = False
+            self._known.clear()
+        return focused
 
-    def lose(self) -> None:
-        self.focused = False
-        self.hands = {side: replace(hand, tracked=False) for side, hand in self.hands.items()}
+    def read(self, side: Side, time: int) -> ControllerReading:
+        pose, tracked = self._room.locate(self._spaces[side], time)
+        grab, pinch = map(self._button, self._buttons[side])
+        hand = None
+        if pose and tracked:
+            hand = Hand(self._room.anchor.space_in_world @ pose, grab or 0.0, pinch or 0.0)
+            if side not in self._known:
+                self._known.add(side)
+                self.profiles[side] = self._profile(side)
+                self._vibrators[side].controller_changed()
+        else:
+            self._known.discard(side)  # it may sleep through a change
+        has_grip = grab is not None and self.profiles[side] != SIMPLE
+        return ControllerReading(hand, has_grip, (grab or 0.0) > 0.5)
 
     def pulse(self, side: Side, profile: HapticProfile) -> None:
         self._vibrators[side].pulse(profile)
 
-    def profile(self, side: Side) -> str | None:
-        """The kind of controller that the runtime has bound to a hand."""
+    def _profile(self, side: Side) -> str | None:
         state = xr.get_current_interaction_profile(self._session.handle, self._paths[side])
         path = state.interaction_profile
         return str(xr.path_to_string(self._instance, path)) if path else None
 
-    def _button(self, info: Any, last: float) -> float:
+    def _button(self, info: Any) -> float | None:
         check(raw.xrGetActionStateFloat(self._session.handle, byref(info), byref(self._state)))
-        return float(self._state.current_state) if self._state.is_active else last
+        return float(self._state.current_state) if self._state.is_active else None

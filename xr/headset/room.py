@@ -9,12 +9,10 @@ from ...models.hands.tracking import checked
 from ...models.layout import EYES
 from ..comfort import ComfortMonitor
 from .anchor import Anchor
-from .api import check, pose_of, raw, xr
+from .api import TRACKED, VALID, check, pose_of, raw, xr
 from .lifecycle import Lifecycle
 
-Type, _Flags = xr.ReferenceSpaceType, xr.SpaceLocationFlags
-_VALID = int(_Flags.POSITION_VALID_BIT | _Flags.ORIENTATION_VALID_BIT)
-_TRACKED = int(_Flags.POSITION_TRACKED_BIT | _Flags.ORIENTATION_TRACKED_BIT)
+Type = xr.ReferenceSpaceType
 
 STAGE_PATIENCE = 90  # frames in which the worn headset is found, but not on the stage
 EYE_HEIGHTS = (0.9, 2.2)  # beyond these the runtime's floor is wrong, and could bury the bench
@@ -74,8 +72,8 @@ class Room:
     def _locate(self, space: Any, base: Any, time: int) -> tuple[Pose | None, bool]:
         check(raw.xrLocateSpace(space, base, time, byref(self._location)))
         flags = int(self._location.location_flags)
-        pose = pose_of(self._location.pose) if flags & _VALID == _VALID else None
-        return pose, pose is not None and flags & _TRACKED == _TRACKED
+        pose = pose_of(self._location.pose) if flags & VALID == VALID else None
+        return pose, pose is not None and flags & TRACKED == TRACKED
 
     def _create(self, kind: Any) -> Any:
         return xr.create_reference_space(self._session.handle, xr.ReferenceSpaceCreateInfo(kind))

@@ -10,6 +10,8 @@ from .windows_audio import headset_device_name
 OPENGL = "XR_KHR_opengl_enable"
 HAPTIC_PCM = "XR_FB_haptic_pcm"
 AUDIO_DEVICE = "XR_OCULUS_audio_device_guid"
+HAND_TRACKING = "XR_EXT_hand_tracking"
+DEPTH = "XR_KHR_composition_layer_depth"
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 
 
@@ -20,7 +22,8 @@ class Runtime:
         with explained("no OpenXR runtime is running", GET_A_RUNTIME):
             offered = xr.enumerate_instance_extension_properties()
             names = {each.extension_name.decode() for each in offered}
-            self.extensions = [name for name in (OPENGL, HAPTIC_PCM, AUDIO_DEVICE) if name in names]
+            wanted = (OPENGL, HAPTIC_PCM, AUDIO_DEVICE, HAND_TRACKING, DEPTH)
+            self.extensions = [name for name in wanted if name in names]
             application = xr.ApplicationInfo(
                 "torquewrench",
                 api_version=xr.Version(1, 0, 0),  # SteamVR has refused 1.1

@@ -7,12 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.config.feedback import HapticProfile
+from ..feedback.haptics import SHORTEST_PULSE
 from .api import raw, xr
 
 PCM_LIMIT = 4000  # samples in one call
 
 
 class Vibrator:
+    """Makes each pulse once, and plays it on one hand."""
+
     def __init__(self, session: Any, action: Any, hand_path: Any, offers_pcm: bool) -> None:
         self._session, self._offers_pcm = session, offers_pcm
         self._target = xr.HapticActionInfo(action, hand_path)
@@ -41,12 +44,17 @@ class Vibrator:
 
 
 def waveform(profile: HapticProfile, rate: float) -> NDArray[np.float32]:
-    """Starts at its peak and dies away, which feels like a blow where an even tone would buzz."""
-    count = min(max(round(profile.duration * rate), 2), PCM_LIMIT)
+    """Starts at its peak, which feels like a blow, and dies away only at the end. A motor needs
+    some cycles to get going, so a tick is stretched as runtimes stretch a plain one."""
+    count = min(max(round(_length(profile) * rate), 2), PCM_LIMIT)
     step = np.arange(count)
-    fading = np.cos(np.pi / 2 * step / count)
+    fading = 1 - (step / count) ** 4
     tone = np.cos(2 * np.pi * min(profile.frequency / rate, 0.5) * step)
     return np.asarray(profile.amplitude * fading * tone, np.float32)
+
+
+def _length(profile: HapticProfile) -> float:
+    return max(profile.duration, SHORTEST_PULSE)
 
 
 def _plain(profile: HapticProfile) -> Any:
@@ -54,7 +62,7 @@ def _plain(profile: HapticProfile) -> Any:
 
 
 def _pcm(profile: HapticProfile, device_rate: float) -> Any:
-    rate = min(device_rate, PCM_LIMIT / profile.duration)  # the runtime resamples
+    rate = min(device_rate, PCM_LIMIT / _length(profile))  # the runtime resamples
     samples = waveform(profile, rate)
     buffer = (c_float * len(samples)).from_buffer_copy(samples.tobytes())
     return xr.HapticPcmVibrationFB(len(samples), buffer, rate, False, pointer(c_uint32()))

@@ -9,12 +9,14 @@ from .offscreen import offscreen_context, picture
 from .overlay import Overlay
 from .renderer import Renderer
 from .sheet import Sheet
+from .wearer import Wearer
 
 __all__ = [
     "Camera",
     "Overlay",
     "Renderer",
     "Sheet",
+    "Wearer",
     "offscreen_context",
     "picture",
     "text_width",

@@ -14,7 +14,9 @@ class _Buffers(Holdings):
         super().__init__()
         self.image = self.keep(ctx.texture(size, 4))
         self.image.repeat_x = self.image.repeat_y = False
-        depth = self.keep(ctx.depth_renderbuffer(size, samples=samples))
+        self.depth = depth = self.keep(ctx.depth_texture(size, samples=samples))
+        if not samples:
+            depth.compare_func = ""  # it is read as numbers, not as a shadow
         self.resolved = self.drawn = self.keep(
             ctx.framebuffer(self.image, None if samples else depth)
         )
@@ -35,6 +37,9 @@ class Canvas(Holdings):
         whole, scaled = (self.keep(program(ctx, "present", *how)) for how in ((), ("SCALED",)))
         self._decode, self._part = uniform(whole, "decode"), uniform(scaled, "part")
         self._whole, self._scaled = (self.keep(ctx.vertex_array(s, [])) for s in (whole, scaled))
+        kind = "sampler2DMS" if self._samples else "sampler2D"
+        depth = self.keep(program(ctx, "present", f"DEPTH_SAMPLER {kind}"))
+        self._depth = self.keep(ctx.vertex_array(depth, []))
 
     def begin(self, size: tuple[int, int]) -> moderngl.Framebuffer:
         buffers = self._by_size.pop(size, None) or self._make(size)
@@ -53,6 +58,17 @@ class Canvas(Holdings):
         self._resolve()
         self._decode.value = srgb
         self._fill(target, size, self._whole, srgb)
+
+    def copy_depth(self, target: moderngl.Framebuffer) -> None:
+        """Draws, since a blit can't change the depth's format."""
+        ctx, depth = self._ctx, self._latest.depth
+        target.use()
+        target.viewport, target.depth_mask = (0, 0, *depth.size), True
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        ctx.depth_func, ctx.blend_func = "1", (moderngl.ZERO, moderngl.ONE)
+        depth.use(Unit.DEPTHS)
+        self._depth.render(moderngl.TRIANGLES, 3)
+        ctx.enable_only(moderngl.NOTHING)
 
     def repeat(self, area: Area, target: moderngl.Framebuffer, size: tuple[int, int]) -> None:
         """Draws, since a driver that forces multisampling on a window refuses to scale a blit."""

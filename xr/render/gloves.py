@@ -3,14 +3,17 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...models.enums import Side
 from ...models.geometry.pose import Pose, X, clamp, dot, multiply, rotate, shortest_arc, smoothstep
 from ...models.geometry.shapes import WrenchShape
+from ...models.hands.skeleton import Skeleton
 from ...models.view import HandShape, HandView, SceneView
 from ...urdf.meshes.hands import right_hand
-from .batches import Catalogue, Draw, Span
+from .batches import UNLIT, Catalogue, Draw, Slots, Span, Tint
 from .frame import Frame
+from .jointed_gloves import JointedGlove
 
 STEPS = 4  # meshes between the open hand and each closed one
 CLOSING_TIME = 0.08
@@ -43,6 +46,7 @@ class Gloves:
         self._shape = shape
         self._gloves = {side: _Glove() for side in Side}
         self._time_s = math.inf
+        self._jointed = JointedGlove(catalogue)
         self._spans: dict[tuple[Side, HandShape, int], Span] = {}
         steps = [(s, n + 1) for s in (HandShape.GRAB, HandShape.PINCH) for n in range(STEPS)]
         for hand_shape, step in [(HandShape.OPEN, 0), *steps]:
@@ -50,24 +54,45 @@ class Gloves:
             self._spans[Side.RIGHT, hand_shape, step] = catalogue.add(mesh)
             self._spans[Side.LEFT, hand_shape, step] = catalogue.add(mesh.mirrored())
 
-    def arrange(self, frame: Frame, view: SceneView, ghosts: Mapping[Side, HandView]) -> None:
+    def arrange(
+        self,
+        frame: Frame,
+        view: SceneView,
+        ghosts: Mapping[Side, HandView],
+        skeletons: Mapping[Side, Skeleton],
+    ) -> None:
         elapsed = view.time_s - self._time_s if view.time_s > self._time_s else math.inf
-        self._time_s, put = view.time_s, frame.slots.put
+        self._time_s = view.time_s
         for side, hand in view.hands.items():
             glove = self._gloves[side]
             _close(glove, hand.shape, elapsed / CLOSING_TIME)
-            span = self._span(side, glove.shape, glove.closed)
+            draw = partial(self._draw, frame.slots, side, skeletons.get(side))
             pose, lead = self._settle(glove, hand, view, elapsed / SETTLING_TIME)
             if hand.tracked:
-                frame.solid.append(Draw(span, put(pose)))
+                frame.solid.append(draw(pose, UNLIT))
             elif hand.holding:
-                frame.ghosts.append(Draw(span, put(pose, LOST)))
+                frame.ghosts.append(draw(pose, LOST))
             ahead = math.dist(pose.position, lead.position) - LEAD_SHOWN[0]
             if hand.tracked and ahead > 0:
                 strength = 0.4 * clamp(ahead / (LEAD_SHOWN[1] - LEAD_SHOWN[0]))
-                frame.ghosts.append(Draw(span, put(lead, (*LEADING, strength), INSIDE)))
+                frame.ghosts.append(draw(lead, (*LEADING, strength), INSIDE))
         for side, hand in ghosts.items():
-            frame.ghosts.append(Draw(self._span(side, hand.shape, 1.0), put(hand.pose, TEACHER)))
+            slot = frame.slots.put(hand.pose, TEACHER)
+            frame.ghosts.append(Draw(self._span(side, hand.shape, 1.0), slot))
+
+    def _draw(
+        self,
+        slots: Slots,
+        side: Side,
+        joints: Skeleton | None,
+        pose: Pose,
+        tint: Tint,
+        size: float = 1.0,
+    ) -> Draw:
+        if joints:
+            return self._jointed.draw(slots, joints, pose, tint, size)
+        glove = self._gloves[side]
+        return Draw(self._span(side, glove.shape, glove.closed), slots.put(pose, tint, size))
 
     def _span(self, side: Side, shape: HandShape, closed: float) -> Span:
         step = 0 if shape is HandShape.OPEN else math.ceil(closed * STEPS)

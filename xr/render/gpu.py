@@ -25,6 +25,7 @@ class Unit(IntEnum):
     SHADOW_MAP = 3
     GLYPHS = 4
     IMAGE = 5
+    DEPTHS = 6
 
 
 class Releasable(Protocol):

@@ -24,10 +24,11 @@ from .lighting import SHADOW_SIZE, TO_LIGHT, ShadowMap, photograph_room
 from .patterns import pattern_texture
 from .prints import Press
 from .scene import Scene
+from .wearer import Wearer
 
 _EYE = struct.Struct("4f")
 _OPAQUE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
-_NO_CUES = Cues()
+_NO_CUES, _NOBODY = Cues(), Wearer()
 
 
 class Renderer:
@@ -61,9 +62,11 @@ class Renderer:
         self._upload()
         self._surroundings = keep(photograph_room(ctx, self._draw_room))
 
-    def update(self, view: SceneView, cues: Cues = _NO_CUES, floor_z: float = 0.0) -> None:
+    def update(
+        self, view: SceneView, cues: Cues = _NO_CUES, floor_z: float = 0.0, wearer: Wearer = _NOBODY
+    ) -> None:
         """`floor_z` is the height of the real floor in the world."""
-        self._frame = self._scene.arrange(view, cues, floor_z)
+        self._frame = self._scene.arrange(view, cues, floor_z, wearer)
         self._upload()
 
     def draw(
@@ -89,7 +92,15 @@ class Renderer:
             self._ghost.render(frame.ghosts)
             ctx.blend_func = OVER
             self._ghost.render(frame.ghosts)
+        if frame.signs:
+            ctx.depth_func = "1"
+            self._press.render(frame.signs)
         self._canvas.present(target, size, srgb_target)
+
+    def copy_depth(self, target: moderngl.Framebuffer) -> None:
+        """Writes the depth of what `draw` last drew, 0 at `NEAR` and 1 at `FAR`, into a target of
+        its size, and leaves the colour."""
+        self._canvas.copy_depth(target)
 
     def repeat(self, area: Area, target: moderngl.Framebuffer, size: tuple[int, int]) -> None:
         """Fills a target that isn't sRGB with an area, in pixels, of what `draw` last drew."""

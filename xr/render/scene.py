@@ -20,6 +20,7 @@ from .lights import Markers, lit_things
 from .lugs import Lugs
 from .prints import Press, gather
 from .tools import Tools
+from .wearer import Wearer, WearerSigns
 
 _BLANK = Board()
 
@@ -41,6 +42,7 @@ class Scene:
         self._gloves = Gloves(layout.wrench, catalogue)
         self._instruments = Instruments(config, catalogue, press)
         self._markers = Markers(layout, catalogue)
+        self._signs = WearerSigns(catalogue, press)
 
     def at_rest(self) -> Frame:
         """Only what never moves."""
@@ -48,14 +50,15 @@ class Scene:
         self._arrange_workshop(frame, 0.0)
         return frame
 
-    def arrange(self, view: SceneView, cues: Cues, floor_z: float) -> Frame:
+    def arrange(self, view: SceneView, cues: Cues, floor_z: float, wearer: Wearer) -> Frame:
         """Near things go first, so that less is shaded and then hidden."""
         frame, tints = Frame(), lit_things(view.lights, cues.guides)
-        self._gloves.arrange(frame, view, cues.ghost_hands)
+        self._gloves.arrange(frame, view, cues.ghost_hands, wearer.skeletons)
         self._tools.arrange(frame, view, tints)
         self._lugs.arrange(frame, view, tints)
         self._instruments.arrange(frame, view, cues, tints)
         self._markers.arrange(frame, view, cues.guides)
+        self._signs.arrange(frame, view, cues.hindrance, wearer)
         self._board.show(board_print, self._idle_board if cues.board == _BLANK else cues.board)
         frame.prints.append((self._board, self._arrange_workshop(frame, floor_z), 1))
         return frame

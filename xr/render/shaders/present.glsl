@@ -1,7 +1,16 @@
 // Copies the finished picture into the target or, with SCALED, a part of it at any size.
+// With DEPTH_SAMPLER, it copies the picture's depth.
 #ifdef VERTEX
 void main() {
     gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}
+#elif defined(DEPTH_SAMPLER)
+uniform DEPTH_SAMPLER depths;
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(0.0);
+    gl_FragDepth = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
 }
 #else
 uniform sampler2D image;
