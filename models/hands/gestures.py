@@ -12,8 +12,8 @@ from .inputs import Hand
 from .skeleton import INDEX, LITTLE, MIDDLE, PALM, RING, THUMB, WRIST, Skeleton, palm_length
 
 # From a fingertip to the wrist, which is 1.8 for a straight finger and 0.5 in a tight fist.
-FIST_CLOSES, FIST_OPENS = 1.0, 1.25  # the mean of the middle, ring and little fingers
-INDEX_IN_FIST, INDEX_CLEAR_OF_FIST = 1.1, 1.18
+FIST_CLOSES, FIST_OPENS = 1.05, 1.3  # the mean of the middle, ring and little fingers
+INDEX_IN_FIST, INDEX_CLEAR_OF_FIST = 1.15, 1.32
 # From the thumb's tip to the index finger's.
 PINCH_CLOSES, PINCH_OPENS = 0.21, 0.37
 PINCH_DWELL = 0.06  # s; a closing fist can brush the two tips together for less
@@ -58,7 +58,7 @@ class GestureReader:
         self._grabbing = others < FIST_OPENS if self._grabbing else curled and index < INDEX_IN_FIST
         self._parted = not self._grabbing and (self._parted or gap > PINCH_OPENS)
         touching = self._parted and gap < PINCH_CLOSES
-        if curled and index < INDEX_CLEAR_OF_FIST:  # it may be on its way to a fist
+        if others < FIST_OPENS and index < INDEX_CLEAR_OF_FIST:  # it may be on its way to a fist
             touching = False
         self._touching_since = min(self._touching_since, time_s) if touching else math.inf
         if self._pinching:

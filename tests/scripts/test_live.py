@@ -22,7 +22,7 @@ RATE = 48000
 class Senses:
     """A back end that notes what had been felt, and could be heard, when each frame was shown."""
 
-    runtime, sound_device, comfort = "test", "Headphones", None
+    runtime, sound_device, comfort, hindrance = "test", "Headphones", None, None
 
     def __init__(self, box):
         operator = Operator(box, seed=0)
@@ -87,6 +87,13 @@ def test_cues_are_shown_felt_and_heard(session, monkeypatch):
     first = run(session, monkeypatch, cues_for=lambda events, sample: cues, seconds=0.1)[0]
     assert first.cues is cues and first.peak > 0.01
     assert first.felt == [session.box.config.feedback.mistake_haptic_profile] * 2
+
+
+def test_what_idles_the_hands_is_shown_in_every_frame_and_said_once(session, monkeypatch, capsys):
+    monkeypatch.setattr(Senses, "hindrance", "The cable is out.")
+    shown = run(session, monkeypatch, seconds=0.1)
+    assert {frame.cues.hindrance for frame in shown} == {"The cable is out."}
+    assert capsys.readouterr().err == "The cable is out.\n"
 
 
 def test_ctrl_c_ends_the_run_after_a_whole_frame(session, monkeypatch):

@@ -22,7 +22,7 @@ from .api import explained, hushed, name_of, xr
 from .eyes import Eyes, Fov
 from .hands import WearersHands
 from .lifecycle import Lifecycle
-from .mirror import SIZE, Mirror
+from .mirror import SIZE, TITLE, Mirror
 from .room import Room
 from .runtime import DEPTH, Runtime, System
 
@@ -35,7 +35,7 @@ class Headset:
     def __init__(self, config: Config, runtime: Runtime, system: System, opened: ExitStack) -> None:
         scene = config.scene
         with explained(f"{runtime.name} refused our set-up", "restart it, and update it"):
-            self._window = Window("torquewrench", SIZE, visible=scene.mirror, vsync=False)
+            self._window = Window(TITLE, SIZE, visible=scene.mirror, vsync=False)
             opened.callback(self._window.close)
             self._renderer = Renderer(self._window.ctx, config)  # before the user is kept waiting
             opened.callback(self._renderer.release)
@@ -102,6 +102,8 @@ class Headset:
         for click in (event for event in events if isinstance(event, TorqueBreak)):
             if click.hand in self._hands.skeletons or not self._click_is_felt:
                 self._unfelt_click_s = view.time_s
+        if self._mirror:
+            self._mirror.say(cues.hindrance)
         timing, self._timing = self._timing, None
         if timing is None:
             return

@@ -15,12 +15,12 @@ from .vibration import Vibrator
 
 
 class ControllerReading(NamedTuple):
-    """`hand` is None while it isn't tracked. `has_grip` is false when what the runtime reports
-    has no grip button, as when it passes a bare hand off as a simple controller."""
+    """`hand` is None while it isn't tracked. `grab` is None if there is no such button.
+    `is_real` is false for what may be a bare hand, passed off as a controller."""
 
     hand: Hand | None
-    has_grip: bool
-    squeezed: bool
+    grab: float | None
+    is_real: bool
 
 
 class Controllers:
@@ -65,8 +65,7 @@ class Controllers:
                 self._vibrators[side].controller_changed()
         else:
             self._known.discard(side)  # it may sleep through a change
-        has_grip = grab is not None and self.profiles[side] != SIMPLE
-        return ControllerReading(hand, has_grip, (grab or 0.0) > 0.5)
+        return ControllerReading(hand, grab, grab is not None and self.profiles[side] != SIMPLE)
 
     def pulse(self, side: Side, profile: HapticProfile) -> None:
         self._vibrators[side].pulse(profile)

@@ -36,7 +36,8 @@ class JointLocator:
         if side not in self._trackers:
             return None
         self._where.base_space, self._where.time = space, time
-        check(self._locate(self._trackers[side], byref(self._where), byref(self._found)))
+        result = self._locate(self._trackers[side], byref(self._where), byref(self._found))
+        check(xr.Result(result))
         if not self._found.is_active or int(self._joints[PALM].location_flags) & TRACKED != TRACKED:
             return None
         poses = []

@@ -71,7 +71,7 @@ class WearersHands:
         handover, hold, time_s = self._handovers[side], self._holds[side], time * 1e-9
         controller = self._controllers.read(side, time)
         # Some runtimes make joints up for a hand on a controller, so a controller in use wins.
-        in_use = controller.has_grip and (controller.hand or controller.squeezed)
+        in_use = controller.is_real and (controller.hand or (controller.grab or 0.0) > 0.5)
         joints = None if in_use else self._joints.locate(side, self._room.space, time)
         if joints:
             hand = self._gestures[side].read(joints, time_s, hold is not HandShape.OPEN)
@@ -79,12 +79,12 @@ class WearersHands:
             self.skeletons[side] = tuple(from_space @ joint for joint in joints)
             pose = self._room.anchor.space_in_world @ hand.pose
             handover.update(BARE, Hand(pose, hand.grab, hand.pinch), hold, time_s)
-        elif controller.hand and (controller.has_grip or side not in self.skeletons):
+        elif controller.hand and (controller.is_real or side not in self.skeletons):
             if self.skeletons.pop(side, None):
                 self._gestures[side] = GestureReader(side)
-            if not controller.has_grip:
+            if controller.grab is None:
                 self.gripless.add(side)
-            source = self._controllers.profiles[side], controller.has_grip
+            source = self._controllers.profiles[side], controller.grab is None
             handover.update(source, controller.hand, hold, time_s)
         else:  # which includes a hidden bare hand that is still passed off as a controller
             handover.lose()

@@ -9,6 +9,7 @@ from ..render.canvas import Area
 from ..window import Window
 from .eyes import Fov
 
+TITLE = "torquewrench"
 SIZE = (960, 720)
 INTERVAL = 1 / 40  # the headset's frames matter more
 
@@ -19,6 +20,13 @@ class Mirror:
     def __init__(self, window: Window, renderer: Renderer) -> None:
         self._window, self._renderer = window, renderer
         self._due = 0.0
+        self._said: str | None = None
+
+    def say(self, hindrance: str | None) -> None:
+        """In the title, which is seen even when the headset asks for no picture."""
+        if hindrance != self._said:
+            self._said = hindrance
+            self._window.glfw.set_window_title(self._window.handle, hindrance or TITLE)
 
     def show(self, eye_size: tuple[int, int], fov: Fov) -> None:
         """Of the eye that was drawn last. It comes after the frame's end, as a swap can wait."""

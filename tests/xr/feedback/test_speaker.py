@@ -2,13 +2,14 @@ import os
 import subprocess
 import sys
 from ctypes.util import find_library
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from machine import lacks
 
 from torquewrench.models import MachineError
-from torquewrench.xr.feedback import Mixer
+from torquewrench.xr.feedback import Mixer, Speaker
 from torquewrench.xr.feedback.speaker import choose_device
 
 HEADPHONES = "Headphones (Oculus Virtual Audio Device)"
@@ -20,7 +21,13 @@ NAMES = [
     "Speakers (Realtek)",
 ]
 WINDOWS_DEVICES = [
-    {"index": index, "name": name, "max_output_channels": 0 if "Micro" in name else 2}
+    {
+        "index": index,
+        "name": name,
+        "max_output_channels": 0 if "Micro" in name else 2,
+        "hostapi": int(index > 1),
+        "default_samplerate": 48000,
+    }
     for index, name in enumerate(NAMES)
 ]
 WINDOWS_APIS = [
@@ -47,6 +54,57 @@ def test_windows_plays_through_wasapi_on_the_named_device(wanted, index):
 def test_an_unknown_name_lists_the_devices_and_takes_the_default():
     with pytest.warns(UserWarning, match=r'"Quest".*any of: Headphones \(Oculus'):
         assert choose_device(WINDOWS_APIS, WINDOWS_DEVICES, "Quest")["index"] == 4
+
+
+def portaudio(monkeypatch, takes, fails_late=False):
+    """Windows' devices, of which only some take a stream. Gives the streams that are open."""
+    streams = []
+
+    class Stream:
+        latency = 0.09
+
+        def __init__(self, device, latency, **_):
+            self.way = device, latency
+            if not fails_late:
+                self.start()
+            streams.append(self.way)
+
+        def start(self):
+            if self.way not in takes:
+                raise OSError("Invalid sample rate")
+
+        def close(self):
+            streams.remove(self.way)
+
+    module = SimpleNamespace(
+        query_hostapis=lambda: WINDOWS_APIS,
+        query_devices=lambda: WINDOWS_DEVICES,
+        OutputStream=Stream,
+        WasapiSettings=dict,
+        PortAudioError=OSError,
+    )
+    monkeypatch.setitem(sys.modules, "sounddevice", module)
+    return streams
+
+
+@pytest.mark.parametrize("fails_late", [False, True])
+@pytest.mark.parametrize("best", range(3))
+def test_a_refused_stream_is_tried_slower_then_by_mme_then_on_the_default(
+    monkeypatch, best, fails_late
+):
+    ways = [(3, "high"), (1, "low"), (4, "low")][best:]
+    streams = portaudio(monkeypatch, ways, fails_late)
+    with pytest.warns(UserWarning, match=r"Oculus.* refused .*Invalid sample rate.* 90 ms"):
+        speaker = Speaker(1.0, "Oculus")
+    assert streams == ways[:1]
+    speaker.close()
+
+
+def test_when_every_way_is_refused_there_is_one_error(monkeypatch):
+    streams = portaudio(monkeypatch, takes=[], fails_late=True)
+    with pytest.raises(MachineError, match=r"didn't open \(Invalid sample rate\)"):
+        Speaker(1.0)
+    assert streams == []
 
 
 def test_no_device_is_a_machine_error():

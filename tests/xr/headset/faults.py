@@ -15,7 +15,7 @@ class Faults:
 
     def wrap(self, module, name, fake):
         real = getattr(module, name)
-        self.patch(module, name, lambda *arguments: fake(real, *arguments))
+        self.patch(module, name, lambda *given, **named: fake(real, *given, **named))
 
     def spy(self, module, name, result=None):
         """Notes each call, and returns `result` in place of making it, if there is one."""

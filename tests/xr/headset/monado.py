@@ -21,6 +21,11 @@ EYE_SPACING = 0.063
 HALF_WIDTH = math.tan(math.radians(85 / 2))  # of an eye's picture, a metre away
 HALF_HEIGHT = HALF_WIDTH * 70 / 65
 STANDING = Pose(EYES, Z_UP.orientation)
+# Monado puts a bare hand's wrist at the pose that it is sent. This is about where its fist is.
+FIST_IN_WRIST = {
+    Side.LEFT: Pose((0.003, -0.028, -0.079), (0.5, -0.5, -0.5, 0.5)),
+    Side.RIGHT: Pose((-0.003, -0.028, -0.079), (0.5, 0.5, 0.5, 0.5)),
+}
 
 
 def wait_until(condition, what):
@@ -44,10 +49,15 @@ def eventually(check):
 
 
 class Devices:
-    """Monado's remote headset and controllers. Poses are in the stage, turned Z-up."""
+    """Monado's remote headset and controllers. Poses are in the stage, turned Z-up.
+
+    A hand in `bare` has no controller: its `grab` curls every finger, and its `pinch` the thumb
+    and the index. One in `jointed` has a controller and joints as well.
+    """
 
     def __init__(self, head=STANDING):
         self.head = head
+        self.bare, self.jointed = set(), set()
         self.hands = {
             Side.LEFT: Hand(Pose((-0.25, 0.15, 1.0))),
             Side.RIGHT: Hand(Pose((0.2, 0.15, 1.0))),
@@ -59,9 +69,14 @@ class Devices:
 
     def send(self):
         packet = b"mndrmt3\0" + bytes(96) + _pose(self.head) + bytes(4)
-        for hand in self.hands.values():
-            inputs = struct.pack("<19f", *[0] * 11, hand.pinch, hand.grab, *[0] * 6)
-            packet += _pose(hand.pose) + inputs + bytes([0, hand.tracked]) + bytes(14)
+        for side, hand in self.hands.items():
+            bare = side in self.bare
+            pose = hand.pose @ FIST_IN_WRIST[side].inverse() if bare else hand.pose
+            curls = [hand.grab] * 3 + [max(hand.grab, hand.pinch)] * 2
+            buttons = (0, 0) if bare else (hand.pinch, hand.grab)
+            inputs = struct.pack("<19f", *[0] * 6, *curls, *buttons, *[0] * 6)
+            flags = [hand.tracked and (bare or side in self.jointed), hand.tracked and not bare]
+            packet += _pose(pose) + inputs + bytes(flags) + bytes(14)
         assert len(packet) == PACKET_SIZE
         self._socket.sendall(packet)
 

@@ -49,13 +49,6 @@ def send(devices, side, **changes):
     devices.send()
 
 
-def hold_wrench(vr):
-    send(vr.devices, Side.RIGHT, pose=vr.box.site("wrench.primary_grip"))
-    vr.run(5)
-    send(vr.devices, Side.RIGHT, grab=1.0)
-    vr.until(lambda _: "WrenchGrab" in vr.events, "the grab")
-
-
 def client_id(pid):
     match = re.search(rf"id: (\d+)\t.*pid: {pid}\t", control())
     return match and match[1]
@@ -95,7 +88,7 @@ def test_a_sleeping_controller_and_lost_focus_drop_nothing(tmp_path, monkeypatch
     for name, value in layers(tmp_path).items():
         monkeypatch.setenv(name, value)
     with rig({"scene.anchor": "stage"}) as vr:
-        hold_wrench(vr)
+        vr.hold_wrench()
         held = vr.frames[-1].right
 
         send(vr.devices, Side.RIGHT, tracked=False, grab=0.0, pose=Pose())

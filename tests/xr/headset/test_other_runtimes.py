@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning
 
 
 def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypatch):
-    from torquewrench.xr.headset import backend
+    from torquewrench.xr.headset import hindrance
 
     faults = Faults(monkeypatch)
     with rig() as vr:
@@ -25,10 +25,8 @@ def test_the_headset_comes_off_and_goes_on_and_then_the_session_is_lost(monkeypa
             faults.spy(faults.raw, call, faults.xr.Result.SUCCESS)
         faults.spy(faults.raw, "xrWaitFrame")
         faults.state("VISIBLE", "SYNCHRONIZED", "STOPPING", "IDLE")
-        faults.patch(backend, "PATIENCE", 0.0)
-        with pytest.warns(UserWarning, match="paused until the headset") as caught:
-            assert not any(frame.focused for frame in vr.run(3))
-        assert len(caught) == 1
+        assert not any(frame.focused for frame in vr.wait(0.01) + vr.wait(1.0))
+        assert vr.headset.hindrance == hindrance.ASLEEP
         assert [call[0] for call in faults.calls] == ["xrEndSession"]
         faults.state("READY")
         assert not vr.step().focused
@@ -127,8 +125,13 @@ def test_pulses_are_waveforms_where_the_runtime_takes_them(monkeypatch):
         vr.headset.pulse(Side.RIGHT, feedback.mistake_haptic_profile)
         refuses.append(True)
         vr.headset.pulse(Side.RIGHT, wrench.break_haptic_profile)
-    expected = [(0.06, 1.0), (0.012, 0.2), 1.0, (1.0, 0.5), 1.0]
+    expected = [(0.06, 1.0), (0.02, 0.2), 1.0, (1.0, 0.5), 1.0]
     assert sent == [pytest.approx(each) for each in expected]
+
+    refuses.clear()
+    with rig({"feedback.haptic_waveforms": False}) as vr:
+        vr.headset.pulse(Side.RIGHT, wrench.break_haptic_profile)
+    assert sent[len(expected) :] == [1.0]
 
 
 def test_a_missing_headset_and_the_wrong_gpu_are_named(monkeypatch):

@@ -108,7 +108,26 @@ def test_controllers_tighten_a_lug_to_the_click(tmp_path):
     assert felt["AttachmentGrab", None][0][0] != right
     assert amplitude >= 3 * drive[1] > 3 * free[1]
     formats = [int(given["format"]) for name, given in calls if name == "xrCreateSwapchain"]
-    assert formats == [0x8C43] * 2  # SRGB8_ALPHA8
+    assert formats == [0x8C43, 0x8CAC] * 2  # SRGB8_ALPHA8, and depth
+
+
+def test_a_bare_hand_takes_the_wrench_and_pulls_to_the_click(tmp_path):
+    settings = 'wrench.attachment_chain=["socket_19mm"]', "fastener.start_torque=100"
+    with Wearer(tmp_path, *settings, env=layers(tmp_path), bare=Side) as user:
+        user.pick_up_wrench()
+        user.seat()
+        user.pull_to_click()
+        user.press(Side.RIGHT, grab=0.0)
+        user.process.send_signal(signal.SIGINT)
+        result = user.result()
+    names = [event["name"] for event in result["events"]]
+    wanted = ["WrenchGrab", "LugEngaged", "TorqueBreak", "WrenchRelease"]
+    assert [name for name in names if name in wanted] == wanted
+    assert result["lugs"]["lug1"]["torque_nm"] == pytest.approx(128, rel=0.04)
+    assert not any(frame.input.right.pinch for frame in user.frames)
+    assert complaints(tmp_path) == []
+    calls = {name for name, _ in dumped_calls(tmp_path)}
+    assert "xrLocateHandJointsEXT" in calls and "xrApplyHapticFeedback" not in calls
 
 
 def test_killing_the_runtime_in_mid_pull_gives_one_message_and_a_recording(tmp_path):

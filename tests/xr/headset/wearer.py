@@ -30,8 +30,10 @@ PACKET_INTERVAL = 0.02
 
 
 class Wearer:
-    def __init__(self, folder, *settings, flags=(), env=None):
+    def __init__(self, folder, *settings, flags=(), env=None, bare=()):
         self.devices = Devices()
+        self.devices.bare.update(bare)
+        self.devices.send()
         self.frames = []
         self._folder, self._size = folder, 0
         settings = ("scene.anchor=stage", *SLOW_MACHINE, *PLAIN_PICTURE, *settings)
@@ -116,6 +118,8 @@ class Wearer:
 
     def trace(self, side, path, stretches):
         """Moves a hand along `path(share)`, and waits until the run has seen it get there."""
+        sent, seen = self.devices.hands[side].pose, self.last.input.hand(side).pose
+        offset = sent.locate(seen.position)  # a bare hand's grip pose depends on its fingers
         for packet in range(1, stretches * PACKETS + 1):
             pose = path(packet / stretches / PACKETS)
             self.devices.hands[side] = replace(self.devices.hands[side], pose=pose)
@@ -124,7 +128,7 @@ class Wearer:
             if packet % PACKETS == 0 and packet < stretches * PACKETS:
                 self.until(lambda: True, "a frame")
         self.until(
-            lambda: math.dist(self.last.input.hand(side).pose.position, pose.position) < 1e-5,
+            lambda: math.dist(self.last.input.hand(side).pose.position, pose.apply(offset)) < 1e-4,
             "the hand to arrive",
         )
 

@@ -1,0 +1,171 @@
+"""What Virtual Desktop and WiVRn do, and bare hands in place of controllers, all on Monado."""
+
+import ctypes
+import math
+
+import numpy as np
+import pytest
+from faults import Faults
+from headset_rig import rig
+from monado import STANDING, complaints, dumped_calls, layers
+
+from torquewrench.models import Pose
+from torquewrench.models.cues import Cues
+from torquewrench.models.enums import Side
+from torquewrench.models.events import TorqueBreak
+from torquewrench.models.geometry.pose import Y, about, angle_between
+from torquewrench.xr.render import Renderer
+from torquewrench.xr.render.camera import FAR, NEAR
+
+pytestmark = [pytest.mark.monado, pytest.mark.filterwarnings("error::UserWarning")]
+
+RIGHT, GRIP = Side.RIGHT, "wrench.primary_grip"
+
+
+def behind(pointer, kind):
+    return ctypes.cast(pointer, ctypes.POINTER(kind))[0]
+
+
+def test_a_wearer_who_cannot_see_the_room_is_paused_and_told_why(monkeypatch):
+    from torquewrench.xr.headset import hindrance
+
+    faults, wrong, cameras = Faults(monkeypatch), set(), []
+    xr = faults.xr
+
+    def wait_frame(real, session, info, state):
+        result = real(session, info, state)
+        behind(state, xr.FrameState).should_render &= "cut off" not in wrong
+        return result
+
+    def locate_views(real, session, where, state, size, count, views):
+        result = real(session, where, state, size, count, views)
+        if "no position" in wrong:
+            behind(state, xr.ViewState).view_state_flags = xr.ViewStateFlags.ORIENTATION_VALID_BIT
+            views[0].pose.position = views[1].pose.position = xr.Vector3f(9, 9, 9)
+        return result
+
+    faults.wrap(faults.raw, "xrWaitFrame", wait_frame)
+    faults.wrap(faults.raw, "xrLocateViews", locate_views)
+    faults.wrap(Renderer, "draw", lambda real, *a, **k: cameras.append(a[1].pose) or real(*a, **k))
+    with rig({"scene.anchor": "stage"}) as vr:
+        vr.hold_wrench()
+        wrong.add("cut off")
+        assert not vr.step().focused and vr.headset.hindrance is None
+        assert not any(frame.focused for frame in vr.wait(1.0))
+        assert vr.headset.hindrance == hindrance.NOT_SHOWING
+        wrong.clear()
+        assert vr.step().focused and vr.headset.hindrance is None
+
+        wrong.add("no position")
+        vr.devices.head = STANDING @ Pose(orientation=about(Y, 1.0))
+        vr.devices.send()
+        vr.until(lambda _: vr.headset.hindrance == hindrance.HEAD_LOST, "the words")
+        vr.until(lambda _: angle_between(cameras[-1][1], STANDING[1]) > 0.99, "the head to turn")
+        assert not vr.frames[-1].focused
+        for camera, x in zip(cameras[-2:], (-0.0315, 0.0315), strict=True):
+            assert vr.devices.head.locate(camera.position) == pytest.approx((x, 0, 0), abs=1e-4)
+        wrong.clear()
+        vr.until(lambda frame: frame.focused, "the hands again")
+
+        faults.announce("STAGE", 0)  # as SteamVR does on a recentre
+        assert vr.step().recentred
+        assert vr.events == ["WrenchGrab"] and vr.holding == GRIP
+
+
+def test_controllers_that_are_put_down_leave_nothing_stuck(monkeypatch):
+    """The pose stays tracked, and the grip button goes inactive."""
+    from torquewrench.xr.headset import hindrance
+
+    faults, put_down = Faults(monkeypatch), []
+
+    def button(real, session, info, state):
+        result = real(session, info, state)
+        behind(state, faults.xr.ActionStateFloat).is_active &= not put_down
+        return result
+
+    faults.wrap(faults.raw, "xrGetActionStateFloat", button)
+    with rig({"scene.anchor": "stage"}) as vr:
+        for in_the_menu in (False, True):  # after a pause, an open hand alone lets nothing go
+            vr.hold_wrench()
+            if in_the_menu:
+                faults.state("VISIBLE")
+                assert not vr.step().focused
+                faults.state("FOCUSED")
+            put_down.append(True)
+            vr.until(lambda _: vr.holding is None, "the hand to open")
+            assert vr.frames[-1].right.tracked
+            vr.until(lambda _: vr.headset.hindrance == hindrance.NO_GRIP, "the words")
+            put_down.clear()
+
+
+def test_changing_between_controller_and_bare_hand_drops_nothing(tmp_path, monkeypatch):
+    for name, value in layers(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    wearers, update = [], Renderer.update
+    monkeypatch.setattr(Renderer, "update", lambda *a: (wearers.append(a[4]), update(*a)))
+
+    def change(bare, grab):
+        vr.devices.bare = {RIGHT} if bare else set()
+        vr.send(RIGHT, grab=grab)
+        frame = vr.until(lambda _: (RIGHT in wearers[-1].skeletons) == bare, "the change")
+        assert not frame.right.tracked  # so the step between the two poses turns nothing
+
+    with rig({"scene.anchor": "stage"}) as vr:
+        vr.devices.jointed.add(RIGHT)
+        vr.hold_wrench()
+        assert not wearers[-1].skeletons
+        for bare in (True, False):
+            change(bare, grab=1.0)
+            click = TorqueBreak(0.0, "lug1", 128.0, 128.0, False, RIGHT)
+            vr.headset.next_frame()
+            vr.headset.present(vr.box.view, [click], Cues())
+            assert (wearers[-1].unfelt_click_s == vr.box.view.time_s) == bare
+            frame = vr.wait(0.9)[-1]
+            assert frame.right.tracked and vr.events == ["WrenchGrab"]
+            sent = vr.devices.hands[RIGHT].pose
+            assert math.dist(frame.right.pose.position, sent.position) < 0.003
+            assert angle_between(frame.right.pose.orientation, sent.orientation) < 0.01
+        change(bare=True, grab=0.0)
+        vr.until(lambda _: vr.holding is None, "the open hand to let go")
+
+        vr.devices.bare = set(Side)
+        vr.send(Side.LEFT, pose=vr.box.site("socket_19mm.grip"))
+        vr.until(lambda frame: frame.left.pose.position[0] > 0, "the reach")
+        vr.send(Side.LEFT, pinch=1.0)
+        vr.until(lambda _: "AttachmentGrab" in vr.events, "the pinch")
+        assert not any(frame.left.grab for frame in vr.frames)
+    assert complaints(tmp_path) == []
+
+
+def test_the_runtime_is_given_the_depth_of_what_is_shown(tmp_path, monkeypatch):
+    for name, value in layers(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    faults, depths, given = Faults(monkeypatch), [], []
+    xr = faults.xr
+
+    def copy_depth(real, renderer, target):
+        real(renderer, target)
+        depths.append(np.frombuffer(target.read(components=1, attachment=-1, dtype="f4"), "f4"))
+        depths[-1] = depths[-1].reshape(target.size[::-1])
+
+    def end_frame(real, session, info):
+        for layer in behind(info, xr.FrameEndInfo).layers:
+            views = behind(layer, xr.CompositionLayerProjection).views
+            chained = [behind(view.next, xr.CompositionLayerDepthInfoKHR) for view in views]
+            given.append([(depth.near_z, depth.far_z) for depth in chained])
+        return real(session, info)
+
+    faults.wrap(Renderer, "copy_depth", copy_depth)
+    faults.wrap(faults.raw, "xrEndFrame", end_frame)
+    with rig({"scene.anchor": "stage", "scene.multisampling": 4}) as vr:
+        for height in (1.0, 1.5):  # looking straight down at bare floor
+            vr.devices.head = Pose((-0.5, -0.8, height))
+            vr.devices.send()
+            vr.until(lambda f: f.head.position[2] == pytest.approx(height), "the head")  # noqa: B023
+            vr.run(2)
+            for depth in depths[-2:]:
+                middle = depth[len(depth) // 2, depth.shape[1] // 2]
+                assert NEAR * FAR / (FAR - middle * (FAR - NEAR)) == pytest.approx(height, abs=0.01)
+    assert given[-1] == [pytest.approx((NEAR, FAR))] * 2
+    assert complaints(tmp_path) == []
+    assert [name for name, _ in dumped_calls(tmp_path)].count("xrCreateSwapchain") == 4
