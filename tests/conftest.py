@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 from rig import Rig
@@ -10,6 +13,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+TESTS = Path(__file__).parent
+# The folders and files of `pytest -m quick`, which must take under a minute.
+QUICK = ("models", "urdf", "training", "test_imports.py", "test_promises.py")
+
+collect_ignore = [] if sys.platform == "win32" else ["windows"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(item.path.is_relative_to(TESTS / place) for place in QUICK):
+            item.add_marker("quick")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from ...models.events import Event
 from ...sim import Recording
 from ..output import kept_if_interrupted, progress
 from ..session import Session
-from .comparison import Original, changed_keys, first_difference, what_and_when
+from .comparison import TOLERANCE, Original, changed_keys, first_difference, what_and_when
 
 
 def run_replay(recording: Recording, config: Config, out: Path, desktop: bool) -> dict[str, Any]:
@@ -42,6 +42,7 @@ def run_replay(recording: Recording, config: Config, out: Path, desktop: bool) -
     after = {lug: state.torque_nm for lug, state in session.box.state.lugs.items()}
     return session.result() | {
         "matches": first is None,
+        "tolerance": TOLERANCE,
         "recorded_frames": original.length,
         "changed": {
             key: {"recorded": old, "replayed": new}

@@ -1,5 +1,6 @@
 """Where a replay parts from its recording."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -9,6 +10,9 @@ from ...models.config import Config, dump_config
 from ...models.events import Event, WheelReset
 from ...models.hands.inputs import InputFrame
 from ...sim.recording.files import Recording, event_to_json
+
+# In a field's own unit. Linux and Windows round differently, by about 1e-13 N·m.
+TOLERANCE = 1e-6
 
 
 class Original:
@@ -55,20 +59,32 @@ class Difference:
         }
 
 
-def first_difference(
-    recorded: Sequence[Event],
-    replayed: Sequence[Event],
-    key: Callable[[Event], object] = lambda event: event,
-) -> Difference | None:
-    """By default, in any digit of any field."""
-    for index, (old, new) in enumerate(zip_longest(recorded, replayed)):
-        if old is None or new is None or key(old) != key(new):
-            return Difference(index, old, new)
-    return None
+def _alike(old: object, new: object) -> bool:
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=0.0, abs_tol=TOLERANCE)
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return len(old) == len(new) and all(map(_alike, old, new))
+    return old == new
+
+
+def every_field(event: Event) -> object:
+    return tuple(event_to_json(event).values())
 
 
 def what_and_when(event: Event) -> object:
     return event.name, event.time_s, getattr(event, "lug", None)
+
+
+def first_difference(
+    recorded: Sequence[Event],
+    replayed: Sequence[Event],
+    key: Callable[[Event], object] = every_field,
+) -> Difference | None:
+    """Numbers that are within `TOLERANCE` of each other count as the same."""
+    for index, (old, new) in enumerate(zip_longest(recorded, replayed)):
+        if old is None or new is None or not _alike(key(old), key(new)):
+            return Difference(index, old, new)
+    return None
 
 
 def changed_keys(old: Config, new: Config) -> dict[str, tuple[Any, Any]]:

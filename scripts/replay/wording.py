@@ -19,7 +19,10 @@ def _changes(result: Result) -> Iterator[str]:
 
 def _verdict(result: Result) -> Iterator[str]:
     if result["matches"]:
-        yield f"The replay matches: {len(result['events'])} events in {result['frames']} frames."
+        yield (
+            f"The replay matches: {len(result['events'])} events in {result['frames']} frames, "
+            f"with every number within {result['tolerance']:f}."
+        )
         return
     first, course = result["first_difference"], result["first_change_of_course"]
     yield from _difference("The runs part", first)
@@ -30,7 +33,7 @@ def _verdict(result: Result) -> Iterator[str]:
     if not result["changed"]:
         yield (
             "The configuration is the same, so the recording was edited, or was made by another "
-            "version or on another kind of machine."
+            "version of torquewrench or PyBullet."
         )
 
 
@@ -52,7 +55,8 @@ def _event(event: Result | None, precision: str) -> str:
         for key, value in event.items()
         if key not in ("name", "time_s")
     )
-    return f"{event['name']} at {event['time_s']:.3f} s" + f": {fields}" * bool(fields)
+    happened = f"{event['name']} at {event['time_s']:.3f} s"
+    return f"{happened}: {fields}" if fields else happened
 
 
 def _torques(result: Result) -> Iterator[str]:

@@ -48,11 +48,21 @@ def test_a_replay_matches_event_for_event_and_leaves_its_own_files(tmp_path, rec
     assert (tmp_path / result["files"]["plot"]).read_bytes().startswith(b"\x89PNG")
 
 
-def test_one_changed_digit_fails_the_check(tmp_path, recorded):
+def with_the_click_off_by(error_nm, recorded, tmp_path):
     lines = [json.loads(line) for line in recorded.read_text().splitlines()]
     [click] = [e for line in lines for e in line.get("events", ()) if e["name"] == "TorqueBreak"]
-    click["torque_nm"] += 1e-9
+    click["torque_nm"] += error_nm
     (tmp_path / "edited.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return click
+
+
+def test_another_machines_rounding_passes_the_check(tmp_path, recorded):
+    with_the_click_off_by(135.18739532286736 - 135.18739532286722, recorded, tmp_path)
+    assert "within 0.000001" in torquewrench("replay", "edited.jsonl", cwd=tmp_path).stdout
+
+
+def test_a_number_just_beyond_the_tolerance_fails_the_check(tmp_path, recorded):
+    click = with_the_click_off_by(2e-6, recorded, tmp_path)
     text = torquewrench("replay", "edited.jsonl", cwd=tmp_path, status=1).stdout
     assert f"The runs part at {click['time_s']:.3f} s" in text and repr(click["torque_nm"]) in text
 
