@@ -34,7 +34,7 @@ def _import_quietly() -> Any:
             return importlib.import_module("pybullet")
     except ImportError as error:
         raise MachineError(
-            f"PyBullet won't load ({error}); see docs/headset.md to get it"
+            f"PyBullet won't load ({error}); see docs/install.md to get it"
         ) from None
     finally:
         os.dup2(kept, 2)
