@@ -1,6 +1,8 @@
 """Sharing attempts among the cores."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -26,7 +28,10 @@ def in_parallel(
     """Results in the order of the jobs. With `workers` unset, every core is used."""
     if workers is not None and workers < 1:
         raise InputError(f"workers = {workers}: give 1 or more, or leave it out for every core")
-    parallel = Parallel(n_jobs=workers or -1, return_as="generator")
+    # joblib fails if its temporary folder's name isn't ASCII, as a Windows account's may not be.
+    # With no `max_nbytes` it writes nothing there, so the root can stand in.
+    no_files = {"max_nbytes": None, "temp_folder": Path(tempfile.gettempdir()).anchor}
+    parallel = Parallel(n_jobs=workers or -1, return_as="generator", **no_files)
     for result in parallel(delayed(work)(*job) for job in jobs):
         if progress:
             progress(1 / len(jobs))

@@ -61,22 +61,28 @@ def until(happened, process):
 
 
 @contextmanager
-def recording_under_way(*arguments, folder):
-    """The command, in a console of its own, once it has recorded some frames."""
+def in_a_console(*arguments):
     ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # ignoring Ctrl-C is inherited
     with subprocess.Popen(
-        [*COMMAND, *arguments, "--out", str(folder)],
+        [*COMMAND, *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         creationflags=subprocess.CREATE_NO_WINDOW,
     ) as process:
         try:
-            [path] = until(lambda: list(folder.glob("*.jsonl")), process)
-            until(lambda: path.read_bytes().count(b"\n") > 5, process)
-            yield process, path
+            yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def recording_under_way(*arguments, folder):
+    """The command, and its recording, once that has some frames."""
+    with in_a_console(*arguments, "--out", str(folder)) as process:
+        [path] = until(lambda: list(folder.glob("*.jsonl")), process)
+        until(lambda: path.read_bytes().count(b"\n") > 5, process)
+        yield process, path
 
 
 def press_ctrl_c(process):
@@ -142,6 +148,14 @@ def test_tune_works_in_two_processes(home):
     assert result["confirmed"] and is_a_picture(home / result["files"]["plot"])
 
 
+def test_tune_ends_with_its_workers_after_ctrl_c(home):
+    with in_a_console("tune", "--workers", "2", "--out", str(home / "tuning")) as process:
+        time.sleep(15)  # it shows nothing in a pipe; a whole run takes minutes
+        press_ctrl_c(process)
+        said = process.communicate(timeout=PATIENCE)[1]  # which waits for the workers' pipes too
+    assert process.returncode == 130 and "Traceback" not in said, said
+
+
 def test_sweep_works_in_two_processes(home):
     arguments = ("fastener.friction=0.12,0.16", "--seeds", 1, "--workers", 2, *ONE_LUG, *OUT)
     result = torquewrench_json("sweep", *arguments, cwd=home)
@@ -150,9 +164,8 @@ def test_sweep_works_in_two_processes(home):
 
 
 def test_bench_reports_its_timings(home):
-    done = subprocess.run([*COMMAND, "bench", "--passes", "1", "--json"], capture_output=True)
-    assert done.returncode in (0, 1), done.stderr  # a busy machine may miss a budget
-    assert json.loads(done.stdout)
+    result = torquewrench_json("bench", "--passes", 1, *PLAIN, cwd=home)
+    assert result["step_ms"] > result["engine_ms"] > 0 and result["peak_memory_mb"] > 20
 
 
 def test_doctor_reaches_the_openxr_loader(doctor):
