@@ -1,7 +1,12 @@
 """Sharing attempts among the cores."""
 
+import ctypes
+import signal
+import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +24,26 @@ def batches(attempts: int, size: int) -> list[tuple[int, int]]:
     return [(number, min(size, attempts - start)) for number, start in enumerate(starts)]
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start meanwhile stay deaf. Otherwise each would print a traceback."""
+    if sys.platform == "win32":
+        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
+        ignore(None, True)
+        try:
+            yield
+        finally:
+            ignore(None, False)
+    elif threading.current_thread() is threading.main_thread():
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+    else:
+        yield
+
+
 def in_parallel(
     work: Callable[..., Result],
     jobs: Sequence[tuple[Any, ...]],
@@ -32,7 +57,9 @@ def in_parallel(
     # With no `max_nbytes` it writes nothing there, so the root can stand in.
     no_files = {"max_nbytes": None, "temp_folder": Path(tempfile.gettempdir()).anchor}
     parallel = Parallel(n_jobs=workers or -1, return_as="generator", **no_files)
-    for result in parallel(delayed(work)(*job) for job in jobs):
+    with _deaf_to_ctrl_c():  # this only starts the work; joblib ends the workers if we are stopped
+        results = parallel(delayed(work)(*job) for job in jobs)
+    for result in results:
         if progress:
             progress(1 / len(jobs))
         yield result
