@@ -16,7 +16,7 @@ class NoiseConfig(Section):
     jitter: Length = key("0.06 mm", "Tracking's white noise, RMS on each axis", "0 mm", "10 mm")
     tracking_angle: Angle = key("0°", "A slow error in angle beyond the sway's, RMS", "0°", "20°")
     correction_rate: float = key(
-        2.5, "Watching the tool takes out an error at this many times its size a second", 0, 5
+        4.0, "Watching the tool takes out an error at this many times its size a second", 0, 10
     )
     aim: Length = key("10 mm", "How far off a first try is, RMS", "0 mm", "100 mm")
     aim_angle: Angle = key("3.5°", "How crooked a first try is, RMS", "0°", "45°")
@@ -35,8 +35,8 @@ class NoiseConfig(Section):
 class TuneConfig(Section):
     """What `tune` aims for, how hard it looks, and what it takes people to mean."""
 
-    target_success_rate: float = key(0.99, "Least share of first tries that must seat", 0.5, 1)
-    target_false_rate: float = key(0.01, "Each kind of accident must be rarer than this", 1e-6, 0.5)
+    target_success_rate: float = key(0.95, "Least share of first tries that must seat", 0.5, 1)
+    target_false_rate: float = key(0.05, "Each kind of accident must be rarer than this", 1e-6, 0.5)
     attempts: int = key(1000, "Attempts of each kind, under every pair of values", 20, 100_000)
     confirming_attempts: int = key(
         100, "Attempts of each kind in the full sandbox; 0 skips confirming", 0, 10_000

@@ -21,7 +21,7 @@ from .plot import Formats
 def tune(
     noise_from: Annotated[
         Path | None,
-        typer.Option(metavar="RECORDING", help="Measure jitter and tremor from this run's hands."),
+        typer.Option(metavar="FILE", help="Measure a hand's noise from a recording or a pose log."),
     ] = None,
     workers: Annotated[
         int | None, typer.Option(min=1, max=61, help="Processes to use. Default: every core.")

@@ -9,7 +9,7 @@ from ...models.config.tuning import NoiseConfig
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Pose
 from ...sim.operator.noise import WAVES, NoiseBand, bands, left_by_watching
-from .paths import Planner
+from .paths import PathMaker, Paths
 from .rigs import Hold, Rig
 from .terms import PERIOD, Kind
 from .tracks import as_pose, normalised, quaternions, stacked
@@ -38,10 +38,10 @@ class Attempts:
 
 def make_attempts(rig: Rig, kind: Kind, count: int, seed: tuple[int, ...]) -> Attempts:
     random = np.random.default_rng([*seed, *f"{rig.pair} {kind}".encode()])
-    paths = Planner(rig, random, count).plan(kind)
+    paths = PathMaker(rig, random, count).plan(kind)
     twists = quaternions(paths.twists[:, None] * np.array([0.0, 0.0, 1.0]))
     tip = as_pose(paths.positions, quaternions(paths.tilts)) @ as_pose(np.zeros(3), twists)
-    noise = _Noise(rig.config.noise, random, paths.looked_s, count)
+    noise = _Noise(rig.config.noise, random, paths)
     hand = noise.report(tip, rig.hold)
     other = noise.report(Pose(), rig.other) if rig.other else None
     # The trigger of a controller that is lost isn't read until it is found.
@@ -52,12 +52,10 @@ def make_attempts(rig: Rig, kind: Kind, count: int, seed: tuple[int, ...]) -> At
 class _Noise:
     """The scripted operator's noise, on arrays, and spikes and dropouts too."""
 
-    def __init__(
-        self, noise: NoiseConfig, random: np.random.Generator, looked_s: Floats, count: int
-    ) -> None:
-        self._noise, self._random, self._looked_s = noise, random, looked_s
-        self._time_s = np.arange(len(looked_s)) * PERIOD
-        self._shape = (len(looked_s), count, 3)
+    def __init__(self, noise: NoiseConfig, random: np.random.Generator, paths: Paths) -> None:
+        self._noise, self._random = noise, random
+        self._time_s = np.arange(len(paths.positions)) * PERIOD
+        self._shape = paths.positions.shape
 
     def report(self, tip: Pose, hold: Hold) -> Controller:
         """The error in angle turns about the hand, so a long tool's tip moves with it."""

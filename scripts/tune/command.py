@@ -36,10 +36,16 @@ def tune_command(
         measured = measure_noise(noise_from, config)
         noise_keys, notes = measured.keys, [f"noise: {note}" for note in measured.notes]
         noise = {name: getattr(measured, name) for name in ("jitter_mm", "tremor_mm", "seconds")}
+        noise |= {
+            f"{name}_{'deg' if name.endswith('angle') else 'mm'}": size
+            for name, size in measured.slow.items()
+        }
         config = load_config(overrides=noise_keys, base=config)
+        names = "sway, wobble, tremor and jitter" if measured.slow else "tremor and jitter"
+        hand = f"{measured.hand} hand" if measured.hand else "hand"
         lines.append(
-            f"Measured jitter and tremor in {measured.seconds:g} s of the {measured.hand} hand "
-            f"in {noise_from.name}; the other noise is assumed."
+            f"Measured {names} in {measured.seconds:g} s of the {hand} in {noise_from.name}; "
+            "the other noise is as configured."
         )
     with claimed_stem(folder, "tune"):  # a folder that won't do is refused before the long wait
         pass

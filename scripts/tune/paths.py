@@ -28,12 +28,11 @@ NEVER = 1 << 30  # as a frame
 
 @dataclass(frozen=True)
 class Paths:
-    """`looked_s` is when the eye last took slow drift out of the tip's position."""
+    """The tip's way, in every attempt of a batch."""
 
     positions: Floats
     tilts: Floats  # rotation vectors
     twists: Floats  # about the way on, one an attempt
-    looked_s: Floats
     let_go: Floats  # the frame in which each pinch opens
     first_try: int  # frames
 
@@ -41,24 +40,20 @@ class Paths:
 class _Moves:
     """Chains moves of least jerk, which is how people reach."""
 
-    def __init__(self, position: Floats, tilt: Floats, looked_s: float = 0.0) -> None:
-        self._positions, self._tilts, self._looked = [position], [tilt], [looked_s]
+    def __init__(self, position: Floats, tilt: Floats) -> None:
+        self._positions, self._tilts = [position], [tilt]
 
     @property
     def frames(self) -> int:
         return len(self._positions)
 
-    def to(
-        self, position: Floats, seconds: float, tilt: Floats | None = None, look: bool = False
-    ) -> None:
+    def to(self, position: Floats, seconds: float, tilt: Floats | None = None) -> None:
         count = max(round(seconds / PERIOD), 1)
-        looked = (self.frames + count) * PERIOD if look else self._looked[-1]
         time = np.arange(1, count + 1) / count
         shares = time**3 * (10 - 15 * time + 6 * time**2)
         for track, end in (
             (self._positions, position),
             (self._tilts, self._tilts[-1] if tilt is None else tilt),
-            (self._looked, looked),
         ):
             start = track[-1]
             track += [start + share * (end - start) for share in shares]
@@ -66,11 +61,13 @@ class _Moves:
     def wait(self, seconds: float) -> None:
         self.to(self._positions[-1], seconds)
 
-    def arrays(self) -> tuple[Floats, Floats, Floats]:
-        return np.array(self._positions), np.array(self._tilts), np.array(self._looked)
+    def arrays(self) -> tuple[Floats, Floats]:
+        return np.array(self._positions), np.array(self._tilts)
 
 
-class Planner:
+class PathMaker:
+    """Draws the paths of a batch of attempts."""
+
     def __init__(self, rig: Rig, random: np.random.Generator, count: int) -> None:
         self._rig, self._random, self._count = rig, random, count
         self._noise, self._tune = rig.config.noise, rig.config.tune
@@ -82,7 +79,7 @@ class Planner:
         self._first_try: int | None = None
 
     def plan(self, kind: Kind) -> Paths:
-        positions, tilts, looked = {
+        positions, tilts = {
             Kind.DELIBERATE: self._deliberate,
             Kind.PASSING: self._passing,
             Kind.HOVERING: self._hovering,
@@ -90,9 +87,9 @@ class Planner:
             Kind.NEIGHBOUR: self._neighbour,
         }[kind]()
         first_try = self._first_try or len(positions)
-        return Paths(positions, tilts, self._twists, looked, self._let_go, first_try)
+        return Paths(positions, tilts, self._twists, self._let_go, first_try)
 
-    def _deliberate(self) -> tuple[Floats, Floats, Floats]:
+    def _deliberate(self) -> tuple[Floats, Floats]:
         """Pushes home, and tries again more carefully. Every second part is let go instead."""
         tune, uniform = self._tune, self._random.uniform
         lets_go = (np.arange(self._count) % 2 == 1) & (self._rig.pair is Pair.MOUNT)
@@ -105,12 +102,12 @@ class Planner:
         for retry in range(1, TRIES):
             miss = self._scatter(self._noise.aim * RETRY_SHARE**retry)
             tilt = self._scatter(self._noise.aim_angle * RETRY_SHARE**retry)
-            moves.to(_at(miss, RETRY_GAP), BACK_OFF_TIME, tilt, look=True)
+            moves.to(_at(miss, RETRY_GAP), BACK_OFF_TIME, tilt)
             moves.to(_at(miss, -PUSH_PAST), tune.push_time * 2 / 3)
             moves.wait(REACTION)
         return moves.arrays()
 
-    def _passing(self) -> tuple[Floats, Floats, Floats]:
+    def _passing(self) -> tuple[Floats, Floats]:
         """Swoops by, lined up: a socket right across the nut, a part level with the mount."""
         bearing = self._bearings()
         if self._rig.pair is Pair.ENGAGEMENT:
@@ -123,9 +120,9 @@ class Planner:
         rise = along**2 * np.array([0.0, 0.0, -STAND_OFF])
         positions = lowest + along * _around(bearing, PASS_LENGTH / 2) + rise
         tilts = np.broadcast_to(self._tilt, positions.shape)
-        return positions, tilts, np.zeros(len(positions))
+        return positions, tilts
 
-    def _hovering(self) -> tuple[Floats, Floats, Floats]:
+    def _hovering(self) -> tuple[Floats, Floats]:
         """Waits, lined up, on a dome over the place: in front, or beside it and outward."""
         slope = self._random.uniform(0.0, math.pi / 2, self._count)
         outward = -math.pi / 2 + self._bearings(math.pi / 4)
@@ -137,7 +134,7 @@ class Planner:
         moves.wait(HOVER_TIME)
         return moves.arrays()
 
-    def _crooked(self) -> tuple[Floats, Floats, Floats]:
+    def _crooked(self) -> tuple[Floats, Floats]:
         """A wrench leans its handle away from the wheel, since the tyre is in the other way."""
         spread = math.radians(80) if self._rig.hold.is_wrench else math.pi
         about = self._twists + math.pi / 2 + self._bearings(spread)
@@ -145,12 +142,11 @@ class Planner:
         moves.wait(REACTION)
         return moves.arrays()
 
-    def _neighbour(self) -> tuple[Floats, Floats, Floats]:
-        """Moves on from the next lug and pushes too soon. Where it lands is its whole error."""
+    def _neighbour(self) -> tuple[Floats, Floats]:
+        """Moves on from the next lug and pushes too soon. Where it lands stands in for aim."""
         last = np.tile(list(self._rig.places.values())[1].position, (self._count, 1))
         short = last * (1.0 - self._tune.neighbour_share)
-        landing_s = BACK_OFF_TIME + self._tune.push_time
-        moves = _Moves(_at(last, STAND_OFF), self._tilt, landing_s)
+        moves = _Moves(_at(last, STAND_OFF), self._tilt)
         moves.to(_at(short, STAND_OFF), BACK_OFF_TIME)
         moves.to(_at(short, -PUSH_PAST), self._tune.push_time)
         moves.wait(REACTION)

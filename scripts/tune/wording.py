@@ -20,8 +20,10 @@ def assumptions(config: Config) -> str:
         f"{100 * tune.target_success_rate:g} % seated first time and under "
         f"{100 * tune.target_false_rate:g} % of each accident.\n"
         f"Noise taken to be: aim {LENGTH.show(noise.aim)} and {_degrees(noise.aim_angle)}, "
-        f"tracking {_degrees(noise.tracking_angle)}, jitter {LENGTH.show(noise.jitter)}, "
-        f"tremor {LENGTH.show(noise.tremor)}, {noise.spike_rate:g} spikes and "
+        f"sway {LENGTH.show(noise.sway)} and {_degrees(noise.sway_angle)}, "
+        f"wobble {LENGTH.show(noise.wobble)} and {_degrees(noise.wobble_angle)},\n"
+        f"tremor {LENGTH.show(noise.tremor)}, jitter {LENGTH.show(noise.jitter)}, "
+        f"and {noise.spike_rate:g} spikes and "
         f"{noise.dropout_rate:g} dropouts a second."
     )
 

@@ -4,15 +4,12 @@ import math
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...models.config.tuning import NoiseConfig
 from ...models.geometry.pose import Pose, Vec, add, multiply, normalised
 
 SWAY_HZ = (0.15, 1.0)
 WOBBLE_HZ = (1.0, 4.0)
 TRACKING_DRIFT_HZ = (0.05, 0.3)
-SIGHT_DELAY = 0.15  # s from seeing an error to acting on it
 WAVES = 3  # in each band, on each axis
 
 
@@ -41,9 +38,9 @@ def bands(noise: NoiseConfig) -> list[NoiseBand]:
 
 def left_by_watching(frequency_hz: Any, noise: NoiseConfig) -> Any:
     """The complex share of a wave that is left when someone watches the tool, and moves against
-    the error that they saw a moment ago. Slow waves shrink, and those near 1 Hz grow a little."""
+    the error that they see. It has no delay, whose mark on a hand is already in the wobble."""
     rate = 1j * math.tau * frequency_hz
-    return rate / (rate + noise.correction_rate * np.exp(-rate * SIGHT_DELAY))
+    return rate / (rate + noise.correction_rate)
 
 
 def displaced(pose: Pose, shift: Vec, lean: Vec) -> Pose:

@@ -103,6 +103,7 @@ def test_hovering_between_two_lugs_has_one_candidate(make_rig):
     middle = rig.site("lug1.mount_point").toward(rig.site("lug2.mount_point"), 0.5)
     rig.bring(off_mount(middle, gap=60))
     rig.bring(off_mount(middle, gap=20))
+    rig.wait(0.5)
     on_arriving = rig.of("LugCandidate")
     lit = rig.wait(4, lambda: tuple(rig.box.view.lights))
     assert rig.of("LugCandidate") == on_arriving

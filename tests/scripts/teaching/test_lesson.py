@@ -1,6 +1,9 @@
 import math
 from contextlib import closing
 
+import numpy as np
+import pytest
+
 from torquewrench.models import load_config
 from torquewrench.models.enums import Side
 from torquewrench.scripts.demo.mistakes import CarelessFitter
@@ -34,9 +37,9 @@ def test_the_same_hands_give_the_same_events_in_all_four_modes():
 
 
 class Pupil:
-    def __init__(self, box):
+    def __init__(self, box, hand=None):
         self.box, self.lesson = box, Lesson(box, Job(), Mode.INSTRUCTION)
-        self.operator = Operator(box, steady=True)
+        self.operator = Operator(box, hand=hand, steady=True)
 
     def do(self, frames):
         return [self.lesson.cues(self.box.step(frame), self.box.sample) for frame in frames]
@@ -50,25 +53,39 @@ class Pupil:
         return min(math.dist(place, self.box.site(site).position) for place in places)
 
 
-def test_the_ghost_shows_each_step_on_the_learners_own_wrench_and_lug():
-    with Sandbox(load_config(overrides={"wheel.lugs": 4})) as box:
+@pytest.mark.parametrize("hand", Side)
+def test_the_ghost_shows_each_step_on_the_learners_own_wrench_and_lug(hand):
+    with Sandbox(load_config(overrides={"wheel.lugs": 4, "hands.dominant": hand})) as box:
         pupil = Pupil(box)
         operator = pupil.operator
-        assert pupil.nearest("wrench.primary_grip", pupil.watch(1.5, Side.RIGHT, "grab")) < 0.01
+        assert pupil.nearest("wrench.primary_grip", pupil.watch(1.5, hand, "grab")) < 0.01
         pupil.do(operator.pick_up_wrench())
-        assert pupil.nearest("socket_19mm.grip", pupil.watch(3, Side.LEFT, "pinch")) < 0.01
+        assert pupil.nearest("socket_19mm.grip", pupil.watch(3, hand.other, "pinch")) < 0.01
         pupil.do(operator.fit_socket())
-        pupil.do(operator.body.shift(Side.RIGHT, (0, 0, 1), 0.2))
-        assert pupil.nearest("wrench.secondary_grip", pupil.watch(4, Side.LEFT, "grab")) < 0.02
+        pupil.do(operator.body.shift(hand, (0, 0, 1), 0.2))
+        assert pupil.nearest("wrench.secondary_grip", pupil.watch(4, hand.other, "grab")) < 0.02
         pupil.do(operator.set_torque(135))
         pupil.do(operator.wait(2))
         pupil.do(operator.seat("lug3"))
         lug = box.site("lug3.mount_point")
-        swept = [lug.locate(place)[:2] for place in pupil.watch(3, Side.RIGHT, "grab")]
+        swept = [lug.locate(place)[:2] for place in pupil.watch(3, hand, "grab")]
         pupil.lesson.close()
-    radii, angles = [math.hypot(*at) for at in swept], [math.atan2(y, x) for x, y in swept]
+    radii, angles = (
+        [math.hypot(*at) for at in swept],
+        np.unwrap([math.atan2(y, x) for x, y in swept]),
+    )
     assert max(radii) - min(radii) < 0.02
     assert 50 < math.degrees(max(angles) - angles[0]) < 75  # most of a stroke, clockwise
+
+
+def test_the_ghost_begins_with_the_dominant_hand_and_then_follows_the_learners():
+    keys = {"hands.dominant": "left", "wheel.lugs": 1}
+    with Sandbox(load_config(overrides=keys)) as box:
+        pupil = Pupil(box, hand="right")
+        assert pupil.nearest("wrench.primary_grip", pupil.watch(1.5, Side.LEFT, "grab")) < 0.01
+        pupil.do(pupil.operator.pick_up_wrench())
+        assert pupil.nearest("socket_19mm.grip", pupil.watch(3, Side.LEFT, "pinch")) < 0.01
+        pupil.lesson.close()
 
 
 def test_the_panels_toggle_changes_the_mode():

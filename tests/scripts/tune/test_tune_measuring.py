@@ -11,6 +11,8 @@ from torquewrench.scripts.tune import measure_noise
 from torquewrench.sim import Hand, InputFrame, Operator, Recorder, Sandbox
 from torquewrench.sim.operator.noise import HandNoise
 
+AT_REST = {f"noise.{name}": 0 for name in ("sway", "sway_angle", "wobble", "wobble_angle")}
+
 
 def noisy(jitter_mm, tremor_mm, **more):
     return load_config(overrides={"noise.jitter": jitter_mm, "noise.tremor": tremor_mm} | more)
@@ -35,8 +37,8 @@ def in_a_headset(jitter_mm, tremor_mm, seconds, grab=1.0, rate_hz=72):
     """The left controller lies on a table. The right hand reaches about, and is tracked badly."""
     random = Random(1)
     hand, table = (
-        HandNoise(noisy(jitter_mm, tremor, **{"noise.aim": aim}).noise, random)
-        for tremor, aim in ((tremor_mm, 10), (0, 0))
+        HandNoise(noise, random)
+        for noise in (noisy(jitter_mm, tremor_mm).noise, noisy(jitter_mm, 0, **AT_REST).noise)
     )
     time_s, shift = 0.0, 0.0
     while time_s < seconds:

@@ -14,7 +14,8 @@ from torquewrench.scripts.tune.following import trail
 from torquewrench.scripts.tune.rigs import rig_for
 from torquewrench.scripts.tune.terms import Kind, Pair
 
-NOISE = {"aim": 10, "aim_angle": 3.5, "tracking_angle": 1, "jitter": 0.3, "tremor": 0.5}
+NOISE = {"aim": 10, "aim_angle": 3.5, "sway": 5.5, "sway_angle": 1.5, "wobble": 1.7}
+NOISE |= {"wobble_angle": 0.6, "tremor": 0.1, "jitter": 0.06}
 CLEAN = {"noise.spike_rate": 0, "noise.dropout_rate": 0}
 
 

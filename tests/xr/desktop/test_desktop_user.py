@@ -24,9 +24,9 @@ ARROWS = {"↑": Key.UP, "↓": Key.DOWN, "→": Key.RIGHT, "←": Key.LEFT}
 THINKING = 3.0  # s that a newcomer is allowed for reading each hint
 
 
-@pytest.mark.parametrize("preset", [None, "chrysler-1968-left"])
-def test_doing_as_the_hints_say_gives_a_first_click_within_a_minute(preset):
-    with Desk(None, preset) as desk:
+@pytest.mark.parametrize(("preset", "hand"), [(None, "left"), ("chrysler-1968-left", "right")])
+def test_doing_as_the_hints_say_gives_a_first_click_within_a_minute(preset, hand):
+    with Desk({"hands.dominant": hand}, preset) as desk:
         hints = 0
         while not desk.named("TorqueBreak"):
             hint, hints = desk.guidance().hint, hints + 1
@@ -42,6 +42,7 @@ def test_doing_as_the_hints_say_gives_a_first_click_within_a_minute(preset):
                 desk.pull(key)
         [click] = desk.named("TorqueBreak")
         assert click.time_s + THINKING * hints < 60
+        assert click.hand == hand
         assert desk.state.lugs["lug1"].torque_nm == pytest.approx(
             desk.box.config.target_torque, 0.02
         )
