@@ -107,7 +107,7 @@ def measure_noise(recording: str | PathLike[str], config: Config | None = None) 
 
 
 def _slow_noise(spells: list[StillSpell]) -> dict[str, float]:
-    sizes = {}
+    sizes: dict[str, float] = {}
     for name, band in (("sway", SWAY_HZ), ("wobble", WOBBLE_HZ)) if spells else ():
         errors = np.concatenate([_in_band(spell, *band) for spell in spells])
         shift, lean = (math.sqrt(np.mean(part**2)) for part in np.hsplit(errors, 2))

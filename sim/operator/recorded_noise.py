@@ -109,8 +109,7 @@ class RecordedNoise:
 def _still_spans(log: PoseLog, run: Any) -> list[tuple[int, int]]:
     """The first and last indices, into an unbroken run of frames, of still windows that overlap."""
     time_s, spans = log.time_s[run], []
-    starts = np.arange(time_s[0], time_s[-1] - STILL_TIME, WINDOW_STEP) if len(run) else []
-    for start in starts:
+    for start in np.arange(time_s[0], time_s[-1] - STILL_TIME, WINDOW_STEP) if len(run) else ():
         first, last = map(int, np.searchsorted(time_s, (start, start + STILL_TIME)))
         errors = _errors(log, run[first : last + 1])
         shift, lean = (np.linalg.norm(part, axis=1).max() for part in np.hsplit(errors, 2))

@@ -1,5 +1,7 @@
 """What every skill is made of: taking hold, pushing home and letting go."""
 
+import math
+
 from ....models.enums import Side
 from ....models.events import Event, WrenchGrab
 from ....models.geometry.pose import Pose
@@ -54,7 +56,11 @@ class ReachingSkills:
         def holds_it() -> bool:
             return self.holding(side).partition(".")[0] == site.partition(".")[0]
 
-        yield from self._take(side, site, hold, "grab", holds_it)
+        yield from self._take(side, site, self._either_hand(hold), "grab", holds_it)
+
+    def _either_hand(self, hold: Pose) -> Pose:
+        """A tool's sites suit a right-hander. A left-hander's palms come from the other side."""
+        return hold if self.hand is Side.RIGHT else hold.turned(math.pi)
 
     def _pinch(self, side: Side, site: str, taken: Condition) -> Frames:
         yield from self._take(side, site, self.habits.pinch_hold, "pinch", taken)

@@ -126,6 +126,6 @@ class TurningSkills(CarryingSkills):
 
     def _regrip(self) -> Frames:
         for _ in range(TRIES):
-            yield from self._take_new_hold(self.habits.handle_hold)
+            yield from self._take_new_hold(self._either_hand(self.habits.handle_hold))
             if abs(self.off_the_mark) <= NEAR_THE_MARK:
                 return

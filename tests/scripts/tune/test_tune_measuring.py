@@ -75,7 +75,8 @@ def test_uneven_frames_reaches_spikes_and_lost_tracking_do_not_count(
 ):
     found = measure_noise(write(tmp_path / "run.jsonl", in_a_headset(jitter_mm, tremor_mm, 30)))
     assert (found.jitter_mm, found.tremor_mm) == pytest.approx((jitter_mm, tremor_mm), rel=0.2)
-    assert (found.hand, found.notes) == ("right", ())
+    (note,) = found.notes
+    assert (found.hand, found.slow) == ("right", {}) and "never kept still" in note
 
 
 def test_with_no_button_held_the_hand_is_told_from_the_table(tmp_path, write):
