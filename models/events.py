@@ -58,7 +58,7 @@ class TorqueSettingChanged(Event):
     """The collar passed one notch."""
 
     setting_nm: float
-    hand: Side
+    hand: Side | None
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class DirectionChanged(Event):
     """The selector was flipped."""
 
     direction: Direction
-    hand: Side
+    hand: Side | None
 
 
 @dataclass(frozen=True)
@@ -242,8 +242,13 @@ class ToggleFlipped(Event):
 
 
 @dataclass(frozen=True)
+class ResetAsked(Event):
+    """A reset would lose work, so it waits to be worked a second time."""
+
+
+@dataclass(frozen=True)
 class WheelReset(Event):
-    """Every stud and nut is new, and as it was at the start."""
+    """Every stud and nut is new. They, the setting and the chain are as they were at the start."""
 
 
 EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in Event.__subclasses__()}

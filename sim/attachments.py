@@ -31,6 +31,10 @@ class Attachment(Item):
         self.body.sleep()
 
     @property
+    def own_reach(self) -> float:
+        return self.part.length
+
+    @property
     def far_end(self) -> Pose:
         return self.body.pose.advanced(self.part.length)
 

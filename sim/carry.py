@@ -2,13 +2,11 @@
 
 import math
 
-from ..models.geometry.pose import Pose, Vec, angle_between, smoothstep
+from ..models.geometry.pose import UNTURNED, Pose, Vec, angle_between, smoothstep
+from ..models.hands.catching_up import CAUGHT_UP, share_left
 from .context import Context
 from .engine import BASE, Body, Constraint
 
-EASE_TIME = 0.15
-EASE_SPEED = 2.0  # m/s, for a long way
-LONG_JUMP = 0.15
 # The target stays near a blocked body, which would otherwise be flung when it came free.
 # PyBullet also closes a turn of more than 90° by a detour.
 LONGEST_LEAD = 0.03
@@ -16,37 +14,49 @@ WIDEST_LEAD = 0.5
 
 
 class Carry:
-    """Pulls a body toward a goal with a limited force, so that it lags, and stops at things."""
+    """Pulls a body toward a goal with a limited force, so that it lags, and stops at things.
 
-    def __init__(self, context: Context, body: Body, balance: Vec, force: float) -> None:
-        self._context, self._body = context, body
+    `reach` is how far the body, and all that is on it, extends from its origin.
+    """
+
+    def __init__(
+        self, context: Context, body: Body, balance: Vec, force: float, reach: float
+    ) -> None:
+        self._context, self._body, self.reach = context, body, reach
         self._balance = Pose(balance)  # the solver converges best at the centre of mass
-        self.goal = self._asked = self._eased_from = body.pose
+        self.goal = self._eased_from = body.pose
         self._start = self._end = self.goal @ self._balance
         self._ease_time = self._ease_left = 0.0
+        self._behind = Pose()  # the goal, as seen from where the hand would have the body
+        self.gap = 0.0  # m that some point of the body has still to make up
         frame = body.from_centre(self._balance)
         self._constraint = Constraint((body, BASE, frame), (None, BASE, self._end), force)
         context.movers.append(self._move)
 
     @property
     def easing(self) -> bool:
-        return self._ease_left > 0.0
+        return self._ease_left > 0.0 or self.gap > CAUGHT_UP
 
-    def ease(self, toward: Pose, time: float | None = None) -> None:
-        """The next goals don't follow on from the last, so blend into them."""
+    def ease(self, time: float) -> None:
+        """Blends from where the body is into the next goals, over this time."""
         self.goal = self._eased_from = self._body.pose
-        distance = math.dist(toward.position, self.goal.position)
-        self._ease_time = self._ease_left = time or max(EASE_TIME, distance / EASE_SPEED)
+        self._ease_time = self._ease_left = time
 
-    def bridge(self, goal: Pose) -> None:
-        """The hand has jumped. A run of jumps, as on a slow machine, must not keep it at rest."""
-        jump = math.dist(goal.position, self._asked.position)
-        if jump > (LONG_JUMP if self.easing else LONGEST_LEAD):
-            self.ease(goal)
+    def catch_up(self, goal: Pose) -> None:
+        """This goal doesn't follow on from the last, so the gap is closed gently."""
+        self._behind = goal.inverse() @ self.goal
+        turn = angle_between(self._behind.orientation, UNTURNED)
+        # Blending two orientations turns fastest half way, at the rate of the tangent.
+        self.gap = math.hypot(*self._behind.position) + self.reach * 4 * math.tan(turn / 4)
 
-    def follow(self, goal: Pose) -> None:
+    def follow(self, goal: Pose, jumped: bool = False) -> None:
         """Call once a frame."""
-        self._asked = goal
+        if jumped:
+            self.catch_up(goal)
+        if self.gap:
+            left = float(share_left(self.gap, self._context.elapsed))
+            self._behind, self.gap = Pose().toward(self._behind, left), self.gap * left
+            goal = goal @ self._behind
         if self._ease_left > 0.0:
             self._ease_left -= self._context.elapsed
             goal = self._eased_from.toward(goal, smoothstep(1 - self._ease_left / self._ease_time))

@@ -8,7 +8,8 @@ from ..models.config import Config
 from ..models.config.scene import HandsConfig
 from ..models.enums import Side
 from ..models.events import Event
-from ..models.hands.tracking import Button, HandTracker
+from ..models.hands.buttons import HandButton
+from ..models.hands.tracking import HandTracker
 from ..models.layout import Layout
 from .engine import World
 
@@ -27,8 +28,9 @@ class Offer(NamedTuple):
 
     distance: float
     name: str
-    button: Button
+    button: HandButton
     take: Callable[[], None]
+    is_switch: bool = False  # it is worked, not held
 
 
 class Takeable(Protocol):
@@ -45,6 +47,7 @@ class Context:
     world: World
     time_s: float = 0.0
     elapsed: float = 0.0
+    frame_left: float = 0.0  # s after the present step
     steps_owed: int = 0  # to be taken in this frame, even if they are borrowed from the next
     events: list[Event] = field(default_factory=list)
     movers: list[Callable[[float], None]] = field(default_factory=list)

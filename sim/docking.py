@@ -49,7 +49,7 @@ class Docking:
         self._nearest: str | None = None
         self._carry = item.pick_up()
         if came_off:
-            self._carry.ease(hand.pose @ in_hand)
+            self._carry.catch_up(hand.pose @ in_hand)
         hand.holding = item.name
 
     @property
@@ -64,10 +64,7 @@ class Docking:
     def update(self, places: Mapping[str, Pose]) -> str | None:
         """Follows the hand. Returns the place that the item goes onto now, if any."""
         pose = self.item.body.pose
-        goal = self.hand.pose @ self._in_hand
-        if self.hand.jumped:
-            self._carry.bridge(goal)
-        self._carry.follow(goal)
+        self._carry.follow(self.hand.pose @ self._in_hand, self.hand.jumped)
         barred = places.get(self._barred or "")
         if barred and self._tolerance.cleared(offset_from(barred, pose, self.item.way_on)):
             self._barred = None

@@ -23,6 +23,8 @@ SLACK = 0.05  # N·m
 LOAD_AFTER_BREAK = 0.7  # of the setting
 FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle folding
 LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
+TRIP_MARGIN = 1.0005  # so that rounding leaves the nut past the setting, not short of it
+FIRM_HOLD = 3.0  # times the setting
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
 
 
@@ -50,7 +52,7 @@ class Drive:
         self._fold = self._braking = self._pull = self._resistance = 0.0
         self._nut_at_break: float | None = None
         self.load = self._load_at_break = 0.0
-        self.over_rotation = 0.0
+        self.over_rotation, self._trip_angle, self._turning = 0.0, math.inf, False
         context.movers.append(self._before_step)
         context.watchers.append(self._after_step)
 
@@ -65,7 +67,8 @@ class Drive:
 
     def begin_frame(self) -> None:
         self._load_at_break = 0.0
-        grip, stroke = self._grips.primary, self._stroke
+        self._trip_angle = self._lug.fastener.angle_for(TRIP_MARGIN * self.click.setting)
+        grip, stroke = self._grips.turning, self._stroke
         if grip is None:
             if self._grip or self.load > SLACK:  # a long chain takes some frames to unwind
                 stroke.take_hold(self._head_angle(), apart=0.0)
@@ -131,19 +134,32 @@ class Drive:
         self._pull = self._sign * self._swing.pull(self._sign * toward, self._limit)
         self._resistance = self._lug.resist(self._tightening)
         self._coupling.brace_for(self._resistance)
+        if self._clicks and (click.toggle is Toggle.ARMED or click.giving):
+            self._stop_at_the_trip()
+
+    def _stop_at_the_trip(self) -> None:
+        """The toggle trips part way through a step, and its hinge then passes no more torque.
+
+        On a stiff joint one step's turn is many N·m, so the nut is given only that part of it.
+        """
+        fastener, setting = self._lug.fastener, self.click.setting
+        room = 0.0 if self.click.giving else max(self._trip_angle - fastener.angle, 0.0)
+        if room <= STEP * abs(self._swing.speed):
+            speed = room / STEP if self._turning else 0.0
+            self._lug.limit_speed(self._sign * speed, FIRM_HOLD * max(setting, self._resistance))
 
     def _after_step(self) -> None:
         borne = self._sign * self._lug.follow()
-        turning = borne > 0.999 * self._resistance and self._pull > 0.5 * self._resistance
+        self._turning = borne > 0.999 * self._resistance and self._pull > 0.5 * self._resistance
         # The knock as the pawl takes up its backlash reaches the nut, but it is not a pull.
-        self.load = self._resistance if turning else max(min(borne, self._pull), 0.0)
+        self.load = self._resistance if self._turning else max(min(borne, self._pull), 0.0)
         slip = self._sign * (self._wrench.anvil.position - self._anvil_start)
         if passed := self._pawl.slip_to(slip):
             self._set_pawl()
             self._tick(-1, passed)
         if self._clicks:
             self.click.relax(self._pull)
-            if self.click.breaks_under(self.load, self._stroke.hand):
+            if self.click.breaks_under(self.load, self._stroke.hand, self._context.frame_left):
                 self._break()
 
     def _break(self) -> None:

@@ -3,8 +3,8 @@
 import math
 
 from ..models.events import LugComplete, LugDisengaged, LugEngaged
-from ..models.geometry.docking import HOME_DEPTH
-from ..models.geometry.pose import Pose, add, clamp, multiply, shortest_arc, smoothstep
+from ..models.geometry.pose import Pose, add, multiply, shortest_arc, smoothstep
+from ..models.hands.withdrawal import Withdrawal
 from .attachments import chain_names, chain_of
 from .context import Context
 from .docking import SNAP_TIME, twist_from
@@ -16,8 +16,6 @@ from .wrench import DETENT_FORCE, Wrench
 
 FLAT = math.tau / 6
 SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a wrench at rest
-DEEPEST_HAND = 0.025  # m beyond the handle's plane that a pull is ever counted from
-DEPTH_DRIFT = 0.005  # m/s at which the hand's resting depth follows it toward that plane
 
 
 class Engagement:
@@ -39,10 +37,10 @@ class Engagement:
         self._to_flats = sign * (-sign * twist_from(lug.nut_pose, socket) % FLAT)
         self._eased_for = 0.0
         self._placing: Grip | None = None
-        self._resting_depth = 0.0
+        self._withdrawal: Withdrawal | None = None
 
         wrench.seated = True
-        wrench.pick_up().ease(self._home, SNAP_TIME)
+        wrench.pick_up().ease(SNAP_TIME)
         lug.occupy()
         context.movers.append(self._meet_flats)
         context.events.append(
@@ -78,17 +76,17 @@ class Engagement:
         if grip is None:
             self._placing = None
             return False
-        depth = seat.locate(grip.hand.pose.position)[2]
-        ideal = grip.point[2] - self._length - self.lug.fastener.standoff
-        if grip is not self._placing:
-            self._placing, self._resting_depth = grip, min(depth, ideal + DEEPEST_HAND)
+        plane = grip.point[2] - self._length - self.lug.fastener.standoff
+        depth = seat.locate(grip.hand.pose.position)[2] - plane
+        if grip is not self._placing or self._withdrawal is None:
+            distance = self._context.config.wrench.disengage_distance
+            self._placing, self._withdrawal = grip, Withdrawal(distance, depth)
         elif grip.hand.jumped:
-            self._resting_depth += depth - seat.locate(grip.hand.previous.position)[2]
-        # A hand that came in crooked is off the handle's plane, and finds it later.
-        resting, drift = self._resting_depth, DEPTH_DRIFT * self._context.elapsed
-        toward = clamp(depth, min(resting, ideal), max(resting, ideal))
-        self._resting_depth += clamp(toward - resting, -drift, drift)
-        return resting - depth > self._context.config.wrench.disengage_distance - HOME_DEPTH
+            self._withdrawal.skip_to(depth)
+        drive, turning = self.drive, (self._grips.turning or grip).hand
+        swept = math.dist(*(seat.locate(p.position)[:2] for p in (turning.pose, turning.previous)))
+        load, done = (drive.load, drive.click.breaks > 0) if drive else (0.0, False)
+        return self._withdrawal.move_to(depth, swept, load, done, self._context.elapsed)
 
     def leave(self) -> None:
         context, lug, drive = self._context, self.lug, self.drive

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..models.errors import MachineError
-from ..models.geometry.pose import Pose
+from ..models.geometry.pose import Pose, Vec
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
 ITERATIONS = 50  # even, because the solver sweeps its rows in alternate directions
@@ -81,6 +81,7 @@ class Solid(IntFlag):
     """What a body is, or what it stops at."""
 
     NOTHING = 0
+    SIGHT = 1  # the group that PyBullet gives a ray
     ROOM = 2
     STUDS = 4
     LOOSE = 8
@@ -104,6 +105,10 @@ class World:
 
     def step(self) -> None:
         bullet.stepSimulation(self.client)
+
+    def hides(self, eye: Vec, point: Vec) -> bool:
+        """Whether some body stands between the two."""
+        return bool(bullet.rayTest(eye, point, physicsClientId=self.client)[0][0] >= 0)
 
     def close(self) -> None:
         bullet.disconnect(self.client)
@@ -148,8 +153,9 @@ class Body:
         bullet.changeDynamics(self.id, link, physicsClientId=self.client, **dynamics)
 
     def collide(self, group: Solid, stops_at: Solid) -> None:
+        mask = stops_at | Solid.SIGHT
         for link in self.links:
-            bullet.setCollisionFilterGroupMask(self.id, link, group, stops_at, self.client)
+            bullet.setCollisionFilterGroupMask(self.id, link, group, mask, self.client)
 
     def wake(self, stay_awake: bool) -> None:
         """Bodies at rest sleep, and then cost next to nothing."""

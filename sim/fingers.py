@@ -172,7 +172,7 @@ class Fingers:
             flats = FLAT * round(twist_from(lug.nut_pose, nut.body.pose) / FLAT)
             home = lug.nut_pose.turned(flats)
             self.dockings.remove(docking)
-            nut.pick_up().ease(home, SNAP_TIME)
+            nut.pick_up().ease(SNAP_TIME)
             lug.occupy()
             self._startings.append(Starting(nut, lug, docking.hand, home))
             self._start(self._startings[-1])

@@ -38,6 +38,10 @@ class Item:
     def root(self) -> Item:
         return self.parent.root if self.parent else self
 
+    @property
+    def own_reach(self) -> float:
+        return 0.02
+
     def outward(self) -> Iterator[Item]:
         """This item and everything beyond it."""
         item: Item | None = self
@@ -47,7 +51,7 @@ class Item:
 
     def pick_up(self) -> Carry:
         self.put_down()
-        self.carry = Carry(self.context, self.body, self.balance, self.carry_force)
+        self.carry = Carry(self.context, self.body, self.balance, self.carry_force, 0.0)
         self.refresh()
         return self.carry
 
@@ -60,13 +64,15 @@ class Item:
     def refresh(self) -> None:
         """Brings the whole chain's contacts and sleep into line with what its root is doing."""
         root = self.root
+        if root.carry:
+            root.carry.reach = sum(item.own_reach for item in root.outward())
         ghostly = root.seated or root.returning
         for item in root.outward():
             item.body.collide(Solid.LOOSE, Solid.NOTHING if ghostly else item.stops_at)
             item.body.wake(stay_awake=root.carry is not None or root.seated)
 
     def send_home(self) -> None:
-        self.pick_up().ease(self.context.layout.homes[self.name], FLIGHT_TIME)
+        self.pick_up().ease(FLIGHT_TIME)
         self.returning = True
         self.refresh()
 

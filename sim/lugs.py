@@ -1,5 +1,7 @@
 """A stud and its nut: a body whose joint carries the fastener model's resistance."""
 
+import math
+
 from ..models.enums import Phase
 from ..models.events import PhaseChanged, StudFailed, StudYielded
 from ..models.fasteners.fastener import Fastener
@@ -38,7 +40,12 @@ class Lug:
         self.fastener.set_oil(oil)
         self._phase = self.fastener.phase
         self._yielded = self._phase is Phase.YIELD
+        self._start_angle = self.fastener.angle
         self.settle()
+
+    @property
+    def worked_on(self) -> bool:
+        return abs(self.fastener.angle - self._start_angle) > math.radians(1)
 
     def occupy(self) -> None:
         self.busy = True
@@ -56,6 +63,11 @@ class Lug:
             self._resistance = resistance
             self.thread.run(0.0, resistance)
         return resistance
+
+    def limit_speed(self, speed: float, force: float) -> None:
+        """For the next step only, in place of `resist`."""
+        self.thread.run(speed, force)
+        self._resistance = math.nan
 
     def follow(self) -> float:
         """Tells the fastener how far the last step turned the nut. Returns the torque it bore."""

@@ -15,7 +15,7 @@ from .docking import PULL_OFF, Docking
 from .items import Item
 from .wrench import Wrench
 
-SETTLING_TIME = 0.4  # s after a hand's jump, while what it holds catches up
+SETTLING_TIME = 0.1  # s after a tool has caught up with its hand
 
 
 @dataclass
@@ -56,7 +56,9 @@ class Mounting:
     def update(self, jumped: bool) -> None:
         """`jumped` is whether either hand has."""
         for tug in self._tugs[:]:
-            tug.settling = SETTLING_TIME if jumped else tug.settling - self._context.elapsed
+            carry = tug.item.root.carry
+            unsettled = jumped or (carry is not None and carry.gap > 0.0)
+            tug.settling = SETTLING_TIME if unsettled else tug.settling - self._context.elapsed
             self._pull(tug)
         for docking in self.dockings[:]:
             assert isinstance(docking.item, Attachment)
@@ -88,6 +90,24 @@ class Mounting:
                 socket.appear_on(parent)
                 self._report(AttachmentAdded, socket, parent, None)
                 return
+
+    def reset(self) -> None:
+        """Gives the wrench the chain that it started with."""
+        wanted = self._context.config.wrench.attachment_chain
+        if chain_names(self._wrench) == wanted:
+            return
+        for name in dict.fromkeys((*reversed(chain_names(self._wrench)), *wanted)):
+            item = self.parts[name]
+            self._end(item)
+            if isinstance(item.child, Attachment):
+                self._remove(item.child, None)
+            if item.parent:
+                self._remove(item, None)
+            item.send_home()
+        for name in wanted:
+            parent = chain_end(self._wrench)
+            self.parts[name].appear_on(parent)
+            self._report(AttachmentAdded, self.parts[name], parent, None)
 
     def _pinch(self, hand: LiveHand, item: Attachment) -> None:
         self._end(item)  # the other hand passes it over

@@ -1,16 +1,17 @@
 """The bench's panel: the oil lever, and toggles that a pinch or a gaze works."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..models import layout as room
 from ..models.enums import Side
-from ..models.events import OilChanged, ToggleFlipped
-from ..models.geometry.pose import Pose, Y, add, clamp
-from ..models.hands.tracking import checked
+from ..models.events import OilChanged, ResetAsked, ToggleFlipped
+from ..models.geometry.pose import Pose, Vec, Y, add, clamp, nearest_on_segment
 from .context import Context, LiveHand, Offer
 
+ASKING_TIME = 5.0  # s in which a second reset confirms the first
+HAND_RADIUS = 0.06  # m
 OIL_DETENTS = 10
 GAZE_RADIUS = 0.025  # m round a toggle that the head must point within
 
@@ -23,6 +24,20 @@ class Panel:
         self._toggles = {name: room.PANEL.apply(at) for name, at in room.TOGGLES.items()}
         self._lever_hand: LiveHand | None = None
         self._lever = 0.0  # where the hand has it, between detents
+        self._asking_for = 0.0
+
+    @property
+    def question(self) -> str | None:
+        return "RESET will undo your work. Work it again to go on." if self._asking_for else None
+
+    def confirms_reset(self, loses_work: bool) -> bool:
+        """Whether a reset that has just been worked goes ahead."""
+        if loses_work and not self._asking_for:
+            self._asking_for = ASKING_TIME + self._context.config.bench.gaze_time
+            self._context.events.append(ResetAsked(self._context.time_s))
+            return False
+        self._asking_for = 0.0
+        return True
 
     def sites(self) -> dict[str, Pose]:
         knob = add(room.OIL_LEVER, Y, (self.oil - 0.5) * room.OIL_TRAVEL)
@@ -37,19 +52,30 @@ class Panel:
                 partial(self._take, hand) if name == "oil" else partial(self._flip, name, hand.side)
             )
             distance = math.dist(hand.pose.position, pose.position)
-            yield Offer(distance, f"panel.{name}", hand.pinch, take)
+            yield Offer(distance, f"panel.{name}", hand.pinch, take, is_switch=name != "oil")
 
-    def update(self, head: Pose | None) -> None:
+    def update(self, head: Pose | None, hands: Iterable[LiveHand]) -> None:
         if self._lever_hand:
             self._slide(self._lever_hand)
-        head = checked(head) if head else None
+        self._asking_for = max(self._asking_for - self._context.elapsed, 0.0)
         for name, point in self._toggles.items():
             x, y, z = head.locate(point) if head else (0.0, 0.0, 1.0)
             before, needed = self.gazed_for[name], self._context.config.bench.gaze_time
             looking = z < 0.0 and math.hypot(x, y) < GAZE_RADIUS
+            looking = looking and head is not None and self._in_plain_view(head, point, hands)
             self.gazed_for[name] = before + self._context.elapsed if looking else 0.0
             if before < needed <= self.gazed_for[name]:
                 self._flip(name, None)
+
+    def _in_plain_view(self, head: Pose, toggle: Vec, hands: Iterable[LiveHand]) -> bool:
+        """A gaze is meant for a toggle only with empty hands, and nothing in the way."""
+        eye = head.position
+        for hand in hands:
+            at = hand.pose.position
+            in_the_way = math.dist(at, nearest_on_segment(at, eye, toggle)) < HAND_RADIUS
+            if hand.holding or (hand.tracked and in_the_way):
+                return False
+        return room.PANEL.locate(eye)[2] > 0.0 and not self._context.world.hides(eye, toggle)
 
     def _take(self, hand: LiveHand) -> None:
         if self._lever_hand:

@@ -8,7 +8,10 @@ from ..models.config import Config
 from ..models.errors import InputError
 from ..models.events import Event
 from ..models.geometry.pose import Pose
+from ..models.hands import hindrance
+from ..models.hands.clock import FrameClock
 from ..models.hands.inputs import InputFrame
+from ..models.hands.tracking import checked
 from ..models.layout import Layout
 from ..models.state import State, TorqueSample
 from ..models.view import SceneView
@@ -16,8 +19,6 @@ from . import snapshots
 from .context import Context
 from .engine import STEP, World
 from .workshop import Workshop
-
-NOMINAL_FRAME = 1 / 90  # s simulated for the first frame, and for one that follows lost time
 
 
 class Sandbox:
@@ -30,7 +31,8 @@ class Sandbox:
         self._workshop: Workshop | None = Workshop(self._context)
         self._listeners: list[Callable[[Event], object]] = []
         self._state: State | None = None
-        self._started = self._paused = False
+        self._clock, self._hindrance = FrameClock(self.config.hands.stall), hindrance.Hindrance()
+        self._paused = False
         self._unsimulated = 0.0
 
     def step(self, frame: InputFrame) -> list[Event]:
@@ -38,25 +40,25 @@ class Sandbox:
         shop, context = self._shop, self._context
         if not math.isfinite(frame.time_s):
             raise InputError(f"time_s = {frame.time_s}: a frame's time must be a number of seconds")
-        elapsed = frame.time_s - context.time_s
-        lost_time = not (self._started and 0.0 <= elapsed <= self.config.hands.stall + 1e-9)
         context.time_s, context.events = float(frame.time_s), []
-        context.elapsed = NOMINAL_FRAME if lost_time else elapsed
-        self._started, self._paused, self._state = True, not frame.focused, None
+        context.elapsed = self._clock.tick(context.time_s)
+        self._paused, self._state = not frame.focused, None
         if self._paused:
             for hand in shop.hands.values():
                 hand.interrupt()
                 if hand.holding:
                     hand.grab.latch()
                     hand.pinch.latch()
+            self._hindrance.update(hindrance.PAUSED, abs(self._clock.gap))
             return []
 
         for side, hand in shop.hands.items():
-            if lost_time or frame.recentred:
+            if self._clock.stalled or frame.recentred:
                 hand.interrupt()
             holding = hand.holding is not None
             hand.update(frame.hand(side), context.elapsed, holding, holding and shop.wrench.seated)
-        shop.begin_frame(frame.head)
+        self._hindrance.update(self._hindered_by(), abs(self._clock.gap))
+        shop.begin_frame(checked(frame.head) if frame.head else None)
         self._simulate()
         shop.end_frame()
         for event in context.events:
@@ -90,6 +92,11 @@ class Sandbox:
         return snapshots.view(self._shop, self.state)
 
     @property
+    def hindrance(self) -> str | None:
+        """Why the hands have had no effect for a second, or why a reset waits, in words."""
+        return self._hindrance.words or self._shop.panel.question
+
+    @property
     def grip_torque_nm(self) -> float:
         """The grip constraint's force × its lever, less the wrench's weight; zero off a lug.
 
@@ -115,6 +122,19 @@ class Sandbox:
             raise RuntimeError("this Sandbox is closed; open another")
         return self._workshop
 
+    def _hindered_by(self) -> str | None:
+        hands = self._shop.hands.values()
+        if self._clock.stalled:
+            return hindrance.TOO_SLOW
+        if not any(hand.tracked for hand in hands):
+            return hindrance.UNTRACKED.format("Your hand")
+        for hand in hands:
+            if hand.holding and not hand.tracked:
+                return hindrance.UNTRACKED.format(f"Your {hand.side} hand")
+            if hand.holding and hand.jumped:
+                return hindrance.JUMPING
+        return None
+
     def _simulate(self) -> None:
         context = self._context
         movers, watchers, step = context.movers, context.watchers, context.world.step
@@ -123,6 +143,7 @@ class Sandbox:
             context.steps_owed -= 1
             reached += STEP
             share = min(reached / (context.elapsed or STEP), 1.0)
+            context.frame_left = context.elapsed - reached
             for move in movers[:]:
                 move(share)
             step()

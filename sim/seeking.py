@@ -4,8 +4,7 @@ import math
 
 from ..models.enums import Side
 from ..models.events import LugAligned, LugCandidate, WrongSocket
-from ..models.geometry.docking import HOME_DEPTH, LugApproach, Offset, Push, Tolerance
-from ..models.geometry.pose import Pose
+from ..models.geometry.docking import LugApproach, Offset, Tolerance
 from ..models.view import Light
 from .attachments import Attachment, chain_end, output_mount
 from .context import Context
@@ -24,13 +23,12 @@ class Seeking:
         config = context.config.wrench
         self._tolerance = Tolerance(config.engagement_distance, config.engagement_angle)
         self._approach: LugApproach | None = None
-        self._press: Push | None = None
         self._barred: Lug | None = None
         self.lug: str | None = None
         self.light: Light | None = None
 
     def stop(self, just_left: Lug | None = None) -> None:
-        self.lug = self.light = self._approach = self._press = None
+        self.lug = self.light = self._approach = None
         self._barred = just_left or self._barred
 
     def update(self, hand: Side | None) -> Lug | None:
@@ -61,8 +59,9 @@ class Seeking:
 
         approach = self._approach = self._approach or LugApproach(self._tolerance, offset)
         was_candidate, was_aligned = approach.candidate, approach.aligned
-        engages = approach.update(offset)
-        engages |= self._pressed(places[name], drive, offset) and approach.aligned
+        carry, pose = self._wrench.carry, self._wrench.body.pose
+        meant = carry.goal @ pose.inverse() @ drive if carry else drive
+        engages = approach.update(offset, offset_from(places[name], meant))
         if approach.candidate and not was_candidate:
             events.append(LugCandidate(time_s, name))
         if approach.aligned and not was_aligned:
@@ -70,16 +69,6 @@ class Seeking:
         lit = Light.ALIGNED if approach.aligned else Light.CANDIDATE
         self.light = lit if approach.candidate else None
         return self._lugs[name] if engages else None
-
-    def _pressed(self, mount: Pose, drive: Pose, offset: Offset) -> bool:
-        """A socket that rests on the wheel can go no further, so there the hand's push counts."""
-        carry = self._wrench.carry
-        if carry is None or offset.gap > -HOME_DEPTH:
-            self._press = None
-            return False
-        meant = offset_from(mount, carry.goal @ self._wrench.body.pose.inverse() @ drive)
-        self._press = self._press or Push(meant)
-        return bool(self._press.update(meant))
 
     def _wrong_is_near(self, offset: Offset, shown: bool) -> bool:
         """What doesn't fit stops on top of the nut, so it must show by then, however tight the

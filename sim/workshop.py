@@ -20,6 +20,7 @@ from .mounting import Mounting
 from .panel import Panel
 from .seeking import Seeking
 from .swing import swing_body
+from .taking import Taking
 from .wrench import Wrench
 
 AUTO_SOCKET_DISTANCE = 0.15
@@ -57,6 +58,7 @@ class Workshop:
             self.fingers,
             self.panel,
         ]
+        self._takings = [Taking(hand, self.in_reach) for hand in self.hands.values()]
         self._since_reach_check = 0.0
         self._returning: list[Item] = []
 
@@ -81,15 +83,16 @@ class Workshop:
         """Turns the hands' input into constraint targets."""
         # Taking comes before any release, so that a swap never drops. A hand that found nothing
         # tries again, since the other may just have put the head on offer.
-        closing = [hand for hand in self.hands.values() if hand.grab.pressed or hand.pinch.pressed]
-        for hand in [hand for hand in closing if not self._take_nearest(hand)]:
-            self._take_nearest(hand)
+        elapsed = self.context.elapsed
+        took = [taking.update(elapsed) for taking in self._takings]
+        if took[1] and not took[0]:
+            self._takings[0].update(elapsed)
         self.grips.drop_released()
-        self.panel.update(head)
+        self.panel.update(head, self.hands.values())
         self._obey_panel()
         self.mounting.update(any(hand.jumped and hand.holding for hand in self.hands.values()))
         self.fingers.begin_frame()
-        self._move_wrench()
+        self._move_wrench(head)
         self._recover()
 
     def end_frame(self) -> None:
@@ -99,15 +102,7 @@ class Workshop:
             self.engagement.end_frame()
             self.over_rotation = self.drive.over_rotation if self.drive else 0.0
 
-    def _take_nearest(self, hand: LiveHand) -> bool:
-        offers = [] if hand.holding else [o for o in self.in_reach(hand) if o.button.pressed]
-        if offers:
-            hand.previous, hand.jumped = hand.pose, False  # how it got here moves nothing
-            # A fist that closes on both buttons at once means to grab.
-            min(offers, key=lambda offer: offer.button is not hand.grab).take()
-        return bool(offers)
-
-    def _move_wrench(self) -> None:
+    def _move_wrench(self, head: Pose | None) -> None:
         if self.engagement and self.engagement.pulled_off():
             self._disengage()
         carry = self.wrench.carry
@@ -115,7 +110,7 @@ class Workshop:
             self.seeking.stop()
         elif not self.engagement and carry and not carry.easing:
             self._seek()
-        self._adjusting.update(at_lug=bool(self.engagement or self.seeking.light))
+        self._adjusting.update(bool(self.engagement or self.seeking.light), head)
         if self.engagement:
             self.engagement.begin_frame()
         else:
@@ -146,13 +141,22 @@ class Workshop:
                 for lug in self.lugs.values():
                     lug.fastener.set_oil(event.oil)
             elif isinstance(event, ToggleFlipped) and event.toggle == "reset":
-                self._disengage()
-                self.fingers.clear()
-                for lug in self.lugs.values():
-                    lug.renew(self.panel.oil)
-                self.fingers.lay_out()
-                self.over_rotation = 0.0
-                self.context.events.append(WheelReset(self.context.time_s))
+                loses_work = any(lug.worked_on for lug in self.lugs.values())
+                if self.panel.confirms_reset(loses_work):
+                    self._reset()
+
+    def _reset(self) -> None:
+        self._disengage()
+        self._adjusting.stop()
+        self.fingers.clear()
+        for lug in self.lugs.values():
+            lug.renew(self.panel.oil)
+        self.fingers.lay_out()
+        self.wrench.reset()
+        self.mounting.reset()
+        self._note_returning()
+        self.over_rotation = 0.0
+        self.context.events.append(WheelReset(self.context.time_s))
 
     def _items(self) -> list[Item]:
         return [self.wrench, *self.mounting.parts.values(), *self.fingers.loose.values()]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ..models.events import DirectionChanged
+from ..models.events import DirectionChanged, TorqueSettingChanged
 from ..models.geometry.pose import Pose, Quat, Vec, X, Z, about, add, rotate
 from ..models.geometry.shapes import SELECTOR_THROW
 from ..models.mechanisms.collar import Collar
@@ -38,6 +38,21 @@ class Wrench(Item):
             joint.start_at(position)
         self.move_trim()
         self.idle()
+
+    @property
+    def own_reach(self) -> float:
+        return self.shape.length
+
+    def reset(self) -> None:
+        """Winds the collar and flips the selector back to how they started."""
+        context, config = self.context, self.context.config.wrench
+        if self.collar.setting != config.torque_setting:
+            context.events.append(TorqueSettingChanged(context.time_s, config.torque_setting, None))
+        if self.direction is not config.direction:
+            context.events.append(DirectionChanged(context.time_s, config.direction, None))
+        self.collar, self.direction = Collar(config), config.direction
+        self.move_trim()
+        self.refresh()
 
     def idle(self) -> None:
         """Off a lug, the handle is straight and the anvil stays where it is."""
@@ -81,7 +96,7 @@ class Wrench(Item):
 
         if not self.seated:
             distance = math.dist(hand.pose.position, self.body.pose.apply(self.shape.selector))
-            yield Offer(distance, "wrench.selector", hand.pinch, flip)
+            yield Offer(distance, "wrench.selector", hand.pinch, flip, is_switch=True)
 
     def _trim_positions(self) -> tuple[float, float, float]:
         return self.collar.offset, self.collar.angle, SELECTOR_THROW * self.direction.sign

@@ -39,7 +39,7 @@ class HandsConfig(Section):
     let_go_distance: Length = key("300 mm", "A hand this far from its hold lets go", "0.2 m", "1 m")
     adjustment_twist: Angle = key("15°", "The twist that begins an adjustment", "1°", "90°")
     jump_speed: float = key(10.0, "A pose that moves faster, in m/s, has jumped", 2, 100)
-    stall: Time = key("50 ms", "A longer gap between frames is lost time", "20 ms", "10 s")
+    stall: Time = key("50 ms", "The shortest gap that can be lost time", "20 ms", "10 s")
     confirm_distance: Length = key(
-        "15 mm", "While engaged, a pose this far off its course waits a frame", "2 mm", "500 mm"
+        "15 mm", "While engaged, a pose this far off its course is doubted", "2 mm", "500 mm"
     )

@@ -34,8 +34,8 @@ class WrenchConfig(Section):
     direction: Direction = key("clockwise", "The way that the ratchet drives at the start")
     ratchet_increment: Angle = key("6°", "Angle from tooth to tooth", "1°", "30°")
     breakover_angle: Angle = key("3°", "How far the handle folds at the click", "0.5°", "15°")
-    break_grace: Time = key("0.3 s", "How long travel is forgiven after a click", "0 s", "2 s")
-    break_grace_angle: Angle = key("10°", "The most travel that is forgiven", "0°", "45°")
+    break_grace: Time = key("0.4 s", "How long travel is forgiven after a click", "0 s", "2 s")
+    break_grace_angle: Angle = key("20°", "The most travel that is forgiven", "0°", "45°")
     overtighten_angle: Angle = key("2°", "Over-rotation that gives `Overtighten`", "0.1°", "90°")
     hand_force: Force = key("900 N", "The hardest that a hand pulls", "20 N", "3000 N")
     break_haptic_profile: HapticProfile = key(

@@ -69,6 +69,13 @@ class Fastener:
         needed = self.torque if tightening else self._loosening_torque
         return needed if needed > RUNDOWN_DRAG else RUNDOWN_DRAG
 
+    def angle_for(self, torque: float) -> float:
+        """Where tightening on reaches this torque; infinity, if the stud would give first."""
+        curve, preload = self._joint.curve, self._joint.preload_for(torque)
+        if preload >= curve.peak_load or self._set + curve.knee_start > curve.peak_angle:
+            return math.inf
+        return max(curve.angle_at(preload), self._set + curve.elastic.angle_at(preload))
+
     def turn(self, delta: float) -> None:
         """Positive tightens. A nut at the first thread just spins when it is unscrewed."""
         if self._broke_at is not None:

@@ -79,14 +79,14 @@ class Push:
     def __init__(self, start: Offset) -> None:
         self._gap, self._sideways = start.gap, start.sideways
 
-    def update(self, offset: Offset) -> Flags:
+    def update(self, offset: Offset, restart: bool | Flags = False) -> Flags:
         """Whether the movement since the part last backed off or slid sideways is a push."""
         depth = self._gap - offset.gap
         slide = offset.sideways - self._sideways
         slid = np.sqrt(np.vecdot(slide, slide))
-        restart = (depth < 0.0) | (slid > STEEPEST_PUSH * np.maximum(depth, LEAST_PUSH))
+        restart = restart | (depth < 0.0) | (slid > STEEPEST_PUSH * np.maximum(depth, LEAST_PUSH))
         # Only the last stretch counts, or a long way in would excuse a long sweep across.
-        restart |= offset.gap > 4 * HOME_DEPTH
+        restart = restart | (offset.gap > 4 * HOME_DEPTH)
         self._gap = np.where(restart, offset.gap, self._gap)
         self._sideways = np.where(restart[..., None], offset.sideways, self._sideways)
         pushed: Flags = ~restart & (depth >= LEAST_PUSH)
@@ -111,12 +111,17 @@ class LugApproach:
 
     def __init__(self, tolerance: Tolerance, start: Offset) -> None:
         self._tolerance = tolerance
-        self._push = Push(start)
+        self._push, self._press = Push(start), Push(start)
         self.candidate: bool | Flags = False
         self.aligned: bool | Flags = False
 
-    def update(self, offset: Offset) -> Flags:
-        """Whether it engages now."""
+    def update(self, offset: Offset, meant: Offset) -> Flags:
+        """Whether it engages now. `meant` is where the hand would have it, were nothing in the way.
+
+        A socket that rests on the wheel can go no further, so there the hand's push counts.
+        """
         self.candidate = self._tolerance.candidate(offset, self.candidate)
         self.aligned = self.candidate & self._tolerance.aligned(offset, self.aligned)
-        return self.aligned & (offset.home & self._push.update(offset))
+        resting = offset.gap <= -HOME_DEPTH
+        pressed = self._press.update(meant, restart=np.logical_not(resting))
+        return self.aligned & ((offset.home & self._push.update(offset)) | pressed)

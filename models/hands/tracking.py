@@ -3,11 +3,14 @@
 import math
 
 from ..config.scene import HandsConfig
-from ..geometry.pose import ORIGIN, Pose, Vec, add, nearest_on_segment, normalised, sub
+from ..geometry.pose import ORIGIN, Pose, Vec, add, normalised, sub
+from .buttons import HandButton
 from .inputs import Hand
 
 FARTHEST = 100.0  # m from the origin; no room is this big
-LONGEST_WAIT = 3  # frames that a hand is doubted for, before it is taken to have jumped
+ARM_ACCELERATION = 15.0  # m/s² that a working arm stays under; recorded work peaks at 9
+CONFIRMING_FRAMES = 2  # for which a hand must keep a new course, before the change is believed
+FROZEN = 1e-6  # m: a pose that moves less than this may be a stale one, repeated
 
 
 def checked(pose: Pose) -> Pose | None:
@@ -19,32 +22,15 @@ def checked(pose: Pose) -> Pose | None:
     return None
 
 
-class Button:
-    """A grip or trigger, with hysteresis. `pressed` is true in the frame that it closes."""
-
-    def __init__(self, limits: HandsConfig) -> None:
-        self._press, self._release = limits.press, limits.release
-        self._latched = False
-        self.closed = False
-        self.pressed = False
-
-    def update(self, value: float) -> None:
-        self.pressed = value > self._press and not self.closed
-        if value > self._press:
-            self.closed, self._latched = True, False
-        elif value < self._release and not self._latched:
-            self.closed = False
-
-    def latch(self) -> None:
-        """Stays closed until it is next squeezed: people let go to work a system menu."""
-        self._latched = self.closed
-
-
 class HandTracker:
     """One hand's trusted pose.
 
     `previous` to `pose` is real movement unless `jumped` is set, when it must turn nothing.
     `tracked` is false while the pose is being held where it was.
+
+    An arm that changes speed keeps its new speed for a while. A tracking fault is a step: one or
+    two fast frames, and then the old speed again. So while a tool is engaged, a pose that is off
+    its course waits until the next frames have shown which it was.
     """
 
     def __init__(self, limits: HandsConfig) -> None:
@@ -52,11 +38,12 @@ class HandTracker:
         self.pose = self.previous = Pose()
         self.jumped = False
         self.tracked = False
-        self.grab, self.pinch = Button(limits), Button(limits)
-        self._velocity = ORIGIN
+        self.grab, self.pinch = HandButton(limits), HandButton(limits)
+        self.velocity = ORIGIN
         self._age = 0.0  # of `pose`
-        self._doubted: list[Vec] = []
-        self._doubted_too_fast = False
+        self._frozen = False
+        self._doubted: list[Vec] = []  # the velocity in each frame that is waiting
+        self._reported = ORIGIN  # the last position, believed or not
         self._unconfirmed = False  # `pose` was taken on trust, and may have been a spike
         self._broken = True
 
@@ -70,53 +57,60 @@ class HandTracker:
         pose = checked(hand.pose) if hand.tracked else None
         self.tracked = pose is not None
         if pose is None:
-            self.grab.pressed = self.pinch.pressed = False
+            for button in (self.grab, self.pinch):
+                button.pressed, button.spent = False, True
             self._broken = True
             return
-        self.grab.update(hand.grab)
-        self.pinch.update(hand.pinch)
-
-        travel = math.dist(pose.position, self.pose.position)
-        too_fast = travel > self._limits.jump_speed * self._age
-        off_course = self._off_course(pose.position)
+        self.grab.update(hand.grab, elapsed)
+        self.pinch.update(hand.pinch, elapsed)
+        velocity = add(ORIGIN, sub(pose.position, self._reported), 1.0 / max(elapsed, 1e-4))
+        self._reported = pose.position
         if self._broken:
-            self._accept(pose, jumped=True)
-        elif self._doubted and self._confirms(pose.position, elapsed):
-            self._accept(pose, self._doubted_too_fast or len(self._doubted) > 1)
-        elif engaged and off_course and self._unconfirmed:
-            self._accept(pose)  # either pose may be the spike, so the step between turns nothing
-            self.jumped = True
-        elif (holding and too_fast) or (engaged and off_course):
-            self._doubted.append(pose.position)
-            self._doubted_too_fast = too_fast
-            if len(self._doubted) > LONGEST_WAIT:
-                self._accept(pose, jumped=True)
+            self._accept(pose, ORIGIN, jumped=True)
+            self._unconfirmed = True
+        elif self._doubted:
+            self._settle_doubt(pose, velocity, elapsed)
         else:
-            self._accept(pose, too_fast)
-            self._unconfirmed |= off_course
+            self._judge(pose, velocity, elapsed, holding, engaged)
 
-    def _off_course(self, position: Vec) -> bool:
-        heading = add(self.pose.position, self._velocity, self._age)
-        return math.dist(position, heading) > self._limits.confirm_distance
-
-    def _confirms(self, position: Vec, elapsed: float) -> bool:
-        """Whether the hand went on from the doubted pose, and didn't come back from a spike."""
-        doubted = self._doubted[-1]
-        if math.dist(position, doubted) > 1e-3 and not self._off_course(position):
-            return False
-        onward = add(doubted, sub(doubted, self.pose.position), 2.0)
-        sooner = add(doubted, self._velocity, elapsed)
-        miss = min(
-            math.dist(position, nearest_on_segment(position, doubted, end))
-            for end in (onward, sooner)
-        )
-        return miss < self._limits.confirm_distance
-
-    def _accept(self, pose: Pose, jumped: bool = False) -> None:
-        if jumped or self._age <= 0.0:
-            self._velocity = ORIGIN
+    def _judge(
+        self, pose: Pose, velocity: Vec, elapsed: float, holding: bool, engaged: bool
+    ) -> None:
+        too_fast = math.hypot(*velocity) > self._limits.jump_speed
+        miss, allowed = self._miss(pose), self._allowed_miss(elapsed)
+        if engaged and miss > allowed and self._unconfirmed:
+            self._accept(pose, velocity, jumped=True)  # either pose may be the spike
+        elif (holding and too_fast) or (engaged and miss > allowed / (2 if self._frozen else 1)):
+            self._doubted.append(velocity)
         else:
-            self._velocity = add(ORIGIN, sub(pose.position, self.pose.position), 1.0 / self._age)
-        self.pose, self.jumped = pose, jumped
-        self._age, self._broken, self._unconfirmed = 0.0, False, jumped
+            # A free tool can't wait, so a frozen pose that catches up is judged at once.
+            caught_up = self._frozen and miss > 2 * allowed
+            self._accept(pose, ORIGIN if too_fast else velocity, too_fast or caught_up)
+            self._unconfirmed = too_fast or miss > allowed
+
+    def _settle_doubt(self, pose: Pose, velocity: Vec, elapsed: float) -> None:
+        first = self._doubted[0]
+        change = math.dist(first, self.velocity)
+        steady = math.dist(velocity, first) < change / 2
+        came_back = math.dist(velocity, self.velocity) > change / 2 and not steady
+        if came_back and self._miss(pose) < self._allowed_miss(elapsed):
+            self._accept(pose, self.velocity)  # the poses between were a spike
+            return
+        self._doubted.append(velocity)
+        if len(self._doubted) > CONFIRMING_FRAMES:
+            kept_course = all(math.dist(each, first) < change / 2 for each in self._doubted)
+            possible = math.hypot(*first) <= self._limits.jump_speed
+            self._accept(pose, velocity, jumped=not (kept_course and possible))
+
+    def _miss(self, pose: Pose) -> float:
+        """How far a pose is from where the hand was heading."""
+        return math.dist(pose.position, add(self.pose.position, self.velocity, self._age))
+
+    def _allowed_miss(self, elapsed: float) -> float:
+        return max(self._limits.confirm_distance, ARM_ACCELERATION * elapsed**2)
+
+    def _accept(self, pose: Pose, velocity: Vec, jumped: bool = False) -> None:
+        self._frozen = math.dist(pose.position, self.pose.position) < FROZEN
+        self.pose, self.velocity, self.jumped = pose, velocity, jumped
+        self._age, self._broken, self._unconfirmed = 0.0, False, False
         self._doubted.clear()

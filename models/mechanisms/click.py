@@ -29,13 +29,14 @@ class Click:
         self._hand_at_break = 0.0
         self._forgiven = 0.0
 
-    def breaks_under(self, load: float, hand: float) -> bool:
-        """Trips the toggle if this load reaches the setting. `hand` is where the hand is now."""
+    def breaks_under(self, load: float, hand: float, unfelt_for: float = 0.0) -> bool:
+        """Trips the toggle if this load reaches the setting. `hand` is where the hand is now, and
+        the click reaches it `unfelt_for` later, at the end of the frame."""
         if self.toggle is Toggle.BROKEN or load < self.setting:
             return False
         self.toggle = Toggle.BROKEN
         self.breaks += 1
-        self._grace_left = self._wrench.break_grace
+        self._grace_left = self._wrench.break_grace and self._wrench.break_grace + unfelt_for
         self._hand_at_break, self._forgiven = hand, 0.0
         return True
 

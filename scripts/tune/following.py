@@ -10,13 +10,13 @@ import numpy as np
 
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Vec
-from ...sim.carry import EASE_TIME
 from ...sim.engine import CLOSING_SHARE, STEP
 from .attempts import Controller
 from .rigs import Hold
 from .terms import PERIOD
 from .tracks import as_pose, normalised, stacked
 
+EASE_TIME = 0.15
 STEPS = round(PERIOD / STEP)
 
 

@@ -63,7 +63,7 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
             lug.candidate, lug.aligned = lug.candidate & same, lug.aligned & same
             part.candidate = part.candidate & same
         if rig.pair is Pair.ENGAGEMENT:
-            seats = lug.update(offset)
+            seats = lug.update(offset, offset)
         else:
             seats = part.update(offset, attempts.let_go[frame]) & ~attempts.let_go[frame - 1]
         waiting &= ~seats

@@ -152,8 +152,8 @@ def test_a_free_wrench_waits_for_a_lost_hand_and_then_eases_to_it(make_rig):
     before = rig.site("wrench.primary_grip")
     rig.play_altered(rig.body.shift(rig.main, UP, 0.5), tracked=False)
     assert mm_between(rig.site("wrench.primary_grip"), before) < 1
-    path = [before, *rig.wait(0.5, lambda: rig.site("wrench.primary_grip"))]
-    assert max(map(mm_between, path, path[1:])) < 45
+    path = [before, *rig.wait(1.4, lambda: rig.site("wrench.primary_grip"))]
+    assert max(map(mm_between, path, path[1:])) < 500 / 90
     assert mm_between(path[-1], rig.body.hands[rig.main].pose) < 2
     assert not rig.of("WrenchRelease")
 

@@ -1,0 +1,78 @@
+"""Tells a twist that is meant for the collar from the roll and sway of two hands on a wrench."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from ..geometry.pose import Vec
+
+CARRYING_TIME = 0.4  # s over which the hands' travel is measured
+CARRYING_TRAVEL = (0.025, 0.05)  # m, of the hand on the head and of the one that twists
+TWISTING_TIME = 1.0  # s within which a deliberate twist covers its angle
+UNMISTAKABLE = 3.0  # times that angle: a twist that counts however it was made
+RESUMING = 0.6  # times that angle: what it takes to go on after a rest
+RESTING = 0.3  # times that angle: a hand that twists less in `TWISTING_TIME` has stopped
+
+
+class _Moment(NamedTuple):
+    time_s: float
+    twist: float
+    handle_roll: float
+    hands: tuple[Vec, Vec]
+
+
+class TwistIntent:
+    """Passes twist on only while it is deliberate: made by hands that are going nowhere, by the
+    hand on the handle, briskly, and with the wrench in sight."""
+
+    def __init__(self, deliberate: float) -> None:
+        self._deliberate = deliberate
+        self._past: deque[_Moment] = deque()
+        self._twist = self._handle_roll = self._passed = 0.0
+        self._following = self._resting = False
+
+    def update(
+        self, time_s: float, twist: float, handle_roll: float, hands: tuple[Vec, Vec], seen: bool
+    ) -> float:
+        """Takes this frame's twist of hand against hand, and the handle hand's own part in it.
+        Returns how far the collar turns."""
+        if not self._past:
+            self._past.append(_Moment(time_s, 0.0, 0.0, hands))
+        self._twist += twist
+        self._handle_roll += handle_roll
+        now = _Moment(time_s, self._twist, self._handle_roll, hands)
+        self._past.append(now)
+        while len(self._past) > 2 and not 0.0 <= time_s - self._past[1].time_s < TWISTING_TIME:
+            self._past.popleft()
+        if self._carrying(now):
+            self._following = self._resting = False
+            self._passed = self._twist
+        elif self._following:
+            twists = [moment.twist for moment in self._past]
+            self._resting = max(twists) - min(twists) < RESTING * self._deliberate
+            self._following = not self._resting
+        else:
+            self._following = self._begins(now, seen)
+        if not self._following:
+            return 0.0
+        turn, self._passed = self._twist - self._passed, self._twist
+        return turn
+
+    def _carrying(self, now: _Moment) -> bool:
+        then = next(each for each in self._past if now.time_s - each.time_s <= CARRYING_TIME)
+        travels = map(math.dist, now.hands, then.hands)
+        return any(travel > most for travel, most in zip(travels, CARRYING_TRAVEL, strict=True))
+
+    def _begins(self, now: _Moment, seen: bool) -> bool:
+        waiting = abs(now.twist - self._passed) / self._deliberate
+        if waiting >= (RESUMING if self._resting else UNMISTAKABLE):
+            return True
+        return (
+            seen
+            and waiting >= 1.0
+            and any(
+                abs(now.twist - then.twist) >= self._deliberate
+                and abs(now.handle_roll - then.handle_roll) >= self._deliberate / 2
+                for then in self._past
+            )
+        )
