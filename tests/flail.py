@@ -34,7 +34,7 @@ class Flail:
         while True:
             act = self.random.choice([self.reach, self.lurch, self.lurch, self.work, self.work])
             side = self.random.choice(list(Side))
-            limit = self.random.choice([20, 90, 400, 400])
+            limit = self.random.choice([20, 90, 400, 900])
             try:
                 for _, frame in zip(range(limit), act(side), strict=False):
                     yield self.spoil(frame, side) if self.random.random() < 0.01 else frame

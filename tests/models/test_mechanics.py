@@ -51,8 +51,8 @@ def test_arrays_of_attempts_and_tolerances_are_judged_as_each_would_be_alone(see
     def verdicts(path, axis, distance):
         offsets = [Offset.between(at, axis, (0, 0, 0), (0, 0, 1)) for at in path]
         tolerance = Tolerance(distance, 0.4)
-        approaches = MountApproach(tolerance), LugApproach(tolerance, offsets[0])
-        return np.array([[each.update(offset, offset) for offset in offsets] for each in approaches])
+        part, lug = MountApproach(tolerance), LugApproach(tolerance, offsets[0])
+        return np.array([list(map(part.update, offsets)), list(map(lug.update, offsets, offsets))])
 
     together = verdicts(paths, axes, distances[:, None])
     for row, distance in enumerate(distances):

@@ -92,7 +92,9 @@ def test_the_lever_has_limited_travel_and_oil_raises_the_clamp_force(make_rig):
 def test_the_reset_toggle_renews_the_wheel_even_under_a_seated_wrench(make_rig):
     rig = make_rig().seat()
     rig.pull_to_click(120)
-    rig.take(rig.off, "panel.reset", pinch=1)
+    for _ in range(2):
+        rig.open(rig.off)
+        rig.take(rig.off, "panel.reset", pinch=1)
     assert rig.names()[-4:] == ["ToggleFlipped", "LugDisengaged", "LugComplete", "WheelReset"]
     assert (rig.nut.torque_nm, rig.nut.angle_deg) == approx((0, -90))
     rig.shift(rig.main, rig.axis, -0.1)
@@ -103,7 +105,9 @@ def test_the_reset_toggle_renews_the_wheel_even_under_a_seated_wrench(make_rig):
 def test_a_reset_takes_a_nut_out_of_the_fingers(make_rig):
     rig = make_rig(fastener__start="off")
     start_nut(rig, "nut3", "lug1")
-    rig.take(rig.off, "panel.reset", pinch=1)
+    for _ in range(2):
+        rig.open(rig.off)
+        rig.take(rig.off, "panel.reset", pinch=1)
     rig.shift(rig.main, UP, 0.1)
     assert phases(rig) == ["off"] * 5
     assert sum(name.startswith("nut") for name in rig.box.view.poses) == 5
