@@ -3,7 +3,7 @@
 import math
 
 from ..models.geometry.pose import UNTURNED, Pose, Vec, angle_between, smoothstep
-from ..models.hands.catching_up import CAUGHT_UP, share_left
+from ..models.hands.catching_up import CAUGHT_UP, gap_between, share_left
 from .context import Context
 from .engine import BASE, Body, Constraint
 
@@ -46,8 +46,7 @@ class Carry:
         """This goal doesn't follow on from the last, so the gap is closed gently."""
         self._behind = goal.inverse() @ self.goal
         turn = angle_between(self._behind.orientation, UNTURNED)
-        # Blending two orientations turns fastest half way, at the rate of the tangent.
-        self.gap = math.hypot(*self._behind.position) + self.reach * 4 * math.tan(turn / 4)
+        self.gap = float(gap_between(math.hypot(*self._behind.position), turn, self.reach))
 
     def follow(self, goal: Pose, jumped: bool = False) -> None:
         """Call once a frame."""

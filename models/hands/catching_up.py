@@ -16,6 +16,13 @@ CAUGHT_UP = 0.01  # m; until it is this near, the thing docks on nothing
 Gap = TypeVar("Gap", float, Floats)
 
 
+def gap_between(shift: Gap, turn: Gap, reach: float) -> Gap:
+    """How far some point of a thing that extends by `reach` has to go, for a shift and a turn."""
+    # Blending two orientations turns fastest half way, at the rate of the tangent.
+    gap: Gap = shift + reach * 4 * np.tan(turn / 4)
+    return gap
+
+
 def share_left(gap: Gap, elapsed: float) -> Gap:
     """The share of a gap, in metres, that is still open this much later."""
     closed = CATCH_UP_SPEED * elapsed

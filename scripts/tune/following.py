@@ -10,43 +10,49 @@ import numpy as np
 
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Vec
+from ...models.hands.catching_up import CAUGHT_UP, gap_between, share_left
 from ...sim.engine import CLOSING_SHARE, STEP
 from .attempts import Controller
 from .rigs import Hold
 from .terms import PERIOD
 from .tracks import as_pose, normalised, stacked
 
-EASE_TIME = 0.15
 STEPS = round(PERIOD / STEP)
 
 
 @dataclass(frozen=True)
 class Trail:
-    """The tip as the rules find it at the start of each frame."""
+    """The tip as the rules find it at the start of each frame. `meant` is where the hand would
+    have it, were nothing in the way."""
 
     positions: Floats
     axes: Floats
-    easing: Flags
+    meant_positions: Floats
+    meant_axes: Floats
+    catching_up: Flags
 
 
 def trail(hand: Controller, hold: Hold, corners: tuple[Vec, ...], face: float) -> Trail:
     wanted = as_pose(hand.positions, hand.orientations) @ hold.hand_in_tip.inverse()
     asked = np.concatenate([stacked(wanted.position), stacked(wanted.orientation)], axis=-1)
-    poses, easing = np.empty_like(asked), np.empty_like(hand.tracked)
-    pose, goal, trusted, eased_from = (asked[0].copy() for _ in range(4))
-    velocity, ease_left = np.zeros((len(pose), 3)), np.zeros(len(pose))
+    poses, goals = np.empty_like(asked), np.empty_like(asked)
+    catching_up = np.empty_like(hand.tracked)
+    pose, goal, trusted = (asked[0].copy() for _ in range(3))
+    behind, velocity, gap = np.zeros_like(pose), np.zeros((len(pose), 3)), np.zeros(len(pose))
     was_tracked = hand.tracked[0]
     for frame, tracked in enumerate(hand.tracked):
-        poses[frame], easing[frame] = pose, ease_left > 0.0
-        # A lost hand stays where it was, and the tool eases to where it is found.
+        poses[frame], goals[frame], catching_up[frame] = pose, goal, gap > CAUGHT_UP
+        # A lost hand stays where it was, and the thing catches up with it where it is found.
         found, was_tracked = tracked & ~was_tracked, tracked
         trusted[tracked] = asked[frame, tracked]
-        eased_from[found], ease_left[found] = pose[found], EASE_TIME
-        ease_left = np.maximum(ease_left - PERIOD, 0.0)
-        share = (1.0 - ease_left / EASE_TIME)[:, None]
-        before, goal = goal, eased_from + share**2 * (3 - 2 * share) * (trusted - eased_from)
+        behind[found] = (goal - trusted)[found]
+        shift, half_turn = (np.linalg.norm(part, axis=1) for part in np.hsplit(behind[found], [3]))
+        gap[found] = gap_between(shift, 2 * half_turn, hold.reach)
+        left = share_left(gap, PERIOD)
+        behind, gap = behind * left[:, None], gap * left
+        before, goal = goal, trusted + behind
 
-        deepest = face - _reach(pose[:, 3:], corners)
+        deepest = face - _depth_beyond(pose[:, 3:], corners)
         for step in range(1, STEPS + 1):
             closing = CLOSING_SHARE * (before + step / STEPS * (goal - before) - pose)
             most = hold.acceleration * STEP
@@ -54,11 +60,14 @@ def trail(hand: Controller, hold: Hold, corners: tuple[Vec, ...], face: float) -
             velocity[:, 2] = np.minimum(velocity[:, 2], (deepest - pose[:, 2]) / STEP)
             pose[:, :3] += velocity * STEP
             pose[:, 3:] += closing[:, 3:]
-    tips = as_pose(poses[..., :3], normalised(poses[..., 3:]))
-    return Trail(poses[..., :3], stacked(tips.z_axis), easing)
+    return Trail(*_places_and_axes(poses), *_places_and_axes(goals), catching_up)
 
 
-def _reach(orientations: Floats, corners: tuple[Vec, ...]) -> Floats:
+def _places_and_axes(poses: Floats) -> tuple[Floats, Floats]:
+    return poses[..., :3], stacked(as_pose(poses[..., :3], normalised(poses[..., 3:])).z_axis)
+
+
+def _depth_beyond(orientations: Floats, corners: tuple[Vec, ...]) -> Floats:
     """How far beyond the tip its deepest corner is."""
     turned = as_pose(np.zeros(3), normalised(orientations))
     depths = [turned.apply(corner)[2] for corner in corners]

@@ -38,11 +38,12 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
     """The tolerance's arrays broadcast with each other, and with one more dimension of attempts."""
     rig = attempts.rig
     tip = trail(attempts.hand, rig.hold, rig.corners, rig.face)
-    positions, axes = tip.positions, tip.axes
-    if rig.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench eases
-        frames = np.arange(len(positions))[:, None]
-        seen = np.maximum.accumulate(np.where(tip.easing, 0, frames))[..., None]
-        positions, axes = (np.take_along_axis(each, seen, 0) for each in (positions, axes))
+    tips = [tip.positions, tip.axes, tip.meant_positions, tip.meant_axes]
+    if rig.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench catches up
+        frames = np.arange(len(tip.positions))[:, None]
+        seen = np.maximum.accumulate(np.where(tip.catching_up, 0, frames))[..., None]
+        tips = [np.take_along_axis(each, seen, 0) for each in tips]
+    positions, axes, meant_positions, meant_axes = tips
     near = _nearest_places(rig.places, positions)
     if attempts.other and rig.other:
         mount = trail(attempts.other, rig.other, (), math.inf)
@@ -63,7 +64,8 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
             lug.candidate, lug.aligned = lug.candidate & same, lug.aligned & same
             part.candidate = part.candidate & same
         if rig.pair is Pair.ENGAGEMENT:
-            seats = lug.update(offset, offset)
+            meant = Offset.between(meant_positions[frame], meant_axes[frame], places[frame], Z)
+            seats = lug.update(offset, meant)
         else:
             seats = part.update(offset, attempts.let_go[frame]) & ~attempts.let_go[frame - 1]
         waiting &= ~seats

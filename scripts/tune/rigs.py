@@ -30,11 +30,13 @@ class Hold:
     facing: Pose
     hand_in_tip: Pose
     acceleration: float  # m/s², the most that the grip's force gives
+    reach: float  # m that the thing extends
 
     @classmethod
     def of(cls, box: Sandbox, grip: str, tip: str, facing: Pose, acceleration: float) -> "Hold":
         hand_in_tip = (box.site(tip) @ facing).inverse() @ box.site(grip)
-        return cls(grip, tip, facing, hand_in_tip, acceleration)
+        reach = math.hypot(*hand_in_tip.position)  # near enough: it only scales a small turn
+        return cls(grip, tip, facing, hand_in_tip, acceleration, reach)
 
     @property
     def is_wrench(self) -> bool:
