@@ -41,7 +41,8 @@ def confirmation(missed=0, passed=0, disputed=0):
     }
     screened = {kind: places.copy() for kind, places in simulated.items()}
     screened["passing"][100 - disputed :] = 0
-    return Confirmation(load_config(), Pair.MOUNT, screened, simulated)
+    strict = {"tune.target_success_rate": 0.99, "tune.target_false_rate": 0.01}
+    return Confirmation(load_config(overrides=strict), Pair.MOUNT, screened, simulated)
 
 
 def test_chance_does_not_contradict_a_recommendation():
