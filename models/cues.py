@@ -34,6 +34,7 @@ class Cues:
     that start in this frame: `GOOD` or `MISTAKE`. `mode` labels the panel's toggle.
     Free mode shows nothing, and only passes on the next `step` for the desktop's hint.
     `hindrance` says why the hands are without effect.
+    A `plain_scale` has no numeral picked out, so it must be read as a real one is.
     """
 
     mode: str = "free"
@@ -44,3 +45,5 @@ class Cues:
     ghost_hands: Mapping[Side, HandView] = field(default_factory=dict)
     step: Step | None = field(default=None, compare=False)
     hindrance: str | None = None
+    plain_scale: bool = False
+    toggle_says_done: bool = False

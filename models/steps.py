@@ -7,6 +7,7 @@ from enum import Enum, auto
 class Act(Enum):
     """What the hands do in a step."""
 
+    DRY_THREADS = auto()
     START_NUT = auto()
     PICK_UP = auto()
     TAKE_OFF_PART = auto()

@@ -16,7 +16,7 @@ SAMPLES = Path(__file__).parent / "samples"
 NAMES = {
     "models": "Config InputError JointRating MachineError Pose events load_config rate_joint",
     "sim": "Hand InputFrame Operator Recorder Recording Sandbox",
-    "training": "Assessment Finding Job Kind Mode Trainer load_job",
+    "training": "Assessment Attempt Finding Job Kind Mode Trainer load_job",
     "scripts.plot": "LugHistory plot_clamp_force plot_joint plot_lug plot_recording plot_trace "
     "read_lugs save_run_plot",
     "scripts.fit": "Fit Trace fit_trace plot_fit plot_residuals read_trace",
@@ -31,8 +31,8 @@ NAMES = {
     "StudYielded StudFailed PartReturned OilChanged ToggleFlipped WheelReset",
 }
 FLAGS = {
-    "run": "--xr --desktop --watch --mode --job --seconds --config --set --seed --out --json",
-    "demo": "--mistake --job --config --set --seed --out --json",
+    "run": "--learner --xr --desktop --watch --mode --job --seconds --config --set --seed --out --json",
+    "demo": "--learner --mistake --job --config --set --seed --out --json",
     "replay": "--desktop --config --set --out --json",
     "plot": "--measured --format --unit --show --angle-column --torque-column "
     "--angle-unit --torque-unit --decimal --config --set --out --json",

@@ -2,6 +2,7 @@
 
 from torquewrench.models import events, load_config
 from torquewrench.models.enums import Direction, Phase, Side
+from torquewrench.models.fasteners.joint import Joint
 from torquewrench.models.state import LugState, TorqueSample
 from torquewrench.training import Job, Trainer
 
@@ -21,6 +22,7 @@ class Told:
         lugs = dict.fromkeys(self.torques, LugState(self.start, 0.0, 0.0, 0.0, Phase.RUNDOWN))
         self.trainer = Trainer(config, lugs, Job(**job or {}), mode)
         self.setting, self.direction = config.wrench.torque_setting, Direction.CLOCKWISE
+        self.config, self.joint = config, Joint(config.fastener, config.wheel)
         self.clicks, self.tracked = config.wrench.click, True
         self.time_s, self.lug, self.signals = 0.0, None, []
         self.tell(events.WrenchGrab, Side.RIGHT)
@@ -36,7 +38,13 @@ class Told:
     def tell(self, kind=None, *fields, load=0.0):
         self.time_s += FRAME
         torque = self.torques.get(self.lug, 0.0)
-        numbers = (torque / NM_PER_DEG, torque, torque / 4, load, self.setting)
+        numbers = (
+            torque / NM_PER_DEG,
+            torque,
+            self.joint.preload_for(torque) / 1000,
+            load,
+            self.setting,
+        )
         sample = TorqueSample(self.time_s, self.lug, *numbers, self.tracked)
         self.cues = self.trainer.update([kind(self.time_s, *fields)] if kind else [], sample)
         self.signals += [self.cues.signal] if self.cues.signal else []
@@ -91,6 +99,14 @@ class Told:
 
     def put_down(self):
         return self.tell(events.WrenchRelease, Side.RIGHT)
+
+    def oil(self, share):
+        """Unlike a real one, every nut takes the new friction at once."""
+        self.joint = Joint(self.config.fastener, self.config.wheel, 0.14 - 0.04 * share)
+        return self.tell(events.OilChanged, share, Side.LEFT)
+
+    def say_done(self):
+        return self.toggle_mode().toggle_mode()
 
     def toggle_mode(self):
         return self.tell(events.ToggleFlipped, "mode", None)

@@ -1,7 +1,8 @@
 """Modes and assessment: events and torque samples in, cues and findings out."""
 
+from .attempt import Attempt, Mode
 from .findings import Assessment, Finding, Kind
 from .job import Job, load_job
-from .trainer import Mode, Trainer
+from .trainer import Trainer
 
-__all__ = ["Assessment", "Finding", "Job", "Kind", "Mode", "Trainer", "load_job"]
+__all__ = ["Assessment", "Attempt", "Finding", "Job", "Kind", "Mode", "Trainer", "load_job"]

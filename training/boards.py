@@ -5,7 +5,7 @@ from ..models.enums import Direction
 from ..models.steps import Act, Aim, Step
 from .findings import Assessment, Finding, Kind
 from .plan import Plan
-from .progress import Progress
+from .progress import JobProgress
 
 MOST_LINES = 4
 _AGAIN = "Flip reset to start again."
@@ -24,43 +24,63 @@ def guides(step: Step) -> tuple[str, ...]:
     return _GUIDES.get(step.act, (step.thing,) if step.thing else ())
 
 
-def step_board(step: Step, plan: Plan, progress: Progress) -> Board:
+def step_board(step: Step, plan: Plan, progress: JobProgress) -> Board:
     title, how = _words(step, plan)
     nuts, stages = progress.whole, len(plan.stages)
     stage = min((nut.stage for nut in nuts), default=stages)
     if stage < stages:
         name = f"Round {stage + 1} of {stages}" if stages > 1 else "Tightened"
         count = f"{name}: {sum(nut.stage > stage for nut in nuts)} of {len(nuts)} nuts"
+    elif plan.job.check:
+        count = f"Checked: {sum(nut.checked for nut in nuts)} of {len(nuts)} nuts"
     else:
-        count = f"Checked: {sum(nut.checked for nut in nuts)} of {len(nuts)} nuts" * plan.job.check
+        count = ""
     text = "\n\n".join(filter(None, (how, plan.problem or count)))
     return Board(title, text, Tone.MISTAKE if step.act is Act.BACK_OUT else Tone.PLAIN)
 
 
 def mistake_board(finding: Finding, step: Step, plan: Plan) -> Board:
     then = _AGAIN if finding.kind is Kind.STUD_DAMAGED else f"Next: {_words(step, plan)[0]}."
-    return Board(finding.title, f"{finding.what}\n{finding.instead}\n\n{then}", Tone.MISTAKE)
+    tone = Tone.MISTAKE if finding.kind.fails else Tone.PLAIN
+    return Board(finding.title, f"{finding.what}\n{finding.instead}\n\n{then}", tone)
 
 
-def briefing(plan: Plan, rest_s: float) -> Board:
+def briefing(plan: Plan, learner: str, rest_s: float) -> Board:
     """The specification, and how to end an assessment."""
     torques = ", then ".join(map(plan.show, plan.stages))
-    lines = [f"Tighten the nuts to {torques}." if plan.critical else "Tighten the nuts."]
-    lines += ["Then check them."] * plan.job.check + ["Wind the wrench down."] * plan.wind_down
-    ending = f"To finish, put the wrench down and leave it for {rest_s:g} seconds."
-    text = "\n\n".join(filter(None, (" ".join(lines), plan.problem, ending)))
-    return Board(f"Assessment: {plan.job.title}", text)
+    task = f"Tighten the nuts to {torques}." if plan.critical else "Tighten the nuts."
+    if plan.job.check:
+        task += " Then check them."
+    if plan.wind_down:
+        task += " Wind the wrench down."
+    ending = (
+        f"To finish, flip DONE twice. Once the job is complete, you can instead put the wrench "
+        f"down for {rest_s:g} seconds."
+    )
+    text = "\n".join(filter(None, (learner, task, plan.problem)))
+    return Board(f"Assessment: {plan.job.title}", f"{text}\n\n{ending}")
 
 
-def verdict_board(assessment: Assessment) -> Board:
-    if assessment.passed:
-        count = len(assessment.mended)
-        mended = f" You put {count} mistake{'s' * (count > 1)} right." * bool(count)
-        return Board("Passed", f"The wheel is properly fitted.{mended}\n\n{_AGAIN}", Tone.GOOD)
-    lines = [finding.what for finding in assessment.findings]
+def confirming_board() -> Board:
+    """It is the same whether the job is complete or not, so that it gives nothing away."""
+    return Board("Have you finished?", "Flip DONE again for your verdict, or just carry on.")
+
+
+def verdict_board(assessment: Assessment, learner: str) -> Board:
+    if not assessment.passed:
+        lines = [finding.what for finding in assessment.findings]
+    elif count := len(assessment.mended):
+        mistakes = "1 mistake" if count == 1 else f"{count} mistakes"
+        lines = [f"The wheel is properly fitted. You put {mistakes} right."]
+    else:
+        lines = ["The wheel is properly fitted."]
+    lines += [f"Advice: {finding.what}" for finding in assessment.advice]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = [f"The report has {len(lines) - MOST_LINES + 1} more."]
-    return Board("Not passed", "\n".join([*lines, "", _AGAIN]), Tone.MISTAKE)
+    text = "\n".join([*filter(None, (learner, *lines)), "", _AGAIN])
+    if assessment.passed:
+        return Board("Passed", text, Tone.GOOD)
+    return Board("Not passed", text, Tone.MISTAKE)
 
 
 def _way(direction: Direction) -> str:
@@ -71,6 +91,11 @@ def _words(step: Step, plan: Plan) -> tuple[str, str]:
     slacken = step.aim is Aim.SLACKEN
     way = _way(plan.direction.opposite if slacken else plan.direction)
     match step.act:
+        case Act.DRY_THREADS:
+            return "Dry the threads", (
+                "The torque is specified for dry threads, and oil would make it overload the "
+                "studs. Pinch the panel's lever, and slide it to DRY."
+            )
         case Act.START_NUT:
             return "Start a nut by hand", (
                 f"Pinch a nut from the tray, push it onto the lit stud, and twist it {way}. "
@@ -89,9 +114,10 @@ def _words(step: Step, plan: Plan) -> tuple[str, str]:
         case Act.RAISE_SETTING | Act.LOWER_SETTING:
             away, up = step.aim is Aim.PUT_AWAY, step.act is Act.RAISE_SETTING
             torque = plan.config.wrench.minimum_torque if away else plan.setting(step.stage)
+            twist = "clockwise" if up else "counter-clockwise"
             return f"{'Wind down to' if away else 'Set'} {plan.show(torque)}", (
-                f"Hold the head with your free hand. Twist the handle {'counter-' * (not up)}"
-                "clockwise, and read the scale. Regrip the handle to twist further."
+                f"Hold the head with your free hand. Twist the handle {twist}, and read the "
+                "scale. Regrip the handle to twist further."
             )
         case Act.LET_GO_OF_HEAD:
             return "That is the setting", "Let go of the head."

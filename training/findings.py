@@ -7,6 +7,8 @@ from ..models.compat import StrEnum
 
 
 class Kind(StrEnum):
+    """The kinds of finding. The scripted operator can make each of them."""
+
     WRONG_SETTING = "wrong_setting"
     WRONG_SOCKET = "wrong_socket"
     WRONG_ORDER = "wrong_order"
@@ -18,6 +20,22 @@ class Kind(StrEnum):
     LOOSENED_WITH_WRENCH = "loosened_with_wrench"
     STUD_DAMAGED = "stud_damaged"
     NOT_WOUND_DOWN = "not_wound_down"
+    OILED = "oiled"
+    DROPPED = "dropped"
+    REPEATED_CLICKS = "repeated_clicks"
+
+    @property
+    def heading(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def advice(self) -> str:
+        return _WORDS[self][1]
+
+    @property
+    def fails(self) -> bool:
+        """False for advice, which doesn't count against a pass."""
+        return self not in (Kind.DROPPED, Kind.REPEATED_CLICKS)
 
 
 _WORDS = {
@@ -68,29 +86,50 @@ _WORDS = {
         "Not wound down",
         "Wind the wrench to its lowest setting before you put it away, to rest its spring.",
     ),
+    Kind.OILED: (
+        "Oiled threads",
+        "Keep the threads dry: the torque is specified for dry ones. Dry them, take the nut right "
+        "off its seat, and tighten it again.",
+    ),
+    Kind.DROPPED: (
+        "Dropped the wrench",
+        "Lay it on the bench before you let go. A fall can shift its calibration, so have a "
+        "dropped wrench checked.",
+    ),
+    Kind.REPEATED_CLICKS: (
+        "Clicked again and again",
+        "One click is enough. Another proves nothing, and can nudge the nut tighter.",
+    ),
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`what` says what happened. `lug` is None for a finding on the wrench itself."""
+    """`what` says what happened, and `cost` what came of it in torque and clamp force.
+
+    `lug` is None for a finding on the wrench itself. `remedy` replaces the kind's usual advice.
+    """
 
     kind: Kind
     lug: str | None
     time_s: float
     what: str
+    cost: str = ""
+    remedy: str = ""
 
     @property
     def title(self) -> str:
-        return _WORDS[self.kind][0]
+        return self.kind.heading
 
     @property
     def instead(self) -> str:
-        return _WORDS[self.kind][1]
+        return self.remedy or self.kind.advice
 
 
 @dataclass(frozen=True, slots=True)
 class LugResult:
+    """How one nut was left."""
+
     torque_nm: float
     preload_kn: float
     checked: bool
@@ -98,9 +137,10 @@ class LugResult:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """One attempt. `findings` stand; `mended` were put right, and don't count against a pass.
+    """One attempt. `findings` stand. `mended` were put right, and neither they nor `advice` fail.
 
     `order` has the lugs of each stage as they were taken. `working_s` leaves out `untracked_s`.
+    One that is `cut_short` is of a recording whose end is missing.
     """
 
     findings: tuple[Finding, ...]
@@ -109,12 +149,21 @@ class Assessment:
     lugs: Mapping[str, LugResult]
     working_s: float
     untracked_s: float
+    advice: tuple[Finding, ...] = ()
+    cut_short: bool = False
 
     @property
     def passed(self) -> bool:
-        return not self.findings
+        return not (self.findings or self.cut_short)
 
 
 def nut_name(lug: str) -> str:
-    """`lug3` is nut 3, counting clockwise from the top."""
-    return f"nut {lug.removeprefix('lug')}"
+    """`lug3` is nut 3, counting clockwise from the top. Any other place goes by its own name."""
+    number = lug.removeprefix("lug")
+    return f"nut {number}" if number.isdigit() else lug.replace("_", " ")
+
+
+def finding_on(lug: str, kind: Kind, time_s: float, what: str, remedy: str = "") -> Finding:
+    """`what` calls the nut `{nut}`."""
+    words = what.replace("{nut}", nut_name(lug))
+    return Finding(kind, lug, time_s, words[0].upper() + words[1:], remedy=remedy)

@@ -8,6 +8,8 @@ _Key = tuple[Kind, str | None]
 
 
 class Ledger:
+    """Mistakes that stand, those that were put right, and those that have just begun."""
+
     def __init__(self) -> None:
         self._standing: dict[_Key, Finding] = {}
         self._mended: dict[_Key, Finding] = {}

@@ -1,5 +1,7 @@
 """A job, worked out for one wheel and one wrench."""
 
+import math
+
 from ..models.config import Config
 from ..models.errors import InputError
 from ..models.fasteners.joint import Joint
@@ -7,6 +9,8 @@ from ..models.geometry.pose import clamp
 from ..models.parts import bench_parts, same_size
 from ..models.reading import torque_text
 from .job import Job, setting_tolerance
+
+LEAST_CLAMPING_SHARE = 0.5  # of the clamp force that a free-running nut would give
 
 
 class Plan:
@@ -27,15 +31,20 @@ class Plan:
         self.wind_down = job.wind_down and self.clicks
         self.direction = config.fastener.tightening_direction
         self.parts = bench_parts(config.bench, config.wrench.drive, config.fastener.across_flats)
-        self._yield_torque = Joint(config.fastener, config.wheel).yield_torque
+        self.joint = Joint(config.fastener, config.wheel)
 
     @property
     def problem(self) -> str | None:
         """Why nobody could pass with these studs or this wrench, if that is so."""
-        if self.critical and self.target >= self._yield_torque:
+        if self.critical and self.target >= self.joint.yield_torque:
             return (
                 f"This wheel takes {self.show(self.target)}, but its studs yield at "
-                f"{self.show(self._yield_torque)}."
+                f"{self.show(self.joint.yield_torque)}."
+            )
+        if self.critical and not self.seats(self.target, self.clamp_kn(self.target)):
+            return (
+                f"This wheel takes {self.show(self.target)}, but its lock nuts take "
+                f"{self.show(self.joint.prevailing_torque)} before they clamp anything."
             )
         if not (self.clicks and self.critical) or self.low <= self.setting(-1) <= self.high:
             return None
@@ -44,6 +53,20 @@ class Plan:
             f"This wheel takes {self.show(self.target)}, but the wrench goes only from "
             f"{self.show(wrench.minimum_torque)} to {self.show(wrench.maximum_torque)}."
         )
+
+    def allows(self, torque: float) -> bool:
+        """Whether a nut may be left at this torque."""
+        return not self.critical or self.low <= torque <= self.high
+
+    def clamp_kn(self, torque: float) -> float:
+        """The clamp force that this torque should give, on threads as they were specified."""
+        return self.joint.preload_for(torque) / 1000
+
+    def seats(self, torque: float, clamp_kn: float) -> bool:
+        """Whether enough of this torque goes into clamping. A specified clamp force is enough."""
+        least = LEAST_CLAMPING_SHARE * torque / self.joint.tightening_arm
+        specified = self.config.wheel.target_preload
+        return 1000 * clamp_kn >= min(least, LEAST_CLAMPING_SHARE * (specified or math.inf))
 
     def setting(self, stage: int) -> float:
         wrench = self.config.wrench

@@ -1,58 +1,58 @@
 """Measurements of one stay of the socket on a nut."""
 
-from typing import NamedTuple
-
 from ..models.events import LugEngaged
 from ..models.state import TorqueSample
+from .tracked_time import RECOVERY, TrackedTime
 
-SHORTEST_LAST_FIFTH = 0.5  # s from 80 % of the setting to the click, by ISO 6789
-# A controller has no resistance to slow a hand, so a calm pull on a stiff joint, or on a nut that
-# is already tight, beats that time too. It is a jerk only if the nut was also spinning.
-FASTEST_NUT = 60.0  # °/s
 LEAST_TURN = 1.0  # °, below which a nut hasn't really moved
 
 
-class LastFifth(NamedTuple):
-    seconds: float
-    degrees: float
-
-    @property
-    def jerked(self) -> bool:
-        spun = self.degrees > max(FASTEST_NUT * self.seconds, LEAST_TURN)
-        return spun and self.seconds < SHORTEST_LAST_FIFTH
-
-
 class Pull:
-    """`past_click` and `undone` are in degrees, and leave out frames that aren't trusted."""
+    """Angles are in degrees, and leave out what happened while tracking was lost.
 
-    def __init__(self, engaged: LugEngaged, sample: TorqueSample, tightening: bool) -> None:
+    `past_click` and `undone` also leave out the time to recover from that, once in a pull.
+    `last_fifth_s` and `last_fifth_deg` run from four fifths of the setting to the click.
+    `done` is set once the pull has done what it was for.
+    """
+
+    def __init__(
+        self, engaged: LugEngaged, sample: TorqueSample, tightening: bool, stall_s: float
+    ) -> None:
         self.lug, self.setting, self.tightening = engaged.lug, engaged.setting_nm, tightening
         self.start_torque = self.peak_torque = engaged.torque_nm
-        self.clicked = False
-        self.past_click = self.undone = 0.0
-        self._start = self._farthest = self._nearest = sample.angle_deg
-        self._below: TorqueSample | None = None  # the latest frame under four fifths
+        self.clicked = self.done = False
+        self.past_click = self.undone = self.last_fifth_s = self.last_fifth_deg = 0.0
+        self._start = self._farthest = self._nearest = self._angle = sample.angle_deg
+        self._stall_s, self._recovery_left = stall_s, RECOVERY
 
     @property
     def turned(self) -> bool:
         return max(self._farthest - self._start, self._start - self._nearest) > LEAST_TURN
 
-    def follow(self, sample: TorqueSample, trusted: bool) -> None:
+    def follow(self, sample: TorqueSample, time: TrackedTime) -> None:
         angle, self.peak_torque = sample.angle_deg, max(self.peak_torque, sample.torque_nm)
-        if trusted:
-            self.past_click += max(angle - self._farthest, 0.0) * self.clicked
-            self.undone += max(self._nearest - angle, 0.0)
+        onward, back = max(angle - self._farthest, 0.0), max(self._nearest - angle, 0.0)
+        blamable = (onward if self.clicked else 0.0) + back
+        if time.tracked and (time.trusted or self._recovery_left <= 0.0):
+            self.past_click += onward if self.clicked else 0.0
+            self.undone += back
+        elif time.tracked and blamable:
+            self._recovery_left -= time.frame_s
         self._farthest, self._nearest = max(self._farthest, angle), min(self._nearest, angle)
-        if not trusted:
-            self._below = None
-        elif sample.simulated_torque_nm < 0.8 * self.setting:
-            self._below = sample
+        if not self.clicked:
+            self._time_last_fifth(sample, time)
+            if sample.simulated_torque_nm < 0.8 * self.setting:
+                self.last_fifth_s = self.last_fifth_deg = 0.0
 
-    def click(self, sample: TorqueSample, trusted: bool) -> LastFifth | None:
-        """Call before `follow`, in the click's frame. None if tracking hid the last fifth."""
-        self.clicked, self._farthest = True, max(self._farthest, sample.angle_deg)
-        if self._below is None or not trusted:
-            return None
-        return LastFifth(
-            sample.time_s - self._below.time_s, sample.angle_deg - self._below.angle_deg
-        )
+    def click(self, sample: TorqueSample, time: TrackedTime) -> None:
+        """Call before `follow`, in the click's frame."""
+        self._time_last_fifth(sample, time)
+        self.clicked = self.done = True
+        self._farthest = max(self._farthest, sample.angle_deg)
+
+    def _time_last_fifth(self, sample: TorqueSample, time: TrackedTime) -> None:
+        """A hand that is lost or stalled turns no nut, so its time can't slow a pull."""
+        if time.tracked and time.frame_s <= self._stall_s:
+            self.last_fifth_s += time.frame_s
+            self.last_fifth_deg += sample.angle_deg - self._angle
+        self._angle = sample.angle_deg

@@ -1,40 +1,35 @@
 """The four modes. They only listen, so the wrench behaves the same in all of them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..models.compat import StrEnum
 from ..models.config import Config
 from ..models.cues import Board, Cues, Tone
-from ..models.events import Event, LugEngaged, ToggleFlipped, WheelReset
+from ..models.events import Event, LugEngaged, OilChanged, ToggleFlipped, WheelReset
 from ..models.state import LugState, TorqueSample
 from ..models.steps import Act, Step
 from . import boards
 from .assessor import Assessor
+from .attempt import Attempt, Ending, Mode
+from .evidence import Evidence
 from .findings import Assessment, Finding, Kind
 from .job import Job
 from .plan import Plan
 from .steps import next_step
-from .tool import Tool
+from .wrench_status import WrenchStatus
 
-REST_TIME = 5.0  # s that the wrench lies untouched to end an assessment; a drop takes less
+REST_TIME = 5.0  # s that the wrench lies untouched to end a complete job; a drop takes less
+CONFIRM_TIME = 10.0  # s within which DONE is flipped again; one flip may be a stray gaze
 MISTAKE_TIME = 8.0  # s that guided mode leaves a mistake on the board, once off the nut
-
-
-class Mode(StrEnum):
-    """In the order that the panel's toggle steps through them."""
-
-    FREE = "free"
-    INSTRUCTION = "instruction"
-    GUIDED = "guided"
-    ASSESSMENT = "assessment"
 
 
 class Trainer:
     """Follows a run from its start, when the lugs were as `lugs` says. Call `update` each frame.
 
-    The job is judged in every mode, so the mode can change at any time. A reset of the wheel
-    begins a new attempt. `ended` is set from an assessment's verdict until then.
+    The job is judged in every mode. A run that begins in assessment is `locked` in it; in any
+    other the mode can change. A reset of the wheel begins a new attempt. `ended` is set from an
+    assessment's verdict until then.
     """
 
     def __init__(
@@ -43,24 +38,33 @@ class Trainer:
         lugs: Mapping[str, LugState],
         job: Job | None = None,
         mode: Mode | str = Mode.FREE,
+        learner: str = "",
     ) -> None:
-        self.mode = Mode(mode)
+        self.mode, self.learner = Mode(mode), learner
+        self.locked = self.mode is Mode.ASSESSMENT
         self.plan = Plan(job or Job(), config)
-        self._start, self._tool = dict(lugs), Tool(config.wrench)
+        self._start, self._wrench, self._oil = dict(lugs), WrenchStatus(config.wrench), 0.0
+        self._earlier: list[Attempt] = []
+        self._frames = 0
         self._begin()
 
     def _begin(self) -> None:
-        self._assessor = Assessor(self.plan, self._start)
-        self._verdict: Assessment | None = None
+        self._evidence = Evidence(self.plan, self._start, self._wrench, self._oil)
+        self._assessor = Assessor(self._evidence)
+        self._verdict: Attempt | None = None
         self._mistake: Finding | None = None
+        self._modes: list[Mode] = []
+        self._first_frame = self._frames
+        self._began_s: float | None = None
         self._mistake_until = self._resting_since = 0.0
-        self.step = next_step(self._assessor, self._tool)
+        self._confirming_until: float | None = None
+        self.step = next_step(self._evidence)
         self._cues = self._make_cues()
 
     @property
     def assessment(self) -> Assessment:
         """Of this attempt: its verdict, or else what that would be if the learner stopped now."""
-        return self._verdict or self._assessor.assessment(self._tool.setting)
+        return self._verdict.assessment if self._verdict else self._assessor.assessment()
 
     @property
     def worked(self) -> bool:
@@ -71,70 +75,134 @@ class Trainer:
     def ended(self) -> bool:
         return self._verdict is not None
 
+    def attempts(self, *, cut_short: bool = False) -> list[Attempt]:
+        """Each in which a nut was pulled on or a mistake was made, or else just the one in hand.
+
+        `cut_short` says that the run went on beyond the last frame that was given.
+        """
+        last = self._verdict or self._attempt(Ending.CUT_SHORT if cut_short else Ending.RUN_ENDED)
+        return [*self._earlier, last] if self._counts() or not self._earlier else self._earlier[:]
+
     def update(self, events: Sequence[Event], sample: TorqueSample) -> Cues:
-        fresh = self._follow_bench(events)
+        fresh, said_done = self._follow_bench(events, sample)
+        self._frames += 1
         if self._verdict:
             self._cues = self._make_cues() if events else self._cues
             return self._cues
-        news = self._assessor.update(fresh, sample)
-        now, before = self._assessor.clock.tracked_s, self.step
+        if self._began_s is None:
+            self._began_s = sample.time_s
+        if sample.lug and self.mode not in self._modes:
+            self._modes.append(self.mode)
+        before = self.step, self._mistake, self._confirming_until
+        news, now = self._assessor.update(fresh, sample), self._evidence.time.tracked_s
         if events or sample.lug:
-            self.step = next_step(self._assessor, self._tool)
-        if events or sample.lug or self._tool.held:
+            self.step = next_step(self._evidence)
+        if events or sample.lug or self._wrench.held:
             self._resting_since = now
-        shown = self._mistake
         if self.mode is Mode.GUIDED:
             self._pick_mistake(events, news, now)
-        if self.mode is Mode.ASSESSMENT and self.worked and now - self._resting_since >= REST_TIME:
-            self._verdict = self.assessment
-        if events or news or self._verdict or self._mistake is not shown or self.step != before:
+        if self.mode is Mode.ASSESSMENT and self.worked:
+            self._end_if_finished(said_done, now)
+        changed = before != (self.step, self._mistake, self._confirming_until)
+        if events or news or changed or self._verdict:
             self._cues = self._make_cues()
-            if signal := self._signal(before, news):
+            if signal := self._signal(before[0], news):
                 return replace(self._cues, signal=signal)
         return self._cues
 
-    def _follow_bench(self, events: Sequence[Event]) -> Sequence[Event]:
-        """Returns the events that belong to the attempt now in hand."""
-        fresh = events
+    def _attempt(self, ending: Ending) -> Attempt:
+        assessment = self._assessor.assessment(cut_short=ending is Ending.CUT_SHORT)
+        frames, modes = range(self._first_frame, self._frames), tuple(self._modes)
+        return Attempt(assessment, ending, frames, self._began_s or 0.0, modes, self.worked)
+
+    def _counts(self) -> bool:
+        """Whether there is anything to put on the record."""
+        return self.worked or any(found.kind.fails for found in self._evidence.ledger.standing)
+
+    @property
+    def _toggle_is_done(self) -> bool:
+        """In a run that isn't locked, MODE is given back with the verdict."""
+        under_way = self.mode is Mode.ASSESSMENT and self.mode in self._modes and self.worked
+        return self.locked or (under_way and not self._verdict)
+
+    def _follow_bench(
+        self, events: Sequence[Event], sample: TorqueSample
+    ) -> tuple[Sequence[Event], bool]:
+        """Returns the events that belong to the attempt now in hand, and whether DONE is one."""
+        fresh, said_done = events, False
         for index, event in enumerate(events):
-            self._tool.hear(event)
-            if isinstance(event, WheelReset):
+            self._wrench.hear(event)
+            if isinstance(event, OilChanged):
+                self._oil = event.oil
+            elif isinstance(event, WheelReset):
+                if self._counts():
+                    self._earlier.append(self._verdict or self._attempt(Ending.RESET))
+                self._wrench.setting = sample.setting_nm
                 self._begin()
+                self._first_frame += 1  # this frame's sample may be of the old wheel
                 fresh = events[index + 1 :]
             elif isinstance(event, ToggleFlipped) and event.toggle == "mode":
-                modes = list(Mode)
-                self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
-                self._mistake = None
-        return fresh
+                said_done = self._toggle_is_done
+                if not said_done:
+                    modes = list(Mode)
+                    self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
+                    self._mistake = None
+        return fresh, said_done
+
+    def _end_if_finished(self, said_done: bool, now: float) -> None:
+        if said_done and self._confirming_until is not None:
+            self._verdict = self._attempt(Ending.DONE)
+        elif said_done:
+            self._confirming_until = now + CONFIRM_TIME
+        elif now - self._resting_since >= REST_TIME and self._job_is_complete():
+            self._verdict = self._attempt(Ending.PUT_DOWN)
+        elif now > (self._confirming_until or math.inf):
+            self._confirming_until = None
+
+    def _job_is_complete(self) -> bool:
+        """Whether every part of it has been done, well or badly."""
+        plan, progress = self.plan, self._evidence.progress
+        if plan.wind_down and not plan.wound_down(self._wrench.setting):
+            return False
+        return all(
+            progress.tight(nut) and (nut.checked or not plan.job.check) for nut in progress.whole
+        )
 
     def _pick_mistake(self, events: Sequence[Event], news: Sequence[Finding], now: float) -> None:
-        """The latest goes on the board; but a nut that is too tight says less than the cause."""
-        if self._tool.lug:
+        """The latest goes on the board; but advice, or a too tight nut, covers no mistake."""
+        if self._wrench.lug:
             self._mistake_until = now + MISTAKE_TIME
         if now > self._mistake_until or any(isinstance(event, LugEngaged) for event in events):
             self._mistake = None
         for found in news:
-            if not (found.kind is Kind.OVER_TORQUE and self._mistake):
+            says_less = found.kind is Kind.OVER_TORQUE or not found.kind.fails
+            if not (says_less and self._mistake and self._mistake.kind.fails):
                 self._mistake, self._mistake_until = found, now + MISTAKE_TIME
 
     def _make_cues(self) -> Cues:
         mode, plan, step = self.mode, self.plan, self.step
         if mode is Mode.FREE:
             return Cues(step=step)
+        cues = Cues(mode, toggle_says_done=self._toggle_is_done)
         if self._verdict or (mode is not Mode.ASSESSMENT and step.act is Act.DONE):
             assessment = self.assessment
-            faulty = dict.fromkeys(found.lug for found in assessment.findings if found.lug)
-            return Cues(mode, boards.verdict_board(assessment), tuple(faulty))
-        if mode is Mode.ASSESSMENT:  # a plain ratchet has nothing but the dial to go by
-            covered = plan.clicks or not plan.critical
-            return Cues(mode, boards.briefing(plan, REST_TIME), dial_covered=covered)
-        return Cues(mode, self._board(step), boards.guides(step))
+            faulty = tuple(dict.fromkeys(found.lug for found in assessment.findings if found.lug))
+            return replace(
+                cues, board=boards.verdict_board(assessment, self.learner), guides=faulty
+            )
+        if mode is not Mode.ASSESSMENT:
+            return replace(cues, board=self._board(step), guides=boards.guides(step))
+        board = boards.briefing(plan, self.learner, REST_TIME)
+        if self._confirming_until is not None:
+            board = boards.confirming_board()
+        covered = plan.clicks or not plan.critical  # a plain ratchet has only the dial to go by
+        return replace(cues, board=board, dial_covered=covered, plain_scale=True)
 
     def _board(self, step: Step) -> Board:
         if mistake := self._mistake:
-            latest = self._assessor.ledger.get(mistake.kind, mistake.lug)
+            latest = self._evidence.ledger.get(mistake.kind, mistake.lug)
             return boards.mistake_board(latest or mistake, step, self.plan)
-        return boards.step_board(step, self.plan, self._assessor.progress)
+        return boards.step_board(step, self.plan, self._evidence.progress)
 
     def _signal(self, before: Step, news: Sequence[Finding]) -> Tone | None:
         """Praise waits until the socket is off the nut, so that it never covers the click."""
@@ -147,8 +215,9 @@ class Trainer:
             return self._cues.board.tone
         if self.mode is Mode.INSTRUCTION:
             return None
-        unheard = any(found.kind is not Kind.WRONG_SOCKET for found in news)  # that has its sound
+        # A wrong socket has a sound of its own, and advice has none.
+        unheard = any(found.kind.fails and found.kind is not Kind.WRONG_SOCKET for found in news)
         if unheard or (act is Act.BACK_OUT and before.act is not Act.BACK_OUT):
             return Tone.MISTAKE
-        left_well = before.act is Act.LEAVE and not self._tool.lug and not self._mistake
+        left_well = before.act is Act.LEAVE and not self._wrench.lug and not self._mistake
         return Tone.GOOD if left_well else None

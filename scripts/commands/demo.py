@@ -15,12 +15,13 @@ from ..options import (
     configured,
     one_file,
 )
-from ..teaching.options import JobFile, Mistake, chosen
+from ..teaching.options import JobFile, Learner, Mistake, chosen
 
 
 def demo(
     mistake: Mistake = None,
     job_file: JobFile = None,
+    learner_name: Learner = None,
     habits: Annotated[
         int | None,
         typer.Option(min=0, metavar="N", help="Handle the tools with the Nth set of habits."),
@@ -40,13 +41,15 @@ def demo(
 ) -> None:
     """Have the scripted operator do the whole job. Needs no display."""
     from ...training import Kind, load_job
+    from ...training.learner import read_learner
     from ..demo import run_demo
     from ..output import finish
 
     kind = None if mistake is None else chosen("--mistake", mistake, Kind)
     config = configured(config_files, settings)
     job = load_job(job_file, config)
-    log = noise_from and one_file(noise_from)
-    finish(
-        *run_demo(config, out, seed, job=job, mistake=kind, habits=habits, noise_from=log), as_json
+    log, learner = noise_from and one_file(noise_from), read_learner(learner_name)
+    result, text = run_demo(
+        config, out, seed, job=job, mistake=kind, learner=learner, habits=habits, noise_from=log
     )
+    finish(result, text, as_json)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Seed, Settings, configured
-from ..teaching.options import JobFile, ModeName, chosen
+from ..teaching.options import JobFile, Learner, ModeName, chosen
 
 if TYPE_CHECKING:
     from ...models import Config
@@ -29,6 +29,7 @@ def run(
     watch: Watch = False,
     mode_name: ModeName = "free",
     job_file: JobFile = None,
+    learner_name: Learner = None,
     seconds: Seconds = None,
     config_files: ConfigFiles = None,
     settings: Settings = None,
@@ -39,21 +40,25 @@ def run(
     """Run the sandbox: in the headset, or else in a window, or else as `demo`."""
     from ...models import InputError, MachineError
     from ...training import Mode, load_job
+    from ...training.learner import read_learner
     from ...xr.desktop import NeedsTheSandbox
     from ..live import live
     from ..output import finish, say
     from ..session import Session
     from ..teaching.lesson import Lesson, about_training
-    from ..teaching.verdict import verdict_json, verdict_text
+    from ..teaching.verdict import attempts_json, verdict_json, verdict_text
 
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds {seconds:g}: give a time above zero, like --seconds 60")
     config = configured(config_files, settings)
     mode, job = chosen("--mode", mode_name, Mode), load_job(job_file, config)
+    learner = read_learner(learner_name)
     openers = _openers(xr, desktop, watch, job, seed)
     backend = _first_that_opens(openers, config, insist=xr or desktop or watch)
     if backend is None:
         say("Running `demo` instead: a scripted operator does the job, with no picture.")
+        if mode is Mode.ASSESSMENT or learner:
+            say("Nobody is assessed, and no name is stored.")
         from ..demo import run_demo
 
         result, text = run_demo(config, out, seed, seconds, job=job)
@@ -63,12 +68,14 @@ def run(
     # Everything is saved and printed before the back end closes, where a runtime can hang.
     with closing(backend):
         lost = None
-        about = {"source": backend.runtime} | about_training(job, mode)
+        about = {"source": backend.runtime} | about_training(job, mode, learner)
+        if watch:
+            about["hands"] = "operator"
         with Session(config, out, name="run", about=about) as session:
             if isinstance(backend, NeedsTheSandbox):
                 backend.look_at(session.box)
             try:
-                with closing(Lesson(session.box, job, mode)) as lesson:
+                with closing(Lesson(session.box, job, mode, learner)) as lesson:
                     live(backend, session, config, lesson.cues, seconds)
             except MachineError as error:
                 lost = error
@@ -79,8 +86,9 @@ def run(
             result["comfort"] = backend.comfort.report()
             text += f"\n{backend.comfort.summary()}"
         if verdict := lesson.verdict:
-            result["assessment"] = verdict_json(verdict)
-            text += f"\n{verdict_text(verdict)}"
+            attempts = lesson.trainer.attempts()
+            result["assessment"] = verdict_json(verdict) | {"attempts": attempts_json(attempts)}
+            text += f"\n{verdict_text(verdict, attempts)}"
         finish(result, text, as_json)
     if verdict and not verdict.passed:
         raise typer.Exit(1)

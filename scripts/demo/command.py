@@ -25,6 +25,7 @@ def run_demo(
     *,
     job: Job | None = None,
     mistake: Kind | None = None,
+    learner: str = "",
     habits: int | None = None,
     noise_from: Path | None = None,
 ) -> tuple[dict[str, object], str]:
@@ -38,7 +39,7 @@ def run_demo(
     if plan.problem:
         warnings.warn(plan.problem, stacklevel=1)
     borrowed = longest_still_spell(noise_from) if noise_from else None
-    about = {"source": "operator", "seed": seed} | about_training(job, Mode.FREE)
+    about = {"source": "operator", "seed": seed} | about_training(job, Mode.FREE, learner)
     if habits is not None:
         about["habits"] = habits
     if noise_from:

@@ -9,7 +9,7 @@ from ...models.errors import InputError
 from ...models.parts import same_size
 from ...sim.operator import Frames, Operator, OperatorStuckError
 from ...sim.operator.fitter import Fitter
-from ...training.assessor import FORCING
+from ...training.checks.handling import FORCING
 from ...training.findings import Kind
 from ...training.order import best_next
 from ...training.plan import Plan

@@ -1,1 +1,1 @@
-"""Assessing a recording, and writing the page that is handed to the learner."""
+"""Assessing recordings: a page for each learner, and one for their class."""

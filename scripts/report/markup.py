@@ -1,10 +1,15 @@
 """HTML built as a tree, so that every name and title is escaped, whoever wrote it."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from ...models.text import visible
 
 Child = Element | str | None
+
+STYLE = Path(__file__).with_name("page.css")
+NOTHING_FETCHED = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 def tag(name: str, /, *children: Child, **attributes: object) -> Element:
@@ -19,6 +24,24 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
         elif child:
             element.text = (element.text or "") + child
     return element
+
+
+def table(columns: Iterable[str], rows: Iterable[Element], **attributes: object) -> Element:
+    head = tag("thead", tag("tr", *(tag("th", column, scope="col") for column in columns)))
+    return tag("table", head, tag("tbody", *rows), **attributes)
+
+
+def whole_page(title: str, *sections: Child) -> bytes:
+    """One file, with no script, and nothing to fetch."""
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=NOTHING_FETCHED),
+        tag("title", title),
+        tag("style", STYLE.read_text(encoding="utf-8")),
+    )
+    return document(tag("html", head, tag("body", *sections), lang="en"))
 
 
 def document(root: Element) -> bytes:

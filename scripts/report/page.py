@@ -1,72 +1,80 @@
-"""The page: one file, with no script, and nothing to fetch."""
+"""The page on one run, for its learner."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ...training import Finding
 from ...training.findings import nut_name
 from ..plot.history import LugHistory, follow_lugs
 from ..plot.recorded import VISIBLE_OVER_ROTATION_DEG
+from ..teaching.verdict import ENDINGS, outcome
 from .curves import draw_curves
-from .markup import document, tag
-from .notes import clock, counted, notes, task
+from .markup import table, tag, whole_page
+from .notes import cautions, clock, counted, date, notes, task
 from .review import Review
 from .wheel import shown_round, wheel_diagram
 
-STYLE = Path(__file__).with_name("page.css")
-NOTHING_FETCHED = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-
 
 def report_page(review: Review) -> bytes:
-    attempt, title = review.assessed, review.plan.job.title
+    attempt, assessment = review.assessed, review.assessed.assessment
     frames = islice(review.recording, attempt.frames.start, attempt.frames.stop)
     histories = follow_lugs(review.recording, frames)
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=NOTHING_FETCHED),
-        tag("title", f"{title}: {review.recording.path.name}"),
-        tag("style", STYLE.read_text(encoding="utf-8")),
-    )
     said = [tag("li", note) for note in notes(review)]
-    body = tag(
-        "body",
+    return whole_page(
+        f"{review.plan.job.title}: {review.learner or review.recording.path.name}",
         _heading(review),
-        _findings("What to work on", attempt.assessment.findings, attempt.began_s, "bad"),
-        _findings("Put right along the way", attempt.assessment.mended, attempt.began_s, "mended"),
+        _findings("What to work on", assessment.findings, attempt.began_s, "bad"),
+        _findings("Put right along the way", assessment.mended, attempt.began_s, "mended"),
+        _findings("Advice", assessment.advice, attempt.began_s, "mended"),
+        _attempts(review) if len(review.attempts) > 1 else None,
         _wheel(review),
         _curves(review, histories) if histories else None,
         tag("footer", tag("ul", *said)) if said else None,
     )
-    return document(tag("html", head, body, lang="en"))
 
 
 def _heading(review: Review) -> Element:
     attempt, recording = review.assessed, review.recording
     assessment = attempt.assessment
-    count = counted(len(assessment.findings), "finding")
     facts = {
         "Job": task(review.plan),
+        "Learner": review.learner,
         "Mode": ", then ".join(attempt.modes) or "no nut was touched",
         "Time": f"{clock(assessment.working_s)} (min:s)",
-        "Date": str(recording.started).replace("T", " ").replace("+00:00", " UTC"),
+        "Date": date(recording.started),
         "Recording": recording.path.name,
     }
+    sign, style, summary = "✗", "bad", counted(len(assessment.findings), "finding")
+    if assessment.cut_short:
+        summary = "No pass can be given."
+    elif assessment.passed:
+        sign, style, summary = "✓", "good", "The wheel is properly fitted."
+    entries = (
+        tag("div", tag("dt", name), tag("dd", tag("bdi", fact)))
+        for name, fact in facts.items()
+        if fact
+    )
+    verdict = tag("strong", f"{sign} {outcome(assessment)}")
     return tag(
         "header",
         tag("p", "Torque wrench training", class_="kicker"),
-        tag("h1", review.plan.job.title),
-        tag(
-            "p",
-            tag("strong", "✓ Passed" if assessment.passed else "✗ Not passed"),
-            "The wheel is properly fitted." if assessment.passed else count,
-            class_="verdict good" if assessment.passed else "verdict bad",
-        ),
-        tag("dl", *(tag("div", tag("dt", name), tag("dd", fact)) for name, fact in facts.items())),
+        tag("h1", tag("bdi", review.plan.job.title)),
+        tag("p", verdict, summary, class_=f"verdict {style}"),
+        *(tag("p", caution, class_="caution") for caution in cautions(review)),
+        tag("dl", *entries),
     )
+
+
+def _attempts(review: Review) -> Element:
+    rows = []
+    for number, attempt in enumerate(review.attempts, 1):
+        assessment = attempt.assessment
+        titles = ", ".join(dict.fromkeys(found.title for found in assessment.findings))
+        cells = (outcome(assessment), titles or "–", ENDINGS[attempt.ending])
+        rows.append(tag("tr", tag("th", str(number), scope="row"), *(tag("td", c) for c in cells)))
+    columns = ("Attempt", "Verdict", "Findings", "Ended when")
+    return tag("section", tag("h2", "Every attempt"), table(columns, rows, class_="words"))
 
 
 def _findings(
@@ -77,10 +85,17 @@ def _findings(
     for kind in dict.fromkeys(found.kind for found in findings):
         alike = [found for found in findings if found.kind is kind]
         lines = [
-            tag("li", found.what, " ", tag("span", f"at {clock(found.time_s - began_s)}"))
+            tag(
+                "li",
+                found.what,
+                " ",
+                tag("span", f"at {clock(found.time_s - began_s)}"),
+                tag("p", found.cost, class_="cost") if found.cost else None,
+            )
             for found in alike
         ]
-        advice = tag("p", tag("strong", "Next time: "), alike[0].instead)
+        remedies = " ".join(dict.fromkeys(found.instead for found in alike))
+        advice = tag("p", tag("strong", "Next time: "), remedies)
         cards.append(tag("article", tag("h3", alike[0].title), tag("ul", *lines), advice))
     return tag("section", tag("h2", title), *cards, class_=f"findings {style}") if cards else None
 
@@ -101,17 +116,16 @@ def _wheel(review: Review) -> Element:
             "yes" if result.checked else "no" if plan.job.check else "–",
         ]
         faulty = any(found.lug == lug for found in assessment.findings)
-        name = tag("th", f"{nut_name(lug).capitalize()}{' ✗' * faulty}", scope="row")
-        rows.append(tag("tr", name, *(tag("td", cell) for cell in cells), class_="bad" * faulty))
-    which = f" in round {stage + 1}" * (len(plan.stages) > 1)
+        sign, style = (" ✗", "bad") if faulty else ("", "")
+        name = tag("th", nut_name(lug).capitalize() + sign, scope="row")
+        rows.append(tag("tr", name, *(tag("td", cell) for cell in cells), class_=style))
+    which = f" in round {stage + 1}" if len(plan.stages) > 1 else ""
     caption = f"Seen from the front. The number on each nut is its turn{which}."
-    table = tag(
-        "table",
-        tag("thead", tag("tr", *(tag("th", column) for column in columns))),
-        tag("tbody", *rows),
-    )
     figure = tag("figure", wheel_diagram(assessment, plan), tag("figcaption", caption))
-    return tag("section", tag("h2", "The wheel"), tag("div", figure, table, class_="wheel"))
+    title = "The wheel, at the cut" if assessment.cut_short else "The wheel"
+    return tag(
+        "section", tag("h2", title), tag("div", figure, table(columns, rows), class_="wheel")
+    )
 
 
 def _curves(review: Review, histories: Mapping[str, LugHistory]) -> Element:

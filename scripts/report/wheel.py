@@ -36,7 +36,7 @@ def wheel_diagram(assessment: Assessment, plan: Plan) -> Element:
         turn = str(order.index(lug) + 1) if lug in order else "–"
         reach = rim + 6 + 44 * abs(x) + 20 * abs(y)  # so that the label's box clears the rim
         at = (reach * x, reach * y)
-        name = f"{'✗ ' * (lug in faulty)}{nut_name(lug).capitalize()}"
+        name = ("✗ " if lug in faulty else "") + nut_name(lug).capitalize()
         shapes.append(
             tag(
                 "g",

@@ -10,18 +10,20 @@ from ...models.state import TorqueSample
 from ...sim import Sandbox
 from ...sim.operator.ghost import Ghost
 from ...training import Assessment, Job, Mode, Trainer
+from ...training.attempt import deciding
 
 
-def about_training(job: Job, mode: Mode) -> dict[str, object]:
+def about_training(job: Job, mode: Mode, learner: str = "") -> dict[str, object]:
     """What a recording's header must hold for `report`."""
-    return {"job": job.model_dump(mode="json"), "mode": mode.value}
+    about: dict[str, object] = {"job": job.model_dump(mode="json"), "mode": mode.value}
+    return about | {"learner": learner} if learner else about
 
 
 class Lesson:
     """`cues` is a cue source for the live loop. It only reads the learner's sandbox."""
 
-    def __init__(self, box: Sandbox, job: Job, mode: Mode) -> None:
-        self.trainer = Trainer(box.config, box.state.lugs, job, mode)
+    def __init__(self, box: Sandbox, job: Job, mode: Mode, learner: str = "") -> None:
+        self.trainer = Trainer(box.config, box.state.lugs, job, mode, learner)
         self._ghost = Ghost(box, self.trainer.plan)  # made now, so that the toggle stalls nothing
         if mode is not Mode.FREE and self.trainer.plan.problem:
             warnings.warn(self.trainer.plan.problem, stacklevel=1)
@@ -35,10 +37,13 @@ class Lesson:
 
     @property
     def verdict(self) -> Assessment | None:
-        """Only an assessment has one. If the run ended first, it is of the wheel as it was left."""
-        trainer = self.trainer
-        begun = trainer.mode is Mode.ASSESSMENT and trainer.worked
-        return trainer.assessment if trainer.ended or begun else None
+        """Only an assessment has one, and no reset or change of mode takes it away.
+
+        It is of the last attempt. If that had no verdict, it is of the wheel as it was left.
+        """
+        attempts = self.trainer.attempts()
+        assessed = any(each.worked and Mode.ASSESSMENT in each.modes for each in attempts)
+        return deciding(attempts).assessment if self.trainer.locked or assessed else None
 
     def close(self) -> None:
         self._ghost.close()

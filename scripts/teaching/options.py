@@ -14,14 +14,18 @@ JobFile = Annotated[
 ModeName = Annotated[
     str, typer.Option("--mode", metavar="MODE", help="free, instruction, guided or assessment.")
 ]
+Learner = Annotated[
+    str | None,
+    typer.Option("--learner", metavar="NAME", help="Whose run this is, for the reports."),
+]
 Mistake = Annotated[
     str | None,
     typer.Option(
         "--mistake",
         metavar="KIND",
         help="Make one mistake: wrong_setting, wrong_socket, wrong_order, skipped, under_torque, "
-        "over_torque, pulled_past_click, jerked, loosened_with_wrench, stud_damaged or "
-        "not_wound_down.",
+        "over_torque, pulled_past_click, jerked, loosened_with_wrench, stud_damaged, "
+        "not_wound_down, oiled, dropped or repeated_clicks.",
     ),
 ]
 

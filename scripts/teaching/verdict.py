@@ -1,23 +1,60 @@
 """An assessment, as `run` and `report` print it."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
 
-from ...training import Assessment, Finding
+from ...training import Assessment, Attempt, Finding
+from ...training.attempt import Ending
+
+ENDINGS = {
+    Ending.DONE: "the learner said it was done",
+    Ending.PUT_DOWN: "the wrench was put down",
+    Ending.RESET: "the wheel was reset",
+    Ending.RUN_ENDED: "the run ended",
+    Ending.CUT_SHORT: "the recording was cut short",
+}
+
+
+def outcome(assessment: Assessment) -> str:
+    """The verdict in a word or two, to begin a sentence with."""
+    if assessment.cut_short:
+        return "Cut short"
+    return "Passed" if assessment.passed else "Not passed"
 
 
 def verdict_json(assessment: Assessment) -> dict[str, object]:
-    def entry(found: Finding) -> dict[str, object]:
-        return asdict(found) | {"instead": found.instead}
-
     return {
         "passed": assessment.passed,
-        "findings": [entry(found) for found in assessment.findings],
-        "mended": [entry(found) for found in assessment.mended],
+        "verdict": outcome(assessment).lower(),
+        "cut_short": assessment.cut_short,
+        "findings": list(map(_finding_json, assessment.findings)),
+        "mended": list(map(_finding_json, assessment.mended)),
+        "advice": list(map(_finding_json, assessment.advice)),
     }
 
 
-def verdict_text(assessment: Assessment) -> str:
-    lines = ["Passed" if assessment.passed else "Not passed"]
-    lines += [f"  {found.kind}: {found.what}" for found in assessment.findings]
+def attempts_json(attempts: Sequence[Attempt]) -> list[dict[str, object]]:
+    return [
+        {"attempt": number}
+        | verdict_json(each.assessment)
+        | {"ending": each.ending, "modes": list(each.modes), "working_s": each.assessment.working_s}
+        for number, each in enumerate(attempts, 1)
+    ]
+
+
+def verdict_text(assessment: Assessment, attempts: Sequence[Attempt] = ()) -> str:
+    lines = [outcome(assessment)]
+    lines += [
+        f"  {found.kind}: {found.what} {found.cost}".rstrip() for found in assessment.findings
+    ]
     lines += [f"  {found.kind}, put right: {found.what}" for found in assessment.mended]
+    lines += [f"  {found.kind}, advice: {found.what}" for found in assessment.advice]
+    for number, each in enumerate(attempts if len(attempts) > 1 else (), 1):
+        kinds = ", ".join(dict.fromkeys(found.kind for found in each.assessment.findings))
+        result = outcome(each.assessment).lower() + (f" ({kinds})" if kinds else "")
+        lines.append(f"Attempt {number}: {result}; {ENDINGS[each.ending]}")
     return "\n".join(lines)
+
+
+def _finding_json(found: Finding) -> dict[str, object]:
+    names = ("kind", "lug", "time_s", "what", "cost", "instead")
+    return {name: getattr(found, name) for name in names}

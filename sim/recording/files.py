@@ -144,12 +144,13 @@ class Recorder:
 class Recording:
     """A stored run. Iterating reads its frames from the file, so a long one needs no memory.
 
-    One that was cut off is read up to the cut, with one `CutRecordingWarning`.
+    One that was cut off is read up to the cut, with one `CutRecordingWarning`, and is then
+    marked `cut_short`.
     """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
-        self._warned = False
+        self.cut_short = False
         header = self._read_header()
         try:
             self.started = str(header["started"])
@@ -196,8 +197,8 @@ class Recording:
                 )
             elif line.endswith(b"\n"):
                 return
-        if not self._warned:
-            self._warned = True
+        if not self.cut_short:
+            self.cut_short = True
             message = f"{self.path} is cut off at line {number}; it was read up to the cut"
             warnings.warn(message, CutRecordingWarning, stacklevel=3)
 

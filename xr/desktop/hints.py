@@ -81,6 +81,8 @@ class Hints:
             why = f"The selector is set to {self._purpose(view)}."
         elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
             why = f"The wrench isn't set to {self._show(self._setting(reason))}."
+        elif reason.act is Act.DRY_THREADS:
+            why = "The threads are oiled."
         else:
             why = "This nut isn't the next."
         return Hint(f"{why} {how_to_pull(view)}; {OFF}")
@@ -108,6 +110,11 @@ class Hints:
                 return Hint("Click a loose nut to run it down with the fingers.", guide=thing)
             case Act.START_NUT:
                 return Hint("Click a bare stud to start a nut on it.", guide=thing)
+            case Act.DRY_THREADS:
+                text = (
+                    "On oiled threads, the same torque clamps harder. Click the lever to dry them."
+                )
+                return Hint(text, guide=thing)
             case Act.PICK_UP:
                 return Hint("Click the wrench to pick it up.", guide="wrench")
             case Act.FIT_SOCKET | Act.TAKE_OFF_PART:

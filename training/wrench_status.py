@@ -5,7 +5,9 @@ from ..models.config.wrench import WrenchConfig
 from ..models.enums import Side
 
 
-class Tool:
+class WrenchStatus:
+    """Its setting, direction and chain, whether it is held, and the lug that it is on."""
+
     def __init__(self, wrench: WrenchConfig) -> None:
         self.setting = wrench.torque_setting
         self.direction = wrench.direction

@@ -1,0 +1,47 @@
+"""The modes, and the record of one attempt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..models.compat import StrEnum
+from .findings import Assessment
+
+
+class Mode(StrEnum):
+    """In the order that the panel's toggle steps through them."""
+
+    FREE = "free"
+    INSTRUCTION = "instruction"
+    GUIDED = "guided"
+    ASSESSMENT = "assessment"
+
+
+class Ending(StrEnum):
+    """How an attempt came to its end."""
+
+    DONE = "done"  # the learner said so
+    PUT_DOWN = "put_down"  # the job was complete, and the wrench was left lying
+    RESET = "reset"
+    RUN_ENDED = "run_ended"
+    CUT_SHORT = "cut_short"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """From the start or a reset, to a verdict, the next reset or the end of the run.
+
+    `frames` counts from the run's first. `modes` are those in which a nut was worked on, and
+    `worked` says that one was pulled on.
+    """
+
+    assessment: Assessment
+    ending: Ending
+    frames: range
+    began_s: float
+    modes: tuple[Mode, ...]
+    worked: bool
+
+
+def deciding(attempts: Sequence[Attempt]) -> Attempt:
+    """The one that a run is judged by: the last in which a nut was pulled on, or else the last."""
+    return next((each for each in reversed(attempts) if each.worked), attempts[-1])

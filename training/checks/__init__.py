@@ -1,0 +1,33 @@
+"""One class for each thing that is judged. To add one, write it and list it in `CHECKS`."""
+
+from .base import Check
+from .clamp import ClampCheck
+from .handling import (
+    DropCheck,
+    JerkCheck,
+    LooseningCheck,
+    PastClickCheck,
+    RepeatedClickCheck,
+    SocketCheck,
+    WindDownCheck,
+)
+from .rounds import RoundsCheck
+from .torque import SettingCheck, StudCheck, TorqueCheck
+
+# Findings of one frame come in this order, so a cause goes before its consequence.
+CHECKS: tuple[type[Check], ...] = (
+    SocketCheck,
+    JerkCheck,
+    SettingCheck,
+    RoundsCheck,
+    PastClickCheck,
+    TorqueCheck,
+    ClampCheck,
+    LooseningCheck,
+    StudCheck,
+    WindDownCheck,
+    RepeatedClickCheck,
+    DropCheck,
+)
+
+__all__ = ["CHECKS", "Check"]

@@ -1,0 +1,55 @@
+"""The check of clamp force, which is what holds a wheel on. Torque only stands in for it."""
+
+import math
+
+from ...models import events
+from ...models.state import TorqueSample
+from ..evidence import Evidence
+from ..findings import Finding, Kind
+from ..progress import NutProgress
+from ..pull import Pull
+from .base import Check
+
+SCATTER = 0.25  # share by which clamp force may differ at one torque, through nobody's fault
+SLICKER = 1.01  # a nut that clamps this much more than its torque should give has oil on it
+_FIND_THE_CAUSE = (
+    "A click shows the torque, not the clamp force. See that the nut runs down freely and meets "
+    "its seat, and that its threads are as specified."
+)
+
+
+class ClampCheck(Check):
+    """The torque is right and the clamp force isn't: the threads are oiled, or the nut binds."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence)
+        self._oil_used = evidence.oil > 0
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        self._oil_used |= self.evidence.oil > 0
+
+    def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
+        if self._overclamped_by_oil(nut) and nut.torque >= pull.peak_torque:
+            self.evidence.condemn(Kind.OILED, nut, "{nut} was tightened on oiled threads.")
+
+    def inspect_nut(self, nut: NutProgress, known: set[Kind]) -> Finding | None:
+        plan, clamp = self.plan, nut.preload_kn
+        pulled = self.progress.tight(nut) and plan.allows(nut.torque)
+        if not pulled or known & {Kind.OILED, Kind.STUD_DAMAGED}:
+            return None
+        share = clamp / (plan.clamp_kn(nut.torque) or math.inf)
+        reached = f"{{nut}} reached {plan.show(nut.torque)}, but"
+        if not clamp:
+            kind, what = Kind.UNDER_TORQUE, "never seated, and clamps nothing"
+        elif not plan.seats(nut.torque, clamp) or (plan.critical and share < 1 - SCATTER):
+            kind, what = Kind.UNDER_TORQUE, f"clamps only {clamp:.1f} kN"
+        elif plan.critical and share > 1 + SCATTER:
+            kind, what = Kind.OVER_TORQUE, f"clamps as much as {clamp:.1f} kN"
+        else:
+            return None
+        return self.fault(kind, nut, f"{reached} {what}.", _FIND_THE_CAUSE)
+
+    def _overclamped_by_oil(self, nut: NutProgress) -> bool:
+        plan = self.plan
+        most = max(plan.clamp_kn(plan.high), SLICKER * plan.clamp_kn(nut.torque))
+        return self._oil_used and plan.critical and nut.preload_kn > most

@@ -1,0 +1,134 @@
+"""Checks of how the wrench is handled."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from ...models import events
+from ...models.state import TorqueSample
+from ..evidence import CALL_FOR_REDOING, Evidence
+from ..findings import Finding, Kind
+from ..progress import NutProgress
+from ..pull import LEAST_TURN, Pull
+from .base import Check
+
+FORCING = 3  # tries with one wrong socket, after which changing it no longer mends the mistake
+ONE_TRY = 1.0  # s within which offers of a socket are the same try
+SHORTEST_LAST_FIFTH = 0.5  # s from 80 % of the setting to the click, by ISO 6789
+# A controller has no resistance to slow a hand, so a calm pull on a stiff joint, or on a nut that
+# is already tight, beats that time too. It is a jerk only if the nut was also spinning.
+FASTEST_NUT = 60.0  # °/s
+TIGHT_SHARE = 0.2  # of the target: undoing a nut that is looser than this strains nothing
+MOST_CLICKS = 2  # in one stay on a nut
+
+
+class SocketCheck(Check):
+    """A socket that doesn't fit is offered to a nut."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence)
+        self._tries: Counter[str | None] = Counter()
+        self._last_try_s = -math.inf
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        evidence = self.evidence
+        if not (isinstance(event, events.WrongSocket) and nut and evidence.time.trusted):
+            return
+        if evidence.now_s - self._last_try_s < ONE_TRY:
+            return
+        self._last_try_s, socket = evidence.now_s, event.socket
+        self._tries[socket] += 1
+        offered = f"The {self.plan.part_name(socket)}" if socket else "A drive with no socket"
+        what = f"{offered} was offered to {{nut}}, and doesn't fit."
+        if self._tries[socket] > 1:
+            what += f" That made {self._tries[socket]} tries with it."
+        self.ledger.next_act()
+        evidence.find(Kind.WRONG_SOCKET, nut, what)
+
+    def seated(self, pull: Pull, nut: NutProgress) -> None:
+        if max(self._tries.values(), default=0) < FORCING:
+            for lug in self.progress.nuts:
+                self.ledger.mend(Kind.WRONG_SOCKET, lug)
+
+
+class JerkCheck(Check):
+    """The last fifth of a pull is snatched."""
+
+    def clicked(self, pull: Pull, nut: NutProgress) -> None:
+        seconds = pull.last_fifth_s
+        spun = pull.last_fifth_deg > max(FASTEST_NUT * seconds, LEAST_TURN)
+        if spun and seconds < SHORTEST_LAST_FIFTH:
+            took = f"took {seconds:.2f} s; it should take {SHORTEST_LAST_FIFTH:g} s or more"
+            self.evidence.condemn(
+                Kind.JERKED, nut, f"The last fifth of the pull on {{nut}} {took}."
+            )
+
+
+class PastClickCheck(Check):
+    """The nut is turned on after the click."""
+
+    def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
+        if pull.past_click > math.degrees(self.plan.config.wrench.overtighten_angle):
+            what = f"{{nut}} was turned {pull.past_click:.1f}° after the click."
+            self.evidence.condemn(Kind.PULLED_PAST_CLICK, nut, what)
+
+
+class LooseningCheck(Check):
+    """A good nut is undone with the torque wrench. One that needs doing again may be."""
+
+    _allowed = False
+
+    def seated(self, pull: Pull, nut: NutProgress) -> None:
+        being_mended = any(self.ledger.get(kind, nut.name) for kind in CALL_FOR_REDOING)
+        self._allowed = nut.needs_redoing or being_mended or not self.plan.clicks
+
+    def loosening(self, pull: Pull, nut: NutProgress) -> None:
+        was_tight = pull.start_torque > TIGHT_SHARE * self.plan.target
+        if was_tight and pull.undone > LEAST_TURN and not self._allowed:
+            what = f"was undone from {self.plan.show(pull.start_torque)} with the torque wrench"
+            self.evidence.find(Kind.LOOSENED_WITH_WRENCH, nut, f"{{nut}} {what}.")
+
+
+class WindDownCheck(Check):
+    """The wrench is left set, in a job that asks for it to be wound down."""
+
+    def inspect_bench(self) -> Iterator[Finding]:
+        plan, setting = self.plan, self.evidence.wrench.setting
+        if plan.wind_down and not plan.wound_down(setting):
+            lowest = plan.show(plan.config.wrench.minimum_torque)
+            what = f"The wrench was left at {plan.show(setting)}, not {lowest}."
+            yield Finding(Kind.NOT_WOUND_DOWN, None, self.evidence.now_s, what)
+
+
+class RepeatedClickCheck(Check):
+    """Advice: the wrench is clicked again and again on one nut."""
+
+    _clicks = 0
+
+    def seated(self, pull: Pull, nut: NutProgress) -> None:
+        self._clicks = 0
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        if isinstance(event, events.TorqueBreak) and nut:
+            self._clicks += 1
+            if self._clicks > MOST_CLICKS:
+                what = f"The wrench was clicked {self._clicks} times running on {{nut}}."
+                self.evidence.find(Kind.REPEATED_CLICKS, nut, what)
+
+
+class DropCheck(Check):
+    """Advice: the wrench falls off the bench or out of the hand, and has to be fetched back."""
+
+    _drops = 0
+    _handled = False
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        match event:
+            case events.WrenchRelease() | events.SecondaryRelease():
+                self._handled = self.evidence.time.trusted
+            case events.PartReturned(part="wrench") if self._handled:
+                self._drops, self._handled = self._drops + 1, False
+                times = f" {self._drops} times" if self._drops > 1 else ""
+                self.ledger.next_act(Kind.DROPPED)
+                what = f"The wrench was dropped{times}."
+                self.ledger.add(Finding(Kind.DROPPED, None, self.evidence.now_s, what))
