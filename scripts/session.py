@@ -14,6 +14,8 @@ from .output import claimed_stem
 
 
 class Session:
+    """One run: its sandbox, and the recording and the plot that it leaves in `folder`."""
+
     def __init__(
         self, config: Config, folder: Path, name: str, about: Mapping[str, object] | None = None
     ) -> None:
@@ -59,7 +61,8 @@ class Session:
 
     def summary(self) -> str:
         state = self.box.state
-        lines = [f"Wrench set to {state.torque_setting_nm:.1f} N·m"] * self.box.config.wrench.click
+        clicks = self.box.config.wrench.click
+        lines = [f"Wrench set to {state.torque_setting_nm:.1f} N·m"] if clicks else []
         for name, lug in state.lugs.items():
             lines.append(
                 f"  {name}: {lug.torque_nm:6.1f} N·m {lug.preload_kn:6.1f} kN  {lug.phase}"

@@ -31,7 +31,8 @@ NAMES = {
     "StudYielded StudFailed PartReturned OilChanged ToggleFlipped WheelReset",
 }
 FLAGS = {
-    "run": "--learner --xr --desktop --watch --mode --job --seconds --config --set --seed --out --json",
+    "run": "--xr --desktop --watch --mode --job --learner --seconds "
+    "--config --set --seed --out --json",
     "demo": "--learner --mistake --job --config --set --seed --out --json",
     "replay": "--desktop --config --set --out --json",
     "plot": "--measured --format --unit --show --angle-column --torque-column "

@@ -6,23 +6,28 @@ from random import Random
 
 from ...models import events
 from ...models.errors import InputError
+from ...models.fasteners.joint import Joint
+from ...models.geometry.pose import Y
 from ...models.parts import same_size
 from ...sim.operator import Frames, Operator, OperatorStuckError
 from ...sim.operator.fitter import Fitter
-from ...training.checks.handling import FORCING
+from ...training.checks.handling import FORCING, MOST_CLICKS
 from ...training.findings import Kind
 from ...training.order import best_next
 from ...training.plan import Plan
 
 JERK_SPEED = 250.0  # °/s
+LONGEST_WAIT = 10  # s for a dropped wrench
 _NEED_A_CLICK = (
     Kind.WRONG_SETTING,
     Kind.PULLED_PAST_CLICK,
     Kind.JERKED,
     Kind.LOOSENED_WITH_WRENCH,
     Kind.NOT_WOUND_DOWN,
+    Kind.REPEATED_CLICKS,
 )
-_NEED_A_TORQUE = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.OVER_TORQUE)
+_NEED_A_TORQUE = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.OVER_TORQUE, Kind.OILED)
+_ON_NO_LUG = (Kind.NOT_WOUND_DOWN, Kind.DROPPED)
 _NEED_LOOSE_NUTS = (Kind.WRONG_SETTING, Kind.UNDER_TORQUE, Kind.JERKED)
 _PLACE_IN_ORDER = {Kind.WRONG_SETTING: 0, Kind.WRONG_SOCKET: 0, Kind.SKIPPED: -1}
 
@@ -35,7 +40,7 @@ class CarelessFitter(Fitter):
     def __init__(self, operator: Operator, plan: Plan, kind: Kind, seed: int) -> None:
         super().__init__(operator, plan)
         self.kind = kind
-        self.lug = None if kind is Kind.NOT_WOUND_DOWN else Random(seed).choice(self.lugs)
+        self.lug = None if kind in _ON_NO_LUG else Random(seed).choice(self.lugs)
 
     def order(self) -> Sequence[str]:
         """The usual pattern, turned round the hub so that the lug comes where the mistake needs."""
@@ -53,6 +58,8 @@ class CarelessFitter(Fitter):
     def fit_socket(self) -> Frames:
         if self.kind is Kind.WRONG_SOCKET and self.lug:
             yield from self._force_wrong_socket(self.lug)
+        if self.kind is Kind.DROPPED:
+            yield from self._drop_wrench()
         yield from super().fit_socket()
 
     def setting(self, lug: str, stage: int) -> float:
@@ -66,7 +73,11 @@ class CarelessFitter(Fitter):
         return right + error if lug == self.lug and self._torque(lug) < right else right
 
     def tighten(self, lug: str, stage: int) -> Frames:
-        if not self._now(Kind.SKIPPED, lug):
+        if self._now(Kind.OILED, lug) and not stage:  # the lever goes there, and back
+            yield from self._work_oil_lever()
+            yield from super().tighten(lug, stage)
+            yield from self._work_oil_lever()
+        elif not self._now(Kind.SKIPPED, lug):
             yield from super().tighten(lug, stage)
         if self._now(Kind.LOOSENED_WITH_WRENCH, lug) and stage == len(self.plan.stages) - 1:
             yield from self.slacken(lug)
@@ -78,6 +89,10 @@ class CarelessFitter(Fitter):
         match self.kind if last else None:
             case Kind.UNDER_TORQUE:
                 yield from operator.tighten(until_nm=0.85 * plan.low)
+                return
+            case Kind.REPEATED_CLICKS:
+                for _ in range(MOST_CLICKS + 1):
+                    yield from super().pull(lug, stage)
                 return
             case Kind.JERKED:
                 yield from operator.tighten(until_nm=0.65 * plan.target)
@@ -108,6 +123,23 @@ class CarelessFitter(Fitter):
 
     def _torque(self, lug: str) -> float:
         return self.box.state.lugs[lug].torque_nm
+
+    def _work_oil_lever(self) -> Frames:
+        yield from self.operator.work_panel("panel.oil")
+        yield from self.operator.rest(self.operator.hand.other)
+
+    def _drop_wrench(self) -> Frames:
+        """Lets go of it clear of the bench, and takes it again once it is back in its place."""
+        operator = self.operator
+        returned = operator.body.expects(events.PartReturned)
+        yield from operator.body.shift(operator.hand, Y, -0.3)
+        yield from operator.rest(operator.hand)
+        for _ in range(LONGEST_WAIT):
+            yield from operator.wait(1.0)
+            if returned():
+                yield from operator.pick_up_wrench()
+                return
+        raise OperatorStuckError("the operator dropped the wrench, and it never came back")
 
     def _lean_on(self, lug: str, far_enough: Callable[[], bool]) -> Frames:
         """Goes through the click in one long stroke."""
@@ -143,10 +175,21 @@ def check_possible(kind: Kind, plan: Plan) -> None:
         lack = "the right socket fits itself; set wrench.auto_socket=false"
     elif kind is Kind.NOT_WOUND_DOWN and plan.wound_down(plan.setting(-1)):
         lack = "the wheel's torque is the wrench's lowest; raise wheel.target_torque"
+    elif kind is Kind.OILED and config.fastener.start_torque:
+        lack = "oil can't get under a nut that is already tight; set fastener.start=snug"
+    elif kind is Kind.OILED and _oiled_clamp_kn(plan) <= plan.clamp_kn(plan.high):
+        lack = "oil makes little difference to these threads; lower fastener.oiled_friction"
     elif (config.fastener.start_torque or 0) > plan.target / 2 and kind in _NEED_LOOSE_NUTS:
         lack = "the nuts start tight; set fastener.start=snug"
     if lack:
         raise InputError(f"--mistake {kind}: {lack}, or choose another mistake")
+
+
+def _oiled_clamp_kn(plan: Plan) -> float:
+    fastener = plan.config.fastener
+    return (
+        Joint(fastener, plan.config.wheel, fastener.oiled_friction).preload_for(plan.target) / 1000
+    )
 
 
 def _wrong_socket(plan: Plan) -> str | None:

@@ -122,6 +122,9 @@ def _panel(view: SceneView) -> Iterator[Target]:
     ends = [room.PANEL.apply(add(room.OIL_LEVER, Y, s * room.OIL_TRAVEL)) for s in (-0.5, 0.5)]
     label = "Oil the threads" if view.panel.oil < 0.5 else "Dry the threads"
     yield Target(TargetKind.PANEL, "panel.oil", label, ends[0], ends[1], 0.012)
-    for name, label in (("reset", "Reset the wheel"), ("mode", "Change the mode")):
+    for name, label in (
+        ("reset", "Reset the wheel"),
+        ("mode", "Change the mode, or end an assessment"),
+    ):
         at = room.PANEL.apply(room.TOGGLES[name])
         yield Target(TargetKind.PANEL, f"panel.{name}", label, at, at, 0.015)

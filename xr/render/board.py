@@ -6,8 +6,10 @@ from ...models.enums import Direction
 from ...models.layout import BOARD, BOARD_SIZE
 from ...models.parts import size_label
 from ...models.reading import torque_text
-from .glyphs import text_width, wrap_text
+from ...models.text import visible
+from .glyphs import wrap_text
 from .prints import Print
+from .shaping import line_width, print_line
 from .sheet import BLACK, WHITE, Sheet
 
 MARGIN = 0.022
@@ -26,7 +28,7 @@ def idle_board(config: Config) -> Board:
     fastener = config.fastener
     left_handed = fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
     lines = [
-        f"Studs: {config.wheel.lugs} × {fastener.thread}" + ", left-hand" * left_handed,
+        f"Studs: {config.wheel.lugs} × {fastener.thread}" + (", left-hand" if left_handed else ""),
         f"Grade: {fastener.grade}",
         f"Nuts: {size_label(fastener.across_flats)} hex, {fastener.seat} seat",
         f"Torque: {torque_text(config.wrench, config.target_torque)}",
@@ -36,10 +38,16 @@ def idle_board(config: Config) -> Board:
 
 def fit_text(text: str, width: float, depth: float) -> tuple[list[str], float]:
     """The lines and their height. Text shrinks to fit, and only then is cut short."""
-    crowding = 1.25 * LEADING * TEXT * text_width(text, TEXT) / (width * depth)
+    crowding = (
+        1.25
+        * LEADING
+        * TEXT
+        * sum(line_width(line, TEXT) for line in text.splitlines())
+        / (width * depth)
+    )
     height = max(TEXT / max(crowding, 1.0) ** 0.5, SMALLEST)
     while True:
-        lines, room = wrap_text(text, height, width), int(depth / (LEADING * height))
+        lines, room = wrap_text(text, height, width, line_width), int(depth / (LEADING * height))
         if len(lines) <= room:
             return lines, height
         if height <= SMALLEST:
@@ -50,11 +58,17 @@ def fit_text(text: str, width: float, depth: float) -> tuple[list[str], float]:
 def board_print(board: Board) -> Print:
     sheet, right, top = Sheet(), BOARD_SIZE[0] / 2, BOARD_SIZE[1] / 2
     banner, ink, sign = _TONES[board.tone]
-    left, width, title = MARGIN - right, 2 * (right - MARGIN), sign + " ".join(board.title.split())
+    left, width, title = (
+        MARGIN - right,
+        2 * (right - MARGIN),
+        sign + visible(" ".join(board.title.split())),
+    )
     sheet.box((-right, top - BANNER), (right, top), banner)
-    height = min(TITLE, width / (text_width(title, 1) or 1))
-    sheet.text(title, (left, top - (BANNER + height) / 2), height, ink)
-    lines, height = fit_text(board.text, width, BOARD_SIZE[1] - BANNER - MARGIN)
+    height = min(TITLE, width / (line_width(title, 1) or 1))
+    print_line(sheet, title, (left, top - (BANNER + height) / 2), height, ink)
+    lines, height = fit_text(visible(board.text, keep="\n"), width, BOARD_SIZE[1] - BANNER - MARGIN)
     for index, line in enumerate(lines, 1):
-        sheet.text(line, (left, top - BANNER - 0.004 - index * LEADING * height), height, WHITE)
+        print_line(
+            sheet, line, (left, top - BANNER - 0.004 - index * LEADING * height), height, WHITE
+        )
     return Print.flat(sheet).placed(BOARD)

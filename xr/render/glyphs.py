@@ -1,5 +1,7 @@
 """The typeface, and its glyphs packed into one picture. Sizes are in heights of a numeral."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,37 +9,71 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-ATLAS_SIZE = (1024, 1024)
+ATLAS_SIZE = (1024, 2048)
 CHARACTERS = "".join(map(chr, [*range(32, 127), *range(161, 256)])) + "−–—‘’“”…•←↑→↓≤≥≈✓✗⋅μ"
-_EM, _MARGIN = 52, 7
+EM = 52  # pixels
+STRIP_HEIGHT, STRIP_BASELINE = 96, 66
+_MARGIN = 7
 _PATCH = 48
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 class Glyph(NamedTuple):
+    """One character's width and outline, and its place in the atlas."""
+
     advance: float
     box: Box
     uv: Box
 
 
-class Atlas(NamedTuple):
-    """`bar` is a stripe across the middle third of its cell, from which lines get soft edges."""
+@dataclass
+class Atlas:
+    """The glyphs, and below them strips that hold whole lines in other scripts.
+
+    `bar` is a stripe across the middle third of its cell, from which lines get soft edges.
+    `numeral` is a numeral's height in pixels. `version` rises whenever the image changes.
+    """
 
     image: Image.Image
     glyphs: dict[str, Glyph]
     bar: Box
+    numeral: float
+    free_rows: list[int]
+    version: int = 0
+    _strips: dict[str, int] = field(default_factory=dict)
+
+    def strip(self, text: str, picture: Image.Image) -> Box:
+        """Where the picture of this text is. A new one takes the strip that was used longest ago."""
+        (wide, tall), width = ATLAS_SIZE, min(picture.width, ATLAS_SIZE[0])
+        top = self._strips.pop(text, None)
+        if top is None:
+            top = (
+                self.free_rows.pop()
+                if self.free_rows
+                else self._strips.pop(next(iter(self._strips)))
+            )
+            self.image.paste(0, (0, top, wide, top + STRIP_HEIGHT))
+            self.image.paste(picture.resize((width, STRIP_HEIGHT)), (0, top))
+            self.version += 1
+        self._strips[text] = top
+        return 0.0, (top + STRIP_HEIGHT) / tall, width / wide, top / tall
+
+
+def usual_font_file() -> Path | None:
+    """DejaVu Sans Bold, which Matplotlib ships. Importing Matplotlib would slow the start."""
+    spec = find_spec("matplotlib")
+    if not (spec and spec.origin):
+        return None
+    path = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
+    return path if path.is_file() else None
 
 
 @cache
 def font(pixels: int) -> ImageFont.FreeTypeFont:
-    """DejaVu Sans Bold, which Matplotlib ships. Importing Matplotlib would slow the start."""
-    spec = find_spec("matplotlib")
-    if spec and spec.origin:
-        path = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
-        if path.is_file():
-            with path.open("rb") as file:
-                return ImageFont.truetype(file, pixels, layout_engine=ImageFont.Layout.BASIC)
+    if path := usual_font_file():
+        with path.open("rb") as file:
+            return ImageFont.truetype(file, pixels, layout_engine=ImageFont.Layout.BASIC)
     fallback = ImageFont.load_default(pixels)
     assert isinstance(fallback, ImageFont.FreeTypeFont)
     return fallback
@@ -45,7 +81,7 @@ def font(pixels: int) -> ImageFont.FreeTypeFont:
 
 @cache
 def atlas() -> Atlas:
-    face, image = font(_EM), Image.new("L", ATLAS_SIZE)
+    face, image = font(EM), Image.new("L", ATLAS_SIZE)
     pen, (wide, tall) = ImageDraw.Draw(image), ATLAS_SIZE
     numeral = -face.getbbox("1", anchor="ls")[1]
     pen.rectangle((0, _PATCH // 3, _PATCH - 1, 2 * _PATCH // 3 - 1), fill=255)
@@ -64,7 +100,8 @@ def atlas() -> Atlas:
         )
         x, row_end = end, max(row_end, foot)
     middle = _PATCH / 3 / wide
-    return Atlas(image, glyphs, (middle, _PATCH / tall, middle, 0.0))
+    strips = list(range(tall - STRIP_HEIGHT, row_end, -STRIP_HEIGHT))
+    return Atlas(image, glyphs, (middle, _PATCH / tall, middle, 0.0), numeral, strips)
 
 
 def text_width(text: str, height: float) -> float:
@@ -72,21 +109,25 @@ def text_width(text: str, height: float) -> float:
     return height * sum((glyphs.get(character) or glyphs["?"]).advance for character in text)
 
 
-def wrap_text(text: str, height: float, width: float) -> list[str]:
+def wrap_text(
+    text: str, height: float, width: float, measure: Callable[[str, float], float] = text_width
+) -> list[str]:
     """Breaks at spaces, and inside a word only when it is longer than a line."""
-    lines, space = [], text_width(" ", height)
+    lines, space = [], measure(" ", height)
     for paragraph in text.splitlines():
         line, used = "", 0.0
         for word in paragraph.split(" "):
-            size = text_width(word, height)
+            size = measure(word, height)
             if line and used + size > width:
                 lines.append(line.rstrip())
                 line, used = "", 0.0
             while size > width and len(word) > 1:
                 cut = max(1, int(0.9 * len(word) * width / size))
+                while cut > 1 and measure(word[:cut], height) > width:  # letters' widths differ
+                    cut = int(0.9 * cut)
                 lines.append(word[:cut])
                 word = word[cut:]
-                size = text_width(word, height)
+                size = measure(word, height)
             line, used = f"{line}{word} ", used + size + space
         lines.append(line.rstrip())
     return lines

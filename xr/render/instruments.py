@@ -52,7 +52,7 @@ class Instruments:
         for name in TOGGLES:
             world = put(Pose(), tints.get(f"panel.{name}", UNLIT))
         gaze = tuple(int(view.panel.gaze.get(name, 0.0) * GAZE_STEPS) for name in TOGGLES)
-        self._changing.show(_changing, cues.mode, covered, gaze)
+        self._changing.show(_changing, cues.mode, cues.toggle_says_done, covered, gaze)
         frame.prints += (self._legends, world, 1), (self._changing, world, 1)
 
     def _angle(self, torque_nm: float) -> float:
@@ -85,15 +85,17 @@ def _legends() -> Print:
         level = y + OIL_TRAVEL * (tick / 10 - 0.5)
         sheet.line([(x + 0.007, level), (x + (0.012 if tick % 5 else 0.016), level)], 0.0008, GREY)
     for name, (x, y, _) in TOGGLES.items():
-        sheet.label(name.upper(), (x, y + 0.04), LEGEND, WHITE)
+        if name != "mode":
+            sheet.label(name.upper(), (x, y + 0.04), LEGEND, WHITE)
     middle = sum(place[0] for place in TOGGLES.values()) / len(TOGGLES)
     sheet.label("pinch, or face it", (middle, -0.064), 0.0055, GREY)
     return Print.flat(sheet)
 
 
-def _changing(mode: str, covered: bool, gaze: tuple[int, ...]) -> Print:
-    """The mode's name, the ring that a gaze fills, and the word on the dial's cover."""
+def _changing(mode: str, says_done: bool, covered: bool, gaze: tuple[int, ...]) -> Print:
+    """The mode toggle's words, the ring that a gaze fills, and the word on the dial's cover."""
     face, cover, (x, y, _) = Sheet(), Sheet(), TOGGLES["mode"]
+    face.label("DONE" if says_done else "MODE", (x, y + 0.04), LEGEND, WHITE)
     face.label(mode, (x, y - 0.04), min(LEGEND, 0.07 / (text_width(mode, 1) or 1)), CYAN)
     for (x, y, _), steps in zip(TOGGLES.values(), gaze, strict=True):
         sweep = (math.pi / 2, math.pi / 2 - math.tau * steps / GAZE_STEPS)

@@ -117,7 +117,7 @@ def _centre_cap(config: Config, radii: WheelRadii) -> Print:
     lines = [
         (torque, 0.36, 0.28),
         (unit, 0.2, -0.1),
-        (config.fastener.thread + " LH" * left_handed, 0.14, -0.42),
+        (config.fastener.thread + (" LH" if left_handed else ""), 0.14, -0.42),
     ]
     for text, height, y in lines if badge > 0.008 else ():
         sheet.label(text, (0, y * badge), _fitted(text, height * badge, 1.15 * badge), WHITE)

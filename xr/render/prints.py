@@ -17,6 +17,7 @@ from .sheet import QUAD, Sheet
 
 INK_COLUMNS = {"position": 3, "uv": 2, "ink": 4, "slot": 1}
 LIFT = 0.00012  # off a curved surface, so that the print's facets don't dip beneath it
+_MIPMAPS = 5
 
 Given = ParamSpec("Given")
 
@@ -95,7 +96,7 @@ def quad_indices(quads: int) -> NDArray[np.uint32]:
 
 def glyph_texture(ctx: moderngl.Context) -> moderngl.Texture:
     texture = ctx.texture(ATLAS_SIZE, 1, atlas().image.tobytes())
-    texture.build_mipmaps(0, 5)
+    texture.build_mipmaps(0, _MIPMAPS)
     texture.repeat_x = texture.repeat_y = False
     return texture
 
@@ -141,6 +142,7 @@ class Press(Holdings):
         super().__init__()
         self._shader = self.keep(program(ctx, "ink"))
         self._glyphs = self.keep(glyph_texture(ctx))
+        self._atlas_version = atlas().version
 
     def plate(self, printed: Print | None = None) -> Plate:
         plate = self.keep(Plate(self._shader))
@@ -149,6 +151,10 @@ class Press(Holdings):
         return plate
 
     def render(self, prints: list[tuple[Plate, int, int]]) -> None:
+        if self._atlas_version != atlas().version:
+            self._atlas_version = atlas().version
+            self._glyphs.write(atlas().image.tobytes())
+            self._glyphs.build_mipmaps(0, _MIPMAPS)
         self._glyphs.use(Unit.GLYPHS)
         for plate, slot, copies in prints:
             plate.render(slot, copies)

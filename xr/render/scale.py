@@ -76,8 +76,10 @@ class Scale:
         face = Print.round_x(sheet, self._shape.tube_radius)
         return gather(*(face.placed(pose) for pose in self.faces))
 
-    def reached(self, setting_nm: float) -> Print:
+    def reached(self, setting_nm: float, plain: bool = False) -> Print:
         """One face's picked-out numeral. One that the fan lacks stands at the collar's edge."""
+        if plain:
+            return Print.flat(Sheet())
         sheet, turn = Sheet(), self.read(setting_nm).turns
         text = self._numeral(turn)
         if turn in self._numbered:
@@ -88,23 +90,36 @@ class Scale:
         _pick_out(sheet, text, middle, PICKED_NUMERAL)
         return Print.round_x(sheet, self._shape.tube_radius)
 
-    def vernier(self, setting_nm: float) -> Print:
-        """One face's part of the vernier, at the twist where this setting meets the index line."""
+    def vernier(self, setting_nm: float, plain: bool = False) -> Print:
+        """One face's part of the vernier, at the twist where this setting meets the index line.
+
+        A `plain` one has its numerals in fixed places, as a real collar has, and picks none out.
+        """
         sheet, wrench = Sheet(), self._wrench
         edge, shoulder = nose_radii(self._shape)
         radius, front = (edge + shoulder) / 2, -NOSE / 2
         gap = math.tau * radius / wrench.notches_per_revolution
         notch, turn = wrench.torque_per_notch / self._size, self._per_turn / self._size
         sector = math.pi * radius / len(self.faces)
-        for step in range(-int(sector / gap), int(sector / gap) + 1):
-            sheet.line([(front, step * gap), (front + 0.0022, step * gap)], 0.0003, BLACK)
+        notches = range(-int(sector / gap), int(sector / gap) + 1)
+        for away in notches:
+            sheet.line([(front, away * gap), (front + 0.0022, away * gap)], 0.0003, BLACK)
         value, step = self.read(setting_nm).collar, math.ceil(0.0042 / gap)
-        for away in (-step, step) if step * gap + NUMERAL / 2 < sector else ():
+        if plain:
+            count = wrench.notches_per_revolution
+            places = ((away, (round(value / notch) + away) % count) for away in notches)
+            numbered = [
+                away for away, place in places if place % step == 0 and place + step <= count
+            ]
+        else:
+            numbered = [-step, step] if step * gap + NUMERAL / 2 < sector else []
+        for away in numbered:
             text = f"{round((value + away * notch) % round(turn, 6), self._places):g}"
-            sheet.label(text, (0.0012, -away * gap), NUMERAL, FAINT)
-        text = f"+{value:g}"
-        sheet.line([(front, 0), (0, 0)], 0.0006, BLACK)
-        _pick_out(sheet, text, (0.0009, 0), min(0.0038, (NOSE - 0.003) / text_width(text, 1)))
+            sheet.label(text, (0.0012, -away * gap), NUMERAL, BLACK if plain else FAINT)
+        if not plain:
+            text = f"+{value:g}"
+            sheet.line([(front, 0), (0, 0)], 0.0006, BLACK)
+            _pick_out(sheet, text, (0.0009, 0), min(0.0038, (NOSE - 0.003) / text_width(text, 1)))
         twist = math.tau * (setting_nm - wrench.minimum_torque) / self._per_turn
         on_nose = Pose((self._shape.collar_x + NOSE / 2, 0, 0), about(X, twist))
         return Print.round_x(sheet, radius, (shoulder - edge) / NOSE).placed(on_nose)

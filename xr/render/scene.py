@@ -54,7 +54,7 @@ class Scene:
         """Near things go first, so that less is shaded and then hidden."""
         frame, tints = Frame(), lit_things(view.lights, cues.guides)
         self._gloves.arrange(frame, view, cues.ghost_hands, wearer.skeletons)
-        self._tools.arrange(frame, view, tints)
+        self._tools.arrange(frame, view, tints, cues.plain_scale)
         self._lugs.arrange(frame, view, tints)
         self._instruments.arrange(frame, view, cues, tints)
         self._markers.arrange(frame, view, cues.guides)

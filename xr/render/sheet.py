@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from itertools import pairwise
 
-from .glyphs import atlas, text_width
+from .glyphs import Box, atlas, text_width
 
 Ink = tuple[float, float, float, float]  # red, green and blue as displayed, and opacity, 0 to 1
 Point = tuple[float, float]
@@ -58,3 +58,7 @@ class Sheet:
     def box(self, low: Point, high: Point, ink: Ink) -> None:
         u, v = atlas().bar[0], atlas().bar[1] / 2
         self.numbers += (*low, high[0] - low[0], 0, 0, high[1] - low[1], u, v, u, v, *ink)
+
+    def picture(self, low: Point, size: Point, uv: Box, ink: Ink) -> None:
+        """A part of the atlas."""
+        self.numbers += (*low, size[0], 0, 0, size[1], *uv, *ink)

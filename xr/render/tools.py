@@ -35,7 +35,9 @@ class Tools:
         self._shape = layout.wrench
         self._arrow, self._reached, self._vernier = press.plate(), press.plate(), press.plate()
 
-    def arrange(self, frame: Frame, view: SceneView, tints: Mapping[str, Tint]) -> None:
+    def arrange(
+        self, frame: Frame, view: SceneView, tints: Mapping[str, Tint], plain_scale: bool
+    ) -> None:
         put, poses, state, first = frame.slots.put, view.poses, view.state, len(frame.slots)
         for name in self._names:
             put(poses.get(name), tints.get(name, UNLIT))
@@ -44,8 +46,8 @@ class Tools:
         head = first + self._names.index("wrench.head")
         frame.prints += (self._lettering, first, 1), (self._arrow, head, 1)
         if scale := self._scale:
-            self._reached.show(scale.reached, state.torque_setting_nm)
-            self._vernier.show(scale.vernier, state.torque_setting_nm)
+            self._reached.show(scale.reached, state.torque_setting_nm, plain_scale)
+            self._vernier.show(scale.vernier, state.torque_setting_nm, plain_scale)
             for plate, link in (self._reached, "wrench.handle"), (self._vernier, "wrench.collar"):
                 slots = [put(poses[link] @ face) for face in scale.faces]
                 frame.prints.append((plate, slots[0], len(slots)))

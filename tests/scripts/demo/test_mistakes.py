@@ -19,6 +19,7 @@ READY = {
     "fastener.start_torque": 30,
 }
 NEEDS = {
+    Kind.OILED: {"fastener.start_torque": None},
     Kind.WRONG_ORDER: {"wheel.lugs": 4},
     Kind.NOT_WOUND_DOWN: {"wheel.lugs": 1},
 }
@@ -42,7 +43,9 @@ def test_each_mistake_gives_its_finding_on_its_lug(seed, kind):
     job = Job(wind_down=kind is Kind.NOT_WOUND_DOWN, check=kind is not Kind.WRONG_ORDER)
     with Sandbox(config) as box:
         careless = CarelessFitter(Operator(box, seed), Plan(job, config), kind, seed)
-        found = assess(box, job, careless.do_job()).findings
+        assessment = assess(box, job, careless.do_job())
+    found = assessment.findings + assessment.advice
+    assert assessment.passed == (kind in (Kind.DROPPED, Kind.REPEATED_CLICKS))
     expected = {(each, careless.lug) for each in {kind} | FOLLOWS.get(kind, set())}
     assert {(finding.kind, finding.lug) for finding in found} == expected
 
@@ -68,7 +71,7 @@ def test_the_job_done_properly_gives_no_finding(preset, keys, job):
     config, job = load_config(preset, overrides={"wheel.lugs": 1} | keys), Job(**job)
     with Sandbox(config) as box:
         assessment = assess(box, job, Fitter(Operator(box, 3), Plan(job, config)).do_job())
-    assert assessment.findings == assessment.mended == ()
+    assert assessment.findings == assessment.mended == assessment.advice == ()
     assert box.state.lugs["lug1"].torque_nm == pytest.approx(config.target_torque, rel=0.04)
 
 
@@ -113,6 +116,7 @@ def test_a_hand_that_swings_on_while_its_tracking_is_lost_is_not_blamed():
     [
         (Kind.JERKED, {"wrench.click": False}),
         (Kind.OVER_TORQUE, {"wheel.torque_critical": False}),
+        (Kind.OILED, {"fastener.oiled_friction": 0.14}),
         (Kind.WRONG_ORDER, {"wheel.lugs": 3}),
         (Kind.WRONG_SOCKET, {"wrench.auto_socket": True}),
     ],
