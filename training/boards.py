@@ -57,8 +57,8 @@ def briefing(plan: Plan, learner: str, rest_s: float) -> Board:
         f"To finish, flip DONE twice. Once the job is complete, you can instead put the wrench "
         f"down for {rest_s:g} seconds."
     )
-    text = "\n".join(filter(None, (learner, task, plan.problem)))
-    return Board(f"Assessment: {plan.job.title}", f"{text}\n\n{ending}")
+    text = "\n".join(filter(None, (plan.job.title, learner, task, plan.problem)))
+    return Board("Assessment", f"{text}\n\n{ending}")
 
 
 def confirming_board() -> Board:

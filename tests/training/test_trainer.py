@@ -69,21 +69,20 @@ def test_guided_mode_answers_a_pull_that_stops_short():
     assert run.cues.guides == ("lug1",)
 
 
-def test_assessment_is_silent_until_the_wrench_has_been_put_down():
+def test_assessment_is_silent_until_the_learner_has_finished():
     run = Told("assessment")
     briefing = run.cues
-    assert briefing.dial_covered and not briefing.guides
-    assert "135 N·m" in briefing.board.text and "put the wrench down" in briefing.board.text
-    assert run.put_down().wait(10).cues == briefing  # nothing has been done yet
-    overtighten(run.tell(events.WrenchGrab, "right")).put_down().wait(10)  # left on the nut
+    assert briefing.dial_covered and briefing.plain_scale and not briefing.guides
+    assert "135 N·m" in briefing.board.text and "flip DONE twice" in briefing.board.text
+    overtighten(run).put_down().wait(10)
     assert run.leave().wait(4).cues == briefing and not run.signals
-    run.wait(1.1)
+    run.say_done()
     assert run.signals == ["mistake"] and run.cues.board.title == "Not passed"
-    assert not run.cues.dial_covered and "lug1" in run.cues.guides
+    assert not (run.cues.dial_covered or run.cues.plain_scale) and "lug1" in run.cues.guides
 
 
 def test_a_pause_does_not_end_an_assessment():
-    run = Told("assessment").pull(1).put_down()
+    run = Told("assessment").pull(*STAR, *STAR).put_down()
     run.tracked = False
     run.wait(10)
     run.tracked, run.time_s = True, run.time_s + 60
@@ -91,7 +90,7 @@ def test_a_pause_does_not_end_an_assessment():
 
 
 def test_a_verdict_stands_until_the_wheel_is_reset():
-    run = Told("assessment").pull(*STAR).put_down().wait(6)
+    run = Told("assessment").pull(*STAR).put_down().say_done()
     assert len(run.tell(events.WrenchGrab, "right").pull(*STAR).findings) == 5
     assert run.reset().cues.dial_covered
     run.pull(*STAR, *STAR).put_down().wait(6)

@@ -44,7 +44,7 @@ class Atlas:
     _strips: dict[str, int] = field(default_factory=dict)
 
     def strip(self, text: str, picture: Image.Image) -> Box:
-        """Where the picture of this text is. A new one takes the strip that was used longest ago."""
+        """Where the picture of this text is. A new one takes the strip used longest ago."""
         (wide, tall), width = ATLAS_SIZE, min(picture.width, ATLAS_SIZE[0])
         top = self._strips.pop(text, None)
         if top is None:

@@ -88,7 +88,7 @@ def runs(text: str) -> tuple[TextRun, ...]:
         by_font = groupby(stretch, key=lambda run: run.font)
         joined = [TextRun("".join(run.text for run in same), font, way) for font, same in by_font]
         ordered += joined if way == base else reversed(joined)
-    return tuple(map(_as_drawn, reversed(ordered) if base else ordered))
+    return tuple(map(as_drawn, reversed(ordered) if base else ordered))
 
 
 def _in_atlas(text: str) -> bool:
@@ -112,7 +112,7 @@ def _direction(text: str) -> bool | None:
     return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), None)
 
 
-def _as_drawn(run: TextRun) -> TextRun:
+def as_drawn(run: TextRun) -> TextRun:
     """Pillow shapes text only if FriBiDi is installed, and Windows lacks it. Without it, Arabic is
     joined and a right-to-left run is turned round here."""
     if run.direction or not run.right_to_left:

@@ -111,6 +111,25 @@ def test_a_hand_that_swings_on_while_its_tracking_is_lost_is_not_blamed():
     assert assessment.passed and assessment.untracked_s == pytest.approx(1.0, abs=0.1)
 
 
+def test_one_untracked_frame_in_22_hides_no_jerk():
+    with Sandbox(load_config(overrides=READY | {"wheel.lugs": 1})) as box:
+        careless = CarelessFitter(Operator(box, 0), Plan(Job(), box.config), Kind.JERKED, 0)
+        frames = (
+            replace(frame, right=replace(frame.right, tracked=index % 22 != 21))
+            for index, frame in enumerate(careless.do_job())
+        )
+        assessment = assess(box, Job(), frames)
+    assert [found.kind for found in assessment.findings] == ["jerked"]
+
+
+def test_a_nut_that_never_seated_fails():
+    keys = {"wheel.lugs": 1, "fastener.start_torque": None, "fastener.prevailing_torque": 135}
+    with Sandbox(load_config(overrides=READY | keys)) as box:
+        fitter = Fitter(Operator(box, 0), Plan(Job(), box.config))
+        [found] = assess(box, Job(), fitter.do_job()).findings
+    assert box.state.lugs["lug1"].preload_kn == 0 and "never seated" in found.what
+
+
 @pytest.mark.parametrize(
     ("kind", "keys"),
     [

@@ -64,6 +64,7 @@ def test_the_page_stands_alone_and_its_title_stays_text(bungled):
     assert "svg" in page.tags and "Not passed" in page.text
     for found in report["findings"]:
         assert found["what"] in page.text and found["instead"] in page.text
+        assert "kN for 36.9 kN" in found["cost"] and found["cost"] in page.text
     for lug in report["lugs"].values():
         assert f"{round(lug['torque_nm'], 1):g} N·m" in page.text
 
@@ -124,18 +125,44 @@ def test_the_report_gives_the_boards_verdict_on_the_last_attempt(assessed, tmp_p
     assert verdict.passed and report["passed"] and report["findings"] == []
     assert (report["attempt"], report["modes"]) == (2, ["assessment"])
     assert report["working_s"] == pytest.approx(verdict.working_s)
+    assert [(each["passed"], each["ending"]) for each in report["attempts"]] == [
+        (False, "reset"),
+        (True, "put_down"),
+    ]
     text = Page(tmp_path / report["files"]["html"]).text
+    assert report["attempts"][0]["findings"] and "Every attempt" in text
     assert "This is attempt 2" in text and "Of 1 earlier attempt, 0 passed" in text
-    assert " left at 135" in text and "past the click" not in text  # the curve is this attempt's
+    assert " left at 135" in text and "° past the click" not in text  # the curve is this attempt's
 
 
-def test_a_recording_that_is_cut_off_before_any_work_is_reported(assessed, tmp_path):
-    lines = assessed[0].read_text().splitlines(keepends=True)
-    for kept in (1, 50):
+def test_a_recording_that_was_cut_short_says_so_and_blames_nobody(bungled, assessed, tmp_path):
+    for whole, kept, found in (
+        (assessed[0], 1, []),
+        (assessed[0], -1, []),  # it had passed
+        (bungled[0] / bungled[1]["files"]["recording"], -1, ["pulled_past_click", "over_torque"]),
+    ):
+        lines = whole.read_text().splitlines(keepends=True)
         (tmp_path / "cut.jsonl").write_text("".join(lines[:kept]))
         with pytest.warns(CutRecordingWarning):
-            report, _ = write_report(Recording(tmp_path / "cut.jsonl"), None, tmp_path)
-        assert [(each["kind"], each["lug"]) for each in report["findings"]] == [("skipped", "lug1")]
+            report, text = write_report(Recording(tmp_path / "cut.jsonl"), None, tmp_path)
+        assert (report["passed"], report["cut_short"]) == (False, True)
+        assert [each["kind"] for each in report["findings"]] == found
+        for said in (text, report["notes"][0], Page(report["files"]["html"]).text):
+            assert "cut short" in said and "wasn't checked" not in said
+
+
+def test_frames_that_are_missing_or_out_of_order_are_noted(bungled, tmp_path):
+    folder, demo, whole = bungled
+    assert (whole["frame_gaps"], whole["frames_out_of_order"]) == (0, 0)
+    lines = (folder / demo["files"]["recording"]).read_text().splitlines(keepends=True)
+    for damaged, counts, says in (
+        (lines[:10] + lines[11:], (1, 0), "Frames are missing"),
+        (lines[:11] + lines[10:], (0, 1), "out of order"),
+    ):
+        (tmp_path / "odd.jsonl").write_text("".join(damaged))
+        report, _ = write_report(Recording(tmp_path / "odd.jsonl"), None, tmp_path)
+        assert (report["frame_gaps"], report["frames_out_of_order"]) == counts
+        assert says in report["notes"][0] and says in Page(report["files"]["html"]).text
 
 
 def test_a_replay_does_not_pass_for_the_run_itself(assessed, tmp_path):
@@ -152,6 +179,7 @@ def test_a_replay_does_not_pass_for_the_run_itself(assessed, tmp_path):
         {"about": {"job": 3}},
         {"about": {"job": {"stages": [500]}}},
         {"about": {"mode": "exam"}},
+        {"about": {"learner": ["a"]}},
         {"lugs": {}},
     ],
 )
@@ -168,6 +196,7 @@ def test_a_damaged_header_gets_a_message_and_leaves_no_file(assessed, tmp_path, 
     [
         (["demo", "--mistake", "jerk"], "did you mean jerked?"),
         (["run", "--mode", "guide"], "did you mean guided?"),
+        (["demo", "--learner", " "], "write a name"),
         (["report", "missing.jsonl"], "missing.jsonl"),
     ],
 )

@@ -1,5 +1,6 @@
 import math
 from contextlib import closing
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -95,3 +96,26 @@ def test_the_panels_toggle_changes_the_mode():
         cues = pupil.do(pupil.operator.body.press(Side.LEFT, pinch=1.0))[-1]
         pupil.lesson.close()
     assert cues.mode == "guided" and not cues.ghost_hands
+
+
+def test_a_verdict_outlives_the_toggle_and_a_reset():
+    with Sandbox(
+        load_config(overrides=SMALL | {"wrench.attachment_chain": ["socket_19mm"]})
+    ) as box:
+        operator, lesson = Operator(box, steady=True), Lesson(box, Job(), Mode.ASSESSMENT)
+        assert not lesson.verdict.passed  # doing nothing is no way out
+
+        def do(*skills):
+            for frame in chain(*skills):
+                cues = lesson.cues(box.step(frame), box.sample)
+            return cues
+
+        do(operator.pick_up_wrench(), operator.seat("lug1"), operator.tighten(), operator.leave())
+        cues = do(operator.work_panel("panel.mode"), operator.work_panel("panel.mode"))
+        assert (cues.mode, cues.board.title) == ("assessment", "Not passed")
+        verdict = lesson.verdict
+        while lesson.trainer.ended and box.sample.time_s < 60:
+            do(operator.work_panel("panel.reset"))
+        lesson.close()
+    assert not lesson.trainer.ended and lesson.verdict == verdict
+    assert "wrong_setting" in [found.kind for found in verdict.findings]
