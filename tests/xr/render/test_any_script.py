@@ -39,7 +39,7 @@ def test_a_line_is_drawn_where_the_atlas_would_and_again_after_many_others(scene
     before = board(scene, "Ученик")
     for number in range(len(atlas().free_rows) + 8):
         board(scene, f"Урок {number}")
-    assert (board(scene, "Ученик") == before).all()
+    assert not changed(board(scene, "Ученик"), before).any()
 
 
 def test_right_to_left_runs_are_put_in_the_order_that_they_are_seen():
