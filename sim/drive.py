@@ -24,6 +24,8 @@ LOAD_AFTER_BREAK = 0.7  # of the setting
 FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle folding
 LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
 TRIP_MARGIN = 1.0005  # so that rounding leaves the nut past the setting, not short of it
+CHATTER_SPEED = 1.0  # rad/s by which a nut can outrun the handle for a step
+CREEP_SPEED = 0.05  # rad/s
 FIRM_HOLD = 3.0  # times the setting
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
 
@@ -144,8 +146,9 @@ class Drive:
         """
         fastener, setting = self._lug.fastener, self.click.setting
         room = 0.0 if self.click.giving else max(self._trip_angle - fastener.angle, 0.0)
-        if room <= STEP * abs(self._swing.speed):
-            speed = room / STEP if self._turning else 0.0
+        swinging = max(abs(self._swing.speed), CREEP_SPEED)
+        if room <= STEP * (swinging + CHATTER_SPEED):
+            speed = min(room / STEP, swinging) if self._turning else 0.0
             self._lug.limit_speed(self._sign * speed, FIRM_HOLD * max(setting, self._resistance))
 
     def _after_step(self) -> None:

@@ -1,0 +1,45 @@
+"""Stored hands give the events and torques that they gave when they were stored.
+
+A file holds `overrides`, `events`, and `frames`: the time, each hand's pose and buttons, and the
+nut's torque. The hands hold the wrench at its marked grip.
+"""
+
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from torquewrench.models import Pose, load_config
+from torquewrench.sim import Hand, InputFrame, Sandbox
+
+RUNS = sorted((Path(__file__).parents[1] / "samples" / "golden").glob("*.json.xz"))
+
+
+def hand(values):
+    return Hand(Pose(tuple(values[:3]), tuple(values[3:7])), *values[7:])
+
+
+@pytest.mark.parametrize("path", RUNS, ids=lambda path: path.name.partition(".")[0])
+def test_a_golden_run(path):
+    stored, events, left_at = json.loads(lzma.decompress(path.read_bytes())), [], {}
+    with Sandbox(load_config(overrides=stored["overrides"])) as box:
+        for time_s, *hands, torque in stored["frames"]:
+            events += box.step(InputFrame(time_s, hand(hands[:9]), hand(hands[9:])))
+            if box.sample.lug:
+                left_at[box.sample.lug] = torque
+        torques = {lug: box.state.lugs[lug].torque_nm for lug in left_at}
+    assert torques == approx(left_at, abs=0.1)
+    for ticks in (True, False):  # a tick may change places with another event of its frame
+        now = [event for event in events if (event.name == "Ratchet") == ticks]
+        then = [event for event in stored["events"] if (event["name"] == "Ratchet") == ticks]
+        assert [event.name for event in now] == [event["name"] for event in then]
+        for event, was in zip(now, then, strict=True):
+            assert event.time_s == approx(was["time_s"], abs=0.012)
+            for field in set(was) - {"time_s"}:
+                value = getattr(event, field)
+                value = list(value) if isinstance(value, tuple) else value
+                # These two come at the end of whichever frame passed their threshold.
+                timed = event.name in ("Overtighten", "StudYielded")
+                assert value == approx(was[field], abs=1.0 if timed else 0.1), event
