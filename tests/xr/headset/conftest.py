@@ -37,6 +37,7 @@ def pytest_pyfunc_call(pyfuncitem):
     command = [WITH_MONADO, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = "20"
+    env["XRT_COMPOSITOR_DEFAULT_FRAMERATE"] = "30"  # half the drawing while a test waits
     if not marker.kwargs.get("windowed"):  # a quarter of the pixels for the compositor to draw
         env |= {"MONADO_SCREEN": "480x270", "XRT_COMPOSITOR_XCB_FULLSCREEN": "1"}
     done = subprocess.run(command, cwd=PROJECT, env=env, capture_output=True, text=True)

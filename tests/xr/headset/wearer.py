@@ -9,7 +9,6 @@ import math
 import os
 import subprocess
 import time
-import warnings
 from dataclasses import replace
 
 from machine import COMMAND
@@ -20,13 +19,18 @@ from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import Z, add, angle_between, clamp
 from torquewrench.models.layout import EYES
 from torquewrench.sim import Recording, Sandbox
-from torquewrench.sim.recording.files import CutRecordingWarning
+from torquewrench.sim.recording.lines import frame_from_json
 from torquewrench.xr.render import Camera
 
 SLOW_MACHINE = ("hands.stall=10", "hands.confirm_distance=500", "hands.jump_speed=100")
 PLAIN_PICTURE = ("scene.shadows=false", "scene.multisampling=0", "scene.mirror=false")
 PACKETS = 10  # in each stretch of a move; a stretch waits for the recording to grow
 PACKET_INTERVAL = 0.02
+LONGEST_LEAD = 0.5  # s of another run's hands that are played before the recording must grow
+
+
+def _buttons(hand_of):
+    return [(hand.grab > 0.5, hand.pinch > 0.5) for hand in map(hand_of, Side)]
 
 
 class Wearer:
@@ -35,7 +39,7 @@ class Wearer:
         self.devices.bare.update(bare)
         self.devices.send()
         self.frames = []
-        self._folder, self._size = folder, 0
+        self._folder, self._unread = folder, b""
         settings = ("scene.anchor=stage", *SLOW_MACHINE, *PLAIN_PICTURE, *settings)
         sets = [f"--set={setting}" for setting in settings]
         with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
@@ -49,7 +53,9 @@ class Wearer:
     def __enter__(self):
         try:
             self.path = wait_until(self._started, "the recording")
-            self.box = Sandbox(Recording(self.path).config)
+            self._recording, self._file = Recording(self.path), self.path.open("rb")
+            self._file.readline()
+            self.box = Sandbox(self._recording.config)
             self.until(lambda: self.last.input.focused and self.last.input.right.tracked, "focus")
         except BaseException:
             self.process.kill()
@@ -61,6 +67,7 @@ class Wearer:
         self.process.wait()
         self.devices.close()
         self.box.close()
+        self._file.close()
 
     @property
     def last(self):
@@ -207,6 +214,21 @@ class Wearer:
 
         self.swing(60, stretch=4, stop=clicked)
 
+    def play(self, frames):
+        """Sends another run's head and hands at their own pace, blind to what comes of them. It
+        stops its clock for a run that falls behind, and until a changed button has been seen."""
+        start, heard = time.monotonic() - frames[0].time_s, frames[0].time_s
+        for frame in frames:
+            time.sleep(max(start + frame.time_s - time.monotonic(), 0))
+            before = _buttons(self.devices.hands.get)
+            self.devices.head = frame.head or self.devices.head
+            self.devices.hands = {side: frame.hand(side) for side in Side}
+            self.devices.send()
+            wanted = _buttons(frame.hand)
+            if wanted != before or frame.time_s > heard + LONGEST_LEAD:
+                self.until(lambda: _buttons(self.last.input.hand) == wanted, "the run")  # noqa: B023
+                start, heard = max(start, time.monotonic() - frame.time_s), frame.time_s
+
     def _arc(self, angle):
         lug = self.box.site("lug1.mount_point")
         in_lug = lug.inverse() @ self.devices.hands[Side.RIGHT].pose
@@ -219,12 +241,8 @@ class Wearer:
 
     def _follow(self):
         assert self.process.poll() is None, self.stderr
-        size, known = self.path.stat().st_size, len(self.frames)
-        if size > self._size:
-            self._size = size
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", CutRecordingWarning)
-                self.frames += list(Recording(self.path))[known:]
-            for frame in self.frames[known:]:
-                self.box.step(frame.input)
-        return len(self.frames) > known
+        *lines, self._unread = (self._unread + self._file.read()).split(b"\n")
+        for line in lines:
+            self.frames.append(frame_from_json(json.loads(line), self._recording.start_lugs))
+            self.box.step(self.last.input)
+        return bool(lines)
