@@ -63,7 +63,7 @@ class Canvas(Holdings):
         """Draws, since a blit can't change the depth's format."""
         ctx, depth = self._ctx, self._latest.depth
         target.use()
-        target.viewport, target.depth_mask = (0, 0, *depth.size), True
+        target.viewport, target.depth_mask = (0, 0, depth.width, depth.height), True
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         ctx.depth_func, ctx.blend_func = "1", (moderngl.ZERO, moderngl.ONE)
         depth.use(Unit.DEPTHS)

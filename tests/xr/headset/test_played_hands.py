@@ -1,6 +1,5 @@
 """The hands of a `demo --noise-from` run, played through Monado to the real `run --xr`."""
 
-import os
 import signal
 
 import numpy as np
@@ -13,7 +12,11 @@ from torquewrench.sim import Recording
 
 pytestmark = pytest.mark.monado
 
-ONE_SNUG_NUT = ("wheel.lugs=1", "fastener.start_torque=100")
+ONE_SNUG_NUT = (
+    "wheel.lugs=1",
+    "fastener.start_torque=100",
+    'wrench.attachment_chain=["socket_19mm"]',
+)
 
 
 def write_pose_log(path):
@@ -34,7 +37,7 @@ def write_pose_log(path):
 
 
 def test_a_noisy_demos_hands_reach_the_click_in_the_headset(tmp_path):
-    log = os.environ.get("POSE_LOG") or write_pose_log(tmp_path / "hand.csv")
+    log = write_pose_log(tmp_path / "hand.csv")
     sets = [f"--set={setting}" for setting in ONE_SNUG_NUT]
     demo = torquewrench_json("demo", "--noise-from", log, *sets, cwd=tmp_path)
     click = next(event for event in demo["events"] if event["name"] == "TorqueBreak")

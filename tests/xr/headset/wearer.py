@@ -26,7 +26,8 @@ SLOW_MACHINE = ("hands.stall=10", "hands.confirm_distance=500", "hands.jump_spee
 PLAIN_PICTURE = ("scene.shadows=false", "scene.multisampling=0", "scene.mirror=false")
 PACKETS = 10  # in each stretch of a move; a stretch waits for the recording to grow
 PACKET_INTERVAL = 0.02
-LONGEST_LEAD = 0.5  # s of another run's hands that are played before the recording must grow
+# Seconds of another run's hands that are played for each new frame of the recording, and at most.
+LEAD_A_FRAME, LONGEST_LEAD = 0.07, 0.3
 
 
 def _buttons(hand_of):
@@ -217,7 +218,7 @@ class Wearer:
     def play(self, frames):
         """Sends another run's head and hands at their own pace, blind to what comes of them. It
         stops its clock for a run that falls behind, and until a changed button has been seen."""
-        start, heard = time.monotonic() - frames[0].time_s, frames[0].time_s
+        start, allowed = time.monotonic() - frames[0].time_s, frames[0].time_s
         for frame in frames:
             time.sleep(max(start + frame.time_s - time.monotonic(), 0))
             before = _buttons(self.devices.hands.get)
@@ -225,9 +226,13 @@ class Wearer:
             self.devices.hands = {side: frame.hand(side) for side in Side}
             self.devices.send()
             wanted = _buttons(frame.hand)
-            if wanted != before or frame.time_s > heard + LONGEST_LEAD:
+            if wanted != before or frame.time_s > allowed:
+                known = len(self.frames)
                 self.until(lambda: _buttons(self.last.input.hand) == wanted, "the run")  # noqa: B023
-                start, heard = max(start, time.monotonic() - frame.time_s), frame.time_s
+                start = max(start, time.monotonic() - frame.time_s)
+                allowed = frame.time_s + min(
+                    LEAD_A_FRAME * (len(self.frames) - known), LONGEST_LEAD
+                )
 
     def _arc(self, angle):
         lug = self.box.site("lug1.mount_point")
