@@ -41,12 +41,12 @@ def test_a_noisy_demos_hands_reach_the_click_in_the_headset(tmp_path):
     sets = [f"--set={setting}" for setting in ONE_SNUG_NUT]
     demo = torquewrench_json("demo", "--noise-from", log, *sets, cwd=tmp_path)
     click = next(event for event in demo["events"] if event["name"] == "TorqueBreak")
-    frames = [frame.input for frame in Recording(tmp_path / demo["files"]["recording"])]
+    frames = Recording(tmp_path / demo["files"]["recording"])
 
     headset = tmp_path / "headset"
     headset.mkdir()
     with Wearer(headset, *ONE_SNUG_NUT) as user:
-        user.play([frame for frame in frames if frame.time_s < click["time_s"] + 1])
+        user.play([frame for frame in frames if frame.input.time_s < click["time_s"] + 1])
         user.until(lambda: True, "a frame")
         user.process.send_signal(signal.SIGINT)
         result = user.result()
@@ -54,4 +54,4 @@ def test_a_noisy_demos_hands_reach_the_click_in_the_headset(tmp_path):
     # The frames fall elsewhere in the twist, and nobody reads the scale, so it can be a notch out.
     assert played["setting_nm"] == pytest.approx(click["setting_nm"], abs=2)
     assert result["lugs"]["lug1"]["torque_nm"] == pytest.approx(played["setting_nm"], rel=0.04)
-    assert not {"WrenchRelease", "Overtighten"} & {event["name"] for event in result["events"]}
+    assert not {"PartReturned", "Overtighten"} & {event["name"] for event in result["events"]}

@@ -10,6 +10,7 @@ import os
 import subprocess
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 from machine import COMMAND
 from monado import Devices, wait_until
@@ -30,8 +31,8 @@ PACKET_INTERVAL = 0.02
 LEAD_A_FRAME, LONGEST_LEAD = 0.07, 0.3
 
 
-def _buttons(hand_of):
-    return [(hand.grab > 0.5, hand.pinch > 0.5) for hand in map(hand_of, Side)]
+def _buttons(frame):
+    return [(hand.grab > 0.5, hand.pinch > 0.5) for hand in (frame.left, frame.right)]
 
 
 class Wearer:
@@ -215,24 +216,40 @@ class Wearer:
 
         self.swing(60, stretch=4, stop=clicked)
 
-    def play(self, frames):
-        """Sends another run's head and hands at their own pace, blind to what comes of them. It
-        stops its clock for a run that falls behind, and until a changed button has been seen."""
-        start, allowed = time.monotonic() - frames[0].time_s, frames[0].time_s
-        for frame in frames:
+    def play(self, recorded):
+        """Sends another run's head and hands at their own pace, blind to what comes of them.
+
+        Its clock stops for a run that falls behind. A slow run skips poses, so it also stops until
+        each one at which a button changed, or something other than a tick happened, has been seen.
+        """
+        allowed = recorded[0].input.time_s
+        start = time.monotonic() - allowed
+        for before, stored in pairwise(recorded):
+            frame = stored.input
             time.sleep(max(start + frame.time_s - time.monotonic(), 0))
-            before = _buttons(self.devices.hands.get)
             self.devices.head = frame.head or self.devices.head
             self.devices.hands = {side: frame.hand(side) for side in Side}
             self.devices.send()
-            wanted = _buttons(frame.hand)
-            if wanted != before or frame.time_s > allowed:
+            happened = {event.name for event in stored.events} - {"Ratchet"}
+            matters = happened or _buttons(frame) != _buttons(before.input)
+            if matters or frame.time_s > allowed:
                 known = len(self.frames)
-                self.until(lambda: _buttons(self.last.input.hand) == wanted, "the run")  # noqa: B023
+                self.until(self._has_seen_hands if matters else lambda: True, "the run to catch up")
                 start = max(start, time.monotonic() - frame.time_s)
-                allowed = frame.time_s + min(
-                    LEAD_A_FRAME * (len(self.frames) - known), LONGEST_LEAD
-                )
+                earned = LEAD_A_FRAME * (len(self.frames) - known)
+                allowed = frame.time_s + min(earned, LONGEST_LEAD)
+
+    def _has_seen_hands(self):
+        seen, sent = self.last.input, self.devices.hands
+        return all(
+            not hand.tracked
+            or math.dist(
+                (*hand.pose.position, hand.grab, hand.pinch),
+                (*seen.hand(side).pose.position, seen.hand(side).grab, seen.hand(side).pinch),
+            )
+            < 1e-4
+            for side, hand in sent.items()
+        )
 
     def _arc(self, angle):
         lug = self.box.site("lug1.mount_point")
