@@ -44,7 +44,9 @@ def live(
             events = session.step(frame)
             view = session.box.view
             cues = cues_for(events, session.box.sample)
-            if hindrance := backend.hindrance or getattr(session.box, "hindrance", None):
+            ours, theirs = session.box.hindrance, backend.hindrance
+            # The back end knows best why a run is paused, and the sandbox what a hand is doing.
+            if hindrance := (ours or theirs) if frame.focused else (theirs or ours):
                 cues = replace(cues, hindrance=hindrance)
                 if frame.time_s - last_hindered.get(hindrance, -math.inf) > REPEAT_INTERVAL:
                     say(hindrance)

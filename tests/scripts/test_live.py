@@ -2,6 +2,7 @@
 
 import math
 import signal
+from dataclasses import replace
 from itertools import chain
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import pytest
 
 from torquewrench.models import MachineError, load_config
 from torquewrench.models.cues import Cues, Tone
+from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import angle_between
 from torquewrench.scripts import live as loop
 from torquewrench.scripts.session import Session
@@ -94,6 +96,23 @@ def test_what_idles_the_hands_is_shown_in_every_frame_and_said_once(session, mon
     shown = run(session, monkeypatch, seconds=0.1)
     assert {frame.cues.hindrance for frame in shown} == {"The cable is out."}
     assert capsys.readouterr().err == "The cable is out.\n"
+
+
+def test_a_holding_hand_that_is_lost_is_said_after_a_second(session, monkeypatch, capsys):
+    def next_frame(senses, real=Senses.next_frame):
+        if session.box.view.hands[Side.RIGHT].holding:
+            senses.last = replace(senses.last, time_s=senses.last.time_s + 1 / 90)
+            return replace(senses.last, right=replace(senses.last.right, tracked=False))
+        senses.last = real(senses)
+        return senses.last
+
+    monkeypatch.setattr(Senses, "next_frame", next_frame)
+    shown = run(session, monkeypatch, seconds=3)
+    grab = next(index for index, frame in enumerate(shown) if "WrenchGrab" in frame.events)
+    told = next(index for index, frame in enumerate(shown) if frame.cues.hindrance)
+    assert (told - grab) / 90 == pytest.approx(1, abs=0.05)
+    assert "right" in shown[-1].cues.hindrance
+    assert capsys.readouterr().err == shown[-1].cues.hindrance + "\n"
 
 
 def test_ctrl_c_ends_the_run_after_a_whole_frame(session, monkeypatch):
