@@ -5,19 +5,42 @@ from typing import Annotated
 
 import typer
 
-from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured, one_file
-from .plot import AngleColumn, AngleUnit, Decimal, Formats, Show, TorqueColumn, TorqueUnit, Unit
+from ..options import DEFAULT_OUT, AsJson, ConfigFiles, OutFolder, Settings, configured, matching
+from .plot import (
+    AngleColumn,
+    AngleUnit,
+    Decimal,
+    Formats,
+    Show,
+    Speed,
+    TensionColumn,
+    TorqueColumn,
+    TorqueUnit,
+    TraceKind,
+    Unit,
+)
 
 
 def fit(
-    trace: Annotated[
-        Path, typer.Argument(metavar="TRACE", help="A CSV or text file of torque against angle.")
+    traces: Annotated[
+        list[Path],
+        typer.Argument(metavar="TRACE...", help="CSV, text, .xlsx or Rexroth JSON files."),
     ],
+    limits: Annotated[
+        str | None,
+        typer.Option(metavar="LOW:HIGH", help="A batch's limits on torque, in --unit, for Pp."),
+    ] = None,
+    angle_limits: Annotated[
+        str | None, typer.Option(metavar="LOW:HIGH", help="Its limits on angle, in degrees.")
+    ] = None,
     angle_column: AngleColumn = None,
     torque_column: TorqueColumn = None,
     angle_unit: AngleUnit = None,
     torque_unit: TorqueUnit = None,
     decimal: Decimal = None,
+    tension_column: TensionColumn = None,
+    speed: Speed = None,
+    kind: TraceKind = None,
     formats: Formats = None,
     unit: Unit = "Nm",
     show: Show = None,
@@ -26,22 +49,27 @@ def fit(
     out: OutFolder = DEFAULT_OUT,
     as_json: AsJson = False,
 ) -> None:
-    """Fit the joint to a measured trace, and write a configuration that follows it."""
-    from ..fit import fit_trace, read_trace
+    """Fit the joint to measured traces, and write a configuration that follows them."""
     from ..fit.command import fit_command
+    from ..fit.statistics import read_limits
     from ..output import finish
-    from ..plot.command import read_formats
+    from ..plot.command import Outputs, read_formats
+    from ..plot.style import units_named
     from ..plot.window import new_figure, show_window
+    from ..traces import ReadOptions
 
-    joint, wanted = configured(config, settings), read_formats(formats)
-    readings = read_trace(
-        one_file(trace),
-        angle_column=angle_column,
-        torque_column=torque_column,
-        angle_unit=angle_unit,
-        torque_unit=torque_unit,
-        decimal=decimal,
+    joint, outputs = configured(config, settings), Outputs(out, read_formats(formats), unit)
+    options = ReadOptions(
+        angle_column, torque_column, angle_unit, torque_unit, decimal, tension_column, speed, kind
     )
+    allowed = (
+        read_limits("--limits", limits, units_named(unit).torque_size),
+        read_limits("--angle-limits", angle_limits),
+    )
+    paths = [path for given in traces for path in matching(given)]
     figure = new_figure(bool(show) if as_json else show)
-    finish(*fit_command(figure, fit_trace(readings, joint), unit, out, wanted), as_json)
+    result, text = fit_command(figure, paths, options, allowed, joint, outputs)
+    finish(result, text, as_json)
     show_window(figure)
+    if result.get("refused"):
+        raise typer.Exit(1)

@@ -13,7 +13,6 @@ from ..options import (
     Settings,
     configured,
     matching,
-    one_file,
 )
 
 
@@ -42,15 +41,30 @@ TorqueUnit = Annotated[
     str | None, _option("--torque-unit", "UNIT", "Of the trace: Nm, lbf-ft, lbf-in and others.")
 ]
 Decimal = Annotated[str | None, _option("--decimal", "MARK", "Of the trace: point or comma.")]
+TensionColumn = Annotated[
+    str | None, _option("--tension-column", "COLUMN", "The trace's clamp forces, if in doubt.")
+]
+Speed = Annotated[
+    str | None, _option("--speed", "SPEED", 'For a trace with times and no angles, like "20 rpm".')
+]
+TraceKind = Annotated[
+    str | None, _option("--kind", "KIND", "Of the trace, if in doubt: tightening or loosening.")
+]
 
 
 def plot(
-    recordings: Annotated[
+    files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[RECORDING]...", help="With none, the configured joint."),
+        typer.Argument(
+            metavar="[RECORDING | TRACE]...", help="With none, the configured joint is drawn."
+        ),
     ] = None,
     measured: Annotated[
-        Path | None, _option("--measured", "TRACE", "Lay a measured trace over the plot.")
+        list[Path] | None,
+        _option("--measured", "TRACE", "Lay a measured trace over the plot. Repeatable."),
+    ] = None,
+    view: Annotated[
+        str | None, _option("--view", "VIEW", "Only this: angle, gradient or time.")
     ] = None,
     formats: Formats = None,
     unit: Unit = "Nm",
@@ -60,30 +74,35 @@ def plot(
     angle_unit: AngleUnit = None,
     torque_unit: TorqueUnit = None,
     decimal: Decimal = None,
+    tension_column: TensionColumn = None,
+    speed: Speed = None,
+    kind: TraceKind = None,
     config: ConfigFiles = None,
     settings: Settings = None,
     out: OutFolder = DEFAULT_OUT,
     as_json: AsJson = False,
 ) -> None:
-    """Plot torque against angle, of recordings or of the configured joint."""
+    """Plot torque against angle, of recordings, of measured traces or of the configured joint."""
     from ..output import finish, say
-    from ..plot.command import plot_command, read_formats
+    from ..plot.command import Outputs, plot_command, read_formats
+    from ..plot.trace_command import is_recording, plot_traces_command, traces_to_lay_over
     from ..plot.window import new_figure, show_window
-    from ..traces import read_trace
+    from ..traces import ReadOptions
 
-    joint, wanted, trace = configured(config, settings), read_formats(formats), None
-    if recordings and (config or settings):
-        say("warning: a recording is plotted as it was stored, whatever --config and --set say")
-    if measured:
-        trace = read_trace(
-            one_file(measured),
-            angle_column=angle_column,
-            torque_column=torque_column,
-            angle_unit=angle_unit,
-            torque_unit=torque_unit,
-            decimal=decimal,
-        )
-    paths = [path for given in recordings or () for path in matching(given)]
+    joint, outputs = configured(config, settings), Outputs(out, read_formats(formats), unit, view)
+    options = ReadOptions(
+        angle_column, torque_column, angle_unit, torque_unit, decimal, tension_column, speed, kind
+    )
+    given = [(path, is_recording(path)) for each in files or () for path in matching(each)]
+    recordings = [path for path, recorded in given if recorded]
+    traces = [path for path, recorded in given if not recorded]
+    traces += [path for each in measured or () for path in matching(each)]
+    if given and (config or settings):
+        say("warning: a file is plotted as it was stored, whatever --config and --set say")
     figure = new_figure(bool(show) if as_json else show)
-    finish(*plot_command(figure, paths, joint, trace, unit, out, wanted), as_json)
+    if given and not recordings:
+        finish(*plot_traces_command(figure, traces, options, outputs), as_json)
+    else:
+        laid_over = traces_to_lay_over(traces, options) if traces else []
+        finish(*plot_command(figure, recordings, joint, laid_over, outputs), as_json)
     show_window(figure)

@@ -1,7 +1,7 @@
 """Fitting the joint to a measured trace."""
 
-from ..traces import Trace, read_trace
+from ..traces import Trace, read_trace, read_traces
 from .drawing import plot_fit, plot_residuals
 from .fitting import Fit, fit_trace
 
-__all__ = ["Fit", "Trace", "fit_trace", "plot_fit", "plot_residuals", "read_trace"]
+__all__ = ["Fit", "Trace", "fit_trace", "plot_fit", "plot_residuals", "read_trace", "read_traces"]

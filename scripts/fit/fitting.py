@@ -1,7 +1,7 @@
 """From a trace to a configuration whose joint follows it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from ...models.errors import InputError
 from ...models.fasteners.curve import Floats
 from ...models.fasteners.joint import Joint
 from ..traces import Trace
-from .doubts import undetermined, warnings_on
-from .shape import Shape, fit_shape
+from .caveats import friction_caveat, undetermined, warnings_on
+from .curve_fit import Shape, fit_shape
+from .release import Release, fit_release, release_caveats, release_keys
+from .tension import Tension, fit_tension
 
 FEWEST_LOADED = 8
 WORST_ERROR = 0.12  # of the peak; past this, the trace isn't a tightening curve
@@ -22,7 +24,8 @@ class Fit:
     """`config` is the given configuration with `keys` applied. The errors are those of its joint.
 
     `seat_angle_deg` is where the nut meets its seat, on the trace's own scale. `rms_error_nm` is
-    over the readings from there on, so that a long, easy rundown can't flatter it.
+    over the readings from there on, so that a long, easy rundown can't flatter it. A loosening has
+    a `release`, and its error is that curve's, from the breakaway until the nut leaves its seat.
     """
 
     trace: Trace
@@ -35,46 +38,79 @@ class Fit:
     rms_error_nm: float
     undetermined: tuple[str, ...]
     warnings: tuple[str, ...]
+    rundown_torque_nm: float | None = None
+    tension: Tension | None = None
+    release: Release | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.trace.kind
+
+    @property
+    def broke(self) -> bool:
+        return self.trace.ran_on
+
+    @property
+    def breakaway_torque_nm(self) -> float | None:
+        return self.peak_torque_nm if self.release else None
+
+    @property
+    def torque_per_preload_mm(self) -> float | None:
+        return self.tension.torque_per_preload_mm if self.tension else None
+
+    @property
+    def zero_deg(self) -> float:
+        """Where plots put the zero of angle: at the seat, or at a loosening's breakaway."""
+        return self.release.breakaway_deg if self.release else self.seat_angle_deg
+
+    def torques(self, angles_deg: Floats) -> Floats:
+        """The fitted curve, on the trace's own scale of angle."""
+        if self.release:
+            return self.release.torques(angles_deg)
+        return _joint_torques(self.config, angles_deg - self.seat_angle_deg)
 
     @property
     def residuals_nm(self) -> Floats:
         """Measured less fitted, at each reading."""
-        return self.trace.torque_nm - _fitted(self.config, self.trace, self.seat_angle_deg)
+        return self.trace.torque_nm - self.torques(self.trace.angle_deg)
 
 
 def fit_trace(trace: Trace, config: Config | None = None) -> Fit:
-    """Fits seating, stiffness and yield. Raises InputError if the trace can't be followed."""
+    """Fits a tightening or a loosening. Raises InputError if the trace can't be followed."""
     config = config or load_config()
+    fit = (
+        _fit_loosening(trace, config)
+        if trace.kind == "loosening"
+        else _fit_tightening(trace, config)
+    )
+    if (share := fit.rms_error_nm / fit.peak_torque_nm) > WORST_ERROR:
+        raise InputError(
+            f"{trace.name}: no {trace.kind} curve comes near it (the best is {share:.0%} of the "
+            f"peak away). It was read with {trace.columns}; check that, and that it holds one "
+            f"{trace.kind}. `plot` draws it as it is"
+        )
+    return fit
+
+
+def _fit_tightening(trace: Trace, config: Config) -> Fit:
     angles, torques = trace.angle_deg, trace.torque_nm
     if (count := (torques > torques.min() + 0.15 * np.ptp(torques)).sum()) < FEWEST_LOADED:
         raise InputError(
             f"{trace.name}: only {count} readings are under load, and a fit needs {FEWEST_LOADED}; "
             "record more of them while the torque rises"
         )
-    shape, yielded = fit_shape(angles, torques, _usual_shape(config))
-    past_peak = float(angles[-1]) - shape.seat - shape.curve.peak_angle
-    broke = yielded and trace.ran_on and past_peak > 1
-    if broke:
-        to_break = past_peak + 1e-3 * (angles[-1] - shape.seat)
-        necking = min(0.9, shape.necking * (to_break / shape.to_break) ** 2)
-        shape = replace(shape, to_break=float(to_break), necking=necking)
-    keys = _chosen_keys(config) | _fitted_keys(shape, yielded)
-    try:
-        fitted = load_config(overrides=keys, base=config)
-    except InputError as error:
-        raise InputError(
-            f"{trace.name}: its fit is out of range ({str(error).removeprefix('--set: ')}); "
-            "check the units, or give --angle-unit and --torque-unit"
-        ) from None
+    found = fit_shape(angles, torques, _usual_shape(config), trace.ran_on)
+    shape, yielded, rundown = found
+    elastic_end = shape.seat + shape.curve.yield_angle if yielded else math.inf
+    tension, tension_notes = fit_tension(trace, shape.base, shape.seat, elastic_end, config)
+    keys = _chosen_keys(config) | _fitted_keys(shape, yielded or trace.ran_on)
+    if friction := tension and tension.friction:
+        keys["fastener.friction"] = friction
+    fitted = _applied(keys, config, trace)
     loaded = angles >= min(shape.seat, angles[-FEWEST_LOADED])
-    error_nm = math.sqrt(np.mean((torques - _fitted(fitted, trace, shape.seat))[loaded] ** 2))
-    peak = float(torques.max())
-    if error_nm > WORST_ERROR * peak:
-        raise InputError(
-            f"{trace.name}: no tightening curve comes near it (the best is {error_nm / peak:.0%} "
-            f"of the peak away). It was read with {trace.columns}; check that, and that it holds "
-            "one tightening"
-        )
+    misses = torques[loaded] - _joint_torques(fitted, angles[loaded] - shape.seat)
+    error_nm, peak = math.sqrt(np.mean(misses**2)), trace.peak_torque_nm
+    given = _applied({"fastener.friction": friction}, config, trace) if friction else config
     return Fit(
         trace,
         fitted,
@@ -84,15 +120,51 @@ def fit_trace(trace: Trace, config: Config | None = None) -> Fit:
         yield_torque_nm=shape.base + shape.strength if yielded else None,
         peak_torque_nm=peak,
         rms_error_nm=error_nm,
-        undetermined=tuple(undetermined(trace, shape, fitted, yielded, broke)),
-        warnings=tuple(warnings_on(shape, config, fitted, yielded, error_nm / peak)),
+        undetermined=tuple(undetermined(trace, shape, fitted, yielded, bool(friction))),
+        warnings=(*tension_notes, *warnings_on(found, given, fitted, error_nm / peak)),
+        rundown_torque_nm=rundown,
+        tension=tension,
     )
 
 
-def _fitted(config: Config, trace: Trace, seat_deg: float) -> Floats:
+def _fit_loosening(trace: Trace, config: Config) -> Fit:
+    release = fit_release(trace)
+    keys = _chosen_keys(config) | release_keys(release, config)
+    keys.pop("fastener.start", None)
+    fitted = _applied(keys, config, trace)
+    return Fit(
+        trace,
+        fitted,
+        keys,
+        seat_angle_deg=release.seat_deg,
+        stiffness_nm_per_deg=release.rate,
+        yield_torque_nm=None,
+        peak_torque_nm=release.breakaway_nm,
+        rms_error_nm=release.rms_error_nm,
+        undetermined=(
+            friction_caveat(fitted, has_tension=False),
+            *release_caveats(release, fitted),
+        ),
+        warnings=(),
+        rundown_torque_nm=release.run_off_nm,
+        release=release,
+    )
+
+
+def _applied(keys: dict[str, object], config: Config, trace: Trace) -> Config:
+    try:
+        return load_config(overrides=keys, base=config)
+    except InputError as error:
+        raise InputError(
+            f"{trace.name}: its fit is out of range ({str(error).removeprefix('--set: ')}); "
+            "check the units, or give --angle-unit and --torque-unit"
+        ) from None
+
+
+def _joint_torques(config: Config, past_seat_deg: Floats) -> Floats:
     """A rig's rundown may be longer than the wheel's, and is at the same torque throughout."""
     joint = Joint(config.fastener, config.wheel)
-    return joint.torques(np.radians(np.maximum(trace.angle_deg - seat_deg, 0.0)))
+    return joint.torques(np.radians(np.maximum(past_seat_deg, 0.0)))
 
 
 def _usual_shape(config: Config) -> Shape:
@@ -118,7 +190,7 @@ def _chosen_keys(config: Config) -> dict[str, object]:
     return {f"fastener.{name}": value for name, value in chosen.items() if value != default[name]}
 
 
-def _fitted_keys(shape: Shape, yielded: bool) -> dict[str, object]:
+def _fitted_keys(shape: Shape, past_yield: bool) -> dict[str, object]:
     curve = shape.curve
     base = shape.base if shape.base > 1e-4 * shape.strength else 0.0
     elastic: dict[str, object] = {
@@ -135,4 +207,4 @@ def _fitted_keys(shape: Shape, yielded: bool) -> dict[str, object]:
         "fastener.necking": round(shape.necking, 4),
         "fastener.necking_angle": f"{shape.to_break:.5g} deg",
     }
-    return elastic | plastic if yielded else elastic
+    return elastic | plastic if past_yield else elastic

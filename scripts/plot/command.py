@@ -1,29 +1,51 @@
 """The work of `torquewrench plot`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...models.config import Config
 from ...models.errors import InputError
 from ...models.fasteners.rating import rate_joint
 from ...sim.recording.files import Recording
-from ..output import claimed_stem
-from ..traces import Trace
+from ..output import claimed_stem, write_csv
+from .csv_rows import Rows, joint_rows, recorded_rows
 from .figures import add_legend, draw_joint_page, draw_runs_page, save_figure
 from .history import read_lugs
 from .joint import describe_joint
-from .measured import plot_trace
+from .measured import plot_trace, trace_looks
 from .recorded import outcome
 from .style import units_named
-from .tables import Rows, joint_rows, recorded_rows, write_csv
+from .views import draw_gradient_page, draw_time_page
+
+if TYPE_CHECKING:
+    from ..traces import Trace
 
 FORMATS = ("png", "svg", "pdf", "csv")
+VIEWS = ("angle", "gradient", "time")
 
 Result = tuple[dict[str, Any], list[str], Rows]  # for --json, for people, and for the CSV
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where results go, in which formats and unit, and which view a plot shows."""
+
+    folder: Path
+    formats: Sequence[str]
+    unit: str = "Nm"
+    view: str | None = None
+
+    def __post_init__(self) -> None:
+        units_named(self.unit)
+        if self.view not in (None, *VIEWS):
+            raise InputError(f"--view {self.view}: the views are {', '.join(VIEWS)}")
 
 
 def read_formats(given: Sequence[str] | None) -> list[str]:
@@ -50,32 +72,57 @@ def plot_command(
     figure: Figure,
     recordings: Sequence[Path],
     config: Config,
-    trace: Trace | None,
-    unit: str,
-    folder: Path,
-    formats: Sequence[str],
+    traces: Sequence[Trace],
+    outputs: Outputs,
 ) -> tuple[dict[str, Any], str]:
+    """Recordings or, with none, the configured joint. The traces are laid over them."""
+    if outputs.view == "time" and (traces or not recordings):
+        raise InputError("--view time draws either recordings or traces; give only those")
     if recordings:
-        result, lines, rows = _runs(figure, recordings, trace, unit)
+        result, lines, rows = _runs(figure, recordings, traces, outputs)
         name = f"{recordings[0].stem}-plot" if len(recordings) == 1 else "comparison"
     else:
-        result, lines, rows = _joint(figure, config, trace, unit)
+        result, lines, rows = _joint(figure, config, traces, outputs)
         name = "joint"
+    if traces:
+        read = [{"name": t.name, "columns": t.columns, "notes": t.notes} for t in traces]
+        result |= {"measured": read[-1], "traces": read}
+        lines += reading_lines(read)
+    return save_plot(figure, (result, lines, rows), name, outputs)
+
+
+def reading_lines(read: Sequence[dict[str, Any]], most: int = 20) -> Iterator[str]:
+    """What was read of each trace, and the notes on it."""
+    for each in read[:most]:
+        yield f"{each['name']}: read {each['columns']}"
+        yield from (f"  {note}" for note in each["notes"])
+    if len(read) > most:
+        yield f"and {len(read) - most:,} more, which --json lists"
+
+
+def save_plot(
+    figure: Figure, drawn: Result, name: str, outputs: Outputs
+) -> tuple[dict[str, Any], str]:
+    result, lines, rows = drawn
     add_legend(figure, columns=4)
-    with claimed_stem(folder, name) as stem:
-        files = save_results(figure, rows, folder, stem, formats)
-    if trace:
-        result["measured"] = {"columns": trace.columns, "notes": trace.notes}
-        lines += [f"{trace.name}: read {trace.columns}", *(f"  {note}" for note in trace.notes)]
-    lines += [f"Wrote {files[name]}" for name in formats]
-    return result | {"files": files}, "\n".join(lines)
+    with claimed_stem(outputs.folder, name) as stem:
+        files = save_results(figure, rows, outputs.folder, stem, outputs.formats)
+    wrote = [f"Wrote {files[each]}" for each in outputs.formats]
+    return result | {"files": files}, "\n".join([*lines, *wrote])
 
 
-def _joint(figure: Figure, config: Config, trace: Trace | None, unit: str) -> Result:
-    units, rating = units_named(unit), rate_joint(config)
-    ax = draw_joint_page(figure, config, unit)
-    if trace:
-        plot_trace(trace, ax, align_to=config, unit=unit)
+def _lay_over(axes: Sequence[Axes], traces: Sequence[Trace], config: Config, unit: str) -> None:
+    for ax in axes:
+        for trace, (color, label) in zip(traces, trace_looks(traces), strict=True):
+            plot_trace(trace, ax, align_to=config, unit=unit, color=color, label=label)
+
+
+def _joint(figure: Figure, config: Config, traces: Sequence[Trace], outputs: Outputs) -> Result:
+    units, rating = units_named(outputs.unit), rate_joint(config)
+    if outputs.view == "gradient":
+        draw_gradient_page(figure, config, {}, traces, units)
+    else:
+        _lay_over([draw_joint_page(figure, config, outputs.unit)], traces, config, outputs.unit)
     target = "is more than the stud can hold"
     if rating.target_preload_kn is not None:
         clamp = rating.target_preload_kn * 1000 / units.force_size
@@ -89,16 +136,23 @@ def _joint(figure: Figure, config: Config, trace: Trace | None, unit: str) -> Re
     return {"joint": asdict(rating)}, lines, joint_rows(config, units)
 
 
-def _runs(figure: Figure, paths: Sequence[Path], trace: Trace | None, unit: str) -> Result:
+def _runs(
+    figure: Figure, paths: Sequence[Path], traces: Sequence[Trace], outputs: Outputs
+) -> Result:
+    unit = outputs.unit
     stems = [path.stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else [f"{p.parent.name}/{p.stem}" for p in paths]
     if len(set(names)) < len(names):
         names = [f"{stem} ({number})" for number, stem in enumerate(stems, start=1)]
     recordings = {name: Recording(path) for name, path in zip(names, paths, strict=True)}
     runs = {name: read_lugs(recording) for name, recording in recordings.items()}
-    for ax in draw_runs_page(figure, runs, unit):
-        if trace:
-            plot_trace(trace, ax, align_to=recordings[names[0]].config, unit=unit)
+    config = recordings[names[0]].config
+    if outputs.view == "time":
+        draw_time_page(figure, recordings, units_named(unit))
+    elif outputs.view == "gradient":
+        draw_gradient_page(figure, config, runs, traces, units_named(unit))
+    else:
+        _lay_over(draw_runs_page(figure, runs, unit), traces, config, unit)
     lines = [
         f"{name}, {lug}: {outcome(history, unit)}"
         for name, run in runs.items()

@@ -12,14 +12,16 @@ from matplotlib.lines import Line2D
 
 from ...models.config import Config
 from ..output import whole_file
+from .folded_axis import fold_rundown
+from .fonts import choose_fonts
 from .history import LugHistory, read_lugs
 from .joint import describe_joint, plot_clamp_force, plot_joint
 from .recorded import angle_range, draw_lug, draw_settings, headroom, outcome
-from .rundown import fold_rundown
-from .style import GREY, RUN_COLOURS, SMALL, plain, torque_axes, units_named
+from .style import GREY, RUN_COLOURS, SMALL, name_label, torque_axes, units_named
 
 Runs = Mapping[str, Mapping[str, LugHistory]]  # by the run's name, then the lug's
 DPI = 130
+MOST_IN_LEGEND = 40
 
 
 def draw_joint_page(figure: Figure, config: Config, unit: str) -> Axes:
@@ -44,8 +46,12 @@ def draw_runs_page(figure: Figure, runs: Runs, unit: str) -> list[Axes]:
     columns = count if count <= 3 else max(math.ceil(math.sqrt(count)), 4 * (count in (7, 8)))
     rows = math.ceil(count / columns)
     figure.set_size_inches(max(9, 4 * columns), max(5, 1 + 3.2 * rows))
-    names = " and ".join(runs) if len(runs) <= 2 else f"{len(runs)} runs"
-    figure.suptitle(plain(f"Torque against angle: {names}"))
+    names = (
+        " and ".join(name_label(name, 36) for name in runs)
+        if len(runs) <= 2
+        else f"{len(runs)} runs"
+    )
+    figure.suptitle(f"Torque against angle: {names}")
     panels = [torque_axes(figure.add_subplot(rows, columns, i + 1), units) for i in range(count)]
     limits, top = angle_range(everything), headroom(everything) / units.torque_size
     for index, (ax, lug) in enumerate(zip(panels, lugs, strict=False)):
@@ -69,36 +75,50 @@ def _draw_panel(ax: Axes, lug: str, runs: Runs, unit: str) -> None:
     for index, ((name, run), color) in enumerate(zip(runs.items(), cycle(RUN_COLOURS))):
         if lug in run:
             width = 2.0 if len(runs) == 1 else 4 - 2.6 * index / (len(runs) - 1)  # runs overlap
-            label = plain(name) if len(runs) > 1 else "nut's torque"
+            label = name_label(name) if len(runs) > 1 else "nut's torque"
             draw_lug(ax, run[lug], unit, label, color, width)
             drawn.append(run[lug])
             keys.append(Line2D([], [], color=color, linewidth=width, label=outcome(run[lug], unit)))
     draw_settings(ax, drawn, unit)
-    if len(runs) > 1:
+    if 1 < len(runs) <= len(RUN_COLOURS):
         ax.legend(handles=keys, loc="best", fontsize=SMALL - 0.5, handlelength=1, edgecolor="none")
     title = lug if len(runs) > 1 else f"{lug}: {outcome(drawn[0], unit)}"
     ax.set_title(title, loc="left", fontsize=SMALL + 1.5)
 
 
 def add_legend(figure: Figure, columns: int = 4) -> None:
-    """One legend under all the axes, with each label once."""
+    """One legend under all the axes, with each label once, in as many `columns` as fit.
+
+    The page grows to hold a tall one.
+    """
     entries: dict[str, Artist] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    if entries:
-        figure.legend(
+    if len(entries) > MOST_IN_LEGEND:
+        more = f"and {len(entries) - MOST_IN_LEGEND} more"
+        entries = dict(list(entries.items())[:MOST_IN_LEGEND]) | {more: Line2D([], [], alpha=0)}
+    for count in range(min(columns, len(entries)), 0, -1):
+        legend = figure.legend(
             entries.values(),
             entries.keys(),
             loc="outside lower center",
-            ncols=columns,
+            ncols=count,
             frameon=False,
             fontsize=SMALL + 1,
         )
+        choose_fonts(legend)
+        width, height = legend.get_window_extent().size / figure.dpi
+        if width <= figure.get_figwidth() - 0.2 or count == 1:
+            wide = max(figure.get_figwidth(), width + 0.2)
+            figure.set_size_inches(wide, figure.get_figheight() + max(0.0, height - 0.7))
+            return
+        legend.remove()
 
 
 def save_figure(figure: Figure, paths: Sequence[Path]) -> None:
     """Each path's suffix gives its format."""
+    choose_fonts(figure)
     for path in paths:
         with whole_file(path) as scratch:
             figure.savefig(scratch, dpi=DPI)

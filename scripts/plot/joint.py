@@ -10,7 +10,7 @@ from ...models.config import Config
 from ...models.enums import Phase
 from ...models.fasteners.curve import Floats
 from ...models.fasteners.joint import ATTACHMENT_ANGLE, Joint
-from .rundown import fold_rundown
+from .folded_axis import fold_rundown
 from .style import BLUE, GREEN, GREY, INK, RED, SMALL, torque_axes, units_named
 
 

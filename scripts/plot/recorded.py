@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 
 from ...models.errors import InputError, suggest
 from ...sim.recording.files import Recording
+from .folded_axis import fold_rundown
 from .history import LugHistory, Point, read_lugs
-from .rundown import fold_rundown
 from .style import BLUE, GREY, INK, RED, RUN_COLOURS, SMALL, torque_axes, units_named
 
 VISIBLE_OVER_ROTATION_DEG = 0.1

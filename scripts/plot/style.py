@@ -1,4 +1,4 @@
-"""What all plots share: colours, units, axes and the legend."""
+"""What all plots share: colours, units, axes and labels."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 
 from ...models.errors import InputError
 from ...models.units import LBF, LBF_FT, TORQUE
+from ..quoting import for_figure
 
 # Okabe and Ito's colours, which people with any colour vision can tell apart
 BLUE, ORANGE, GREEN, PURPLE, SKY, RED = (
@@ -19,6 +20,7 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED = (
 INK, GREY = "#222222", "#6b6b6b"
 RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, INK)
 SMALL = 8.5  # points
+LONGEST_LABEL = 56  # characters
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Units:
     torque_size: float
     force: str
     force_size: float
+
+    def show_force(self, force_kn: float) -> str:
+        force = force_kn * 1000 / self.force_size
+        return f"{force:,.0f} {self.force}" if force >= 1000 else f"{force:.3g} {self.force}"
 
     def show(self, torque_nm: float) -> str:
         return f"{float(f'{torque_nm / self.torque_size:.4g}'):g} {self.torque}"
@@ -52,14 +58,20 @@ def torque_axes(ax: Axes | None, units: Units) -> Axes:
         from matplotlib import pyplot
 
         ax = pyplot.figure(figsize=(9, 5), layout="constrained").add_subplot()
-    ax.set_xlabel("Angle past the seat (°)")
-    ax.set_ylabel(f"Torque ({units.torque})")
+    return bare_axes(ax, "Angle past the seat (°)", f"Torque ({units.torque})")
+
+
+def bare_axes(ax: Axes, x_label: str, y_label: str) -> Axes:
+    ax.set_xlabel(x_label)
+    ax.set_ylabel(y_label)
     ax.grid(visible=True, color="#000000", alpha=0.08, linewidth=0.8)
     ax.set_axisbelow(True)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 
-def plain(text: str) -> str:
-    """A file's name as a label: Matplotlib reads `$` as mathematics, and hides a leading `_`."""
-    return text.replace("$", r"\$").lstrip("_")
+def name_label(name: str, longest: int = LONGEST_LABEL) -> str:
+    """A user's name for a title or a legend. A long one loses its middle."""
+    if len(name) > longest:
+        name = f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+    return for_figure(name)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ...training.plan import Plan
 from ..plot.history import LugHistory
 from ..plot.recorded import angle_range, draw_lug, draw_settings, headroom
-from ..plot.rundown import fold_rundown
+from ..plot.folded_axis import fold_rundown
 from ..plot.style import BLUE, GREEN, torque_axes, units_named
 
 

@@ -1,5 +1,19 @@
-"""Measured traces of torque against angle, as test rigs and spreadsheets save them."""
+"""Measured traces of torque against angle, as controllers, test rigs and spreadsheets save them."""
 
-from .reading import Trace, read_trace
+from .options import ReadOptions
+from .picking import pick_trace
+from .reading import read_cycles, read_file, read_trace, read_traces
+from .records import Limits, Readings, ResultsTable, Trace
 
-__all__ = ["Trace", "read_trace"]
+__all__ = [
+    "Limits",
+    "ReadOptions",
+    "Readings",
+    "ResultsTable",
+    "Trace",
+    "pick_trace",
+    "read_cycles",
+    "read_file",
+    "read_trace",
+    "read_traces",
+]

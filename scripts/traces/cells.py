@@ -12,14 +12,20 @@ from ...models.fasteners.curve import Floats
 SPACES = " "
 _SEPARATORS = (";", "\t", "|", ",", SPACES)
 _SAMPLED_LINES = 400
+_SAMPLED_LETTERS = 100_000
+LONGEST_CELL = 200  # characters; a longer one is neither a number nor a name
 
 is_number = re.compile(
+    rf"(?=.{{1,{LONGEST_CELL}}}\Z)"
     r"\s*[+\-−–]?(?:\d{1,3}(?:[ \xa0\u202f'’]\d{3})+|\d+|(?=[.,]\d))(?:(?:[.,]\d+)+|\.)?"
     r"(?:[eE][+\-−]?\d+)?\s*",
     re.ASCII,
 ).fullmatch
-_WORD_AND_UNIT = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]*[)\]])?')
+_WORD_AND_UNIT = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]{0,40}[)\]])?')
 _TIDY = str.maketrans("−–", "--", " \t\xa0\u202f'’")
+
+
+is_missing = re.compile(r"\s*(?:(?:-+|[–—?.]|nan|#?n/?[av]|n\.a\.|null|none)\s*)?", re.I).fullmatch
 
 
 class CellError(ValueError):
@@ -33,12 +39,17 @@ class CellError(ValueError):
 def find_separator(lines: Sequence[str]) -> tuple[str, int] | None:
     """The separator that makes most cells numbers, and how many cells it gives a row of data."""
     sample = [line[:4000] for line in lines[:: max(1, len(lines) // _SAMPLED_LINES) | 1]]
+    sample = sample[:: 1 + sum(map(len, sample)) // _SAMPLED_LETTERS]
+    return _best_separator(sample, 2) or _best_separator(sample, 1)
+
+
+def _best_separator(sample: Sequence[str], fewest_numbers: int) -> tuple[str, int] | None:
     best, best_score = None, 0.0
     for separator in _SEPARATORS:
         score, widths = 0.0, Counter[int]()
         for row in split_rows(sample, separator):
             numbers = sum(1 for cell in row if is_number(cell))
-            if numbers >= 2:
+            if numbers >= fewest_numbers:
                 score += numbers / sum(1 for cell in row if cell.strip())
                 widths[len(row)] += 1
         if separator == SPACES:  # which also splits at tabs, and cuts dates and words in two
@@ -71,10 +82,18 @@ def split_heading(line: str, width: int) -> list[str]:
     return wide if len(wide) == width else _WORD_AND_UNIT.findall(line)
 
 
-def read_numbers(cells: Sequence[str], separator: str, decimal: str | None) -> Floats:
-    """Cells that pass `is_number`. `decimal` is "." or ",", or None to find it from the cells."""
-    text = "\n".join(cells).translate(_TIDY)
-    decimal = decimal or _find_decimal(text, separator)
+def markless(value: float) -> str:
+    """A number with no decimal mark, such as 125e-2, which reads the same in any locale."""
+    digits, _, power = repr(value).partition("e")
+    whole, _, fraction = digits.partition(".")
+    if fraction in ("", "0") and not power:
+        return whole
+    return f"{whole}{fraction}e{int(power or 0) - len(fraction)}"
+
+
+def read_numbers(text: str, decimal: str) -> Floats:
+    """A number a line, each of which passes `is_number` or is "nan". `decimal` is "." or ","."""
+    text = text.translate(_TIDY)
     grouping = "," if decimal == "." else "."
     mark, group = re.escape(decimal), re.escape(grouping)
     if grouping in text:
@@ -92,13 +111,20 @@ def read_numbers(cells: Sequence[str], separator: str, decimal: str | None) -> F
     return values
 
 
-def _find_decimal(text: str, separator: str) -> str:
+def sure_decimal(text: str) -> str | None:
     """A mark is surely decimal if it is last in a cell where it can't be grouping thousands."""
+    text = text.translate(_TIDY)
     for mark in (",", "."):
         last = re.escape(mark)
         sure = rf"{last}(?!\d{{3}}(?:[.,\n]|\Z))|[.,]\d{{3}}(?<!{last}\d{{3}}){last}|\d{{4}}{last}"
         if mark in text and re.search(rf"{sure}|^[+-]?0?{last}", text, re.MULTILINE):
             return mark
+    return None
+
+
+def assumed_decimal(text: str, separator: str) -> str:
+    """The point, for numbers that have no sure mark. Raises CellError if the choice matters."""
+    text = text.translate(_TIDY)
     doubtful = re.search(",", text)
     if not doubtful and separator != "," and re.search(r"^[+-]?\d{3}$", text, re.MULTILINE):
         doubtful = re.search(r"\.", text)

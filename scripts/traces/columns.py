@@ -1,23 +1,48 @@
-"""Which column holds the angle and which the torque, and in what units."""
+"""Which column holds which quantity, and in what unit."""
 
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...models.units import ANGLE, TORQUE, Dimension
+from ...models import units
+from ...models.units import Dimension
 from .cells import is_number
+
+
+def _with(dimension: Dimension, size: float, spellings: str) -> Dimension:
+    return replace(dimension, sizes=dimension.sizes | dict.fromkeys(spellings.split(), size))
+
+
+ANGLE = _with(units.ANGLE, units.DEGREE, "grad winkelgrad grd degré degrés grados gradi")
+ANGLE = _with(ANGLE, math.tau, "umdr umdrehung umdrehungen")
+TORQUE = _with(_with(units.TORQUE, 1.0, "newtonmeter newtonmetre"), 9.80665, "kpm")
+TIME = _with(_with(units.TIME, 1.0, "sek sekunde sekunden secs"), 1e-3, "msec msek millisekunden")
+FORCE = _with(_with(units.FORCE, 1e3, "kilonewton"), units.LBF, "lb lbs")
+SPEED = Dimension("a speed", "rpm", "deg/s", {"rad/s": math.degrees(1)})
+SPEED = _with(SPEED, 6.0, "rpm upm 1/min /min u/min r/min rev/min tr/min min1 min^1 min⁻¹")
+SPEED = _with(_with(SPEED, 1.0, "°/s deg/s deg/sec grad/s"), 360.0, "rps 1/s u/s rev/s")
 
 _WORDS = re.compile(r"[^\W\d_]+|[°˚]")
 _BRACKETS = re.compile(r"[(\[{<]([^)\]}>]*)[)\]}>]")
-_NOT_THE_READING = re.compile(
-    r"\b(target|set|setting|setpoint|limit|min|max|upper|lower|peak|final|rate|gradient|slope|per"
-    r"|speed|velocity|error|unit|units|status|temp|temperature|soll\w*)\b"
+_LONGEST_NAME = 80
+
+LOWER = r"\b(lower|low|lsl|ll|min|minimum|ug|ugw|utg)\b|unter|mindest|minimal"
+UPPER = r"\b(upper|high|usl|ul|max|maximum|og|ogw|otg)\b|ober|höchst|maximal"
+LIMIT = r"\b(limits?|lsl|usl|ll|ul|[uo]gw?|[uo]tg|tol|tolerance|spec)\b|grenz|toleranz"
+FINAL = r"\b(final|peak|result)\b|\bend|spitze|ergebnis|abschalt"
+_OTHER = (
+    r"\b(target|set|setting|setpoint|nominal|rate|gradient|slope|per|error|unit|units|status|temp"
+    r"|temperature|snug|threshold)\b|soll|ziel|nenn|schwell|einheit|gradient|steigung"
 )
+_SPEEDS = r"\b(speed|velocity|rpm)\b|drehzahl|geschwindigkeit"
+_NOT_A_READING = re.compile("|".join((LOWER, UPPER, LIMIT, FINAL, _OTHER, _SPEEDS)))
+_NOT_A_RESULT = re.compile("|".join((LOWER, LIMIT, r"\b(upper|high)\b|ober", _OTHER, _SPEEDS)))
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """One of the two columns. `column` and `unit` are the user's flags for it, if any."""
+    """What one column may hold. `column` and `unit` are the user's flags for it, if any."""
 
     name: str
     dimension: Dimension
@@ -25,6 +50,15 @@ class Quantity:
     usual_units: str
     column: str | None = None
     unit: str | None = None
+    not_called: re.Pattern[str] = _NOT_A_READING
+
+    def as_result(self) -> "Quantity":
+        """The same, in a table with a row for each tightening, where it may be final or peak."""
+        return replace(self, not_called=_NOT_A_RESULT)
+
+    def named(self, row: Sequence[str]) -> list[int]:
+        """Every cell of this row that could head the column, whatever the flags say."""
+        return [i for i, cell in enumerate(row) if self._could_be(cell)]
 
     def candidates(self, row: Sequence[str]) -> list[int]:
         """The cells of this row that could head the column. More than one is an ambiguity."""
@@ -35,23 +69,26 @@ class Quantity:
             wanted = _squeezed(self.column)
             exact = [i for i, cell in enumerate(row) if _squeezed(cell) == wanted]
             return exact or [i for i, cell in enumerate(row) if _squeezed(cell).startswith(wanted)]
-        found = [i for i, cell in enumerate(row) if self._could_be(cell)]
-        plain = [i for i in found if self.called.fullmatch(self._split(row[i])[0])]
+        found = self.named(row)
+        plain = [i for i in found if self.called.fullmatch(self.split(row[i])[0])]
         return plain if len(plain) == 1 and not _numbered(row, found) else found
 
     def unit_in(self, heading: str) -> str | None:
         """The unit that a name or a cell of a units row gives, if it is one of this quantity's."""
-        return self._split(heading)[1]
+        return self.split(heading)[1]
 
     def _could_be(self, cell: str) -> bool:
-        name, unit = self._split(cell)
-        if _NOT_THE_READING.search(name) or len(cell) > 80:
+        if len(cell) > _LONGEST_NAME or not _WORDS.search(cell) or is_number(cell):
+            return False
+        name, unit = self.split(cell)
+        if self.not_called.search(name):
             return False
         ratio = any(kind.size_of(word) for word in name.split()[-1:] for kind in (ANGLE, TORQUE))
         return bool(self.called.search(name)) if unit is None else not ratio or "/" not in cell
 
-    def _split(self, cell: str) -> tuple[str, str | None]:
+    def split(self, cell: str) -> tuple[str, str | None]:
         """The name's words, in small letters, and its unit."""
+        cell = cell[: 2 * _LONGEST_NAME]
         cell = cell.replace("Â", "")  # UTF-8 that a spreadsheet once took for Windows-1252
         outside = _WORDS.findall(_BRACKETS.sub(" ", cell).lower())
         for inside in _BRACKETS.findall(cell):
@@ -59,6 +96,10 @@ class Quantity:
                 return " ".join(outside), inside.strip()
             if re.search(r"\d", inside) and re.search(r"[^\W\d]|°", inside):
                 return " ".join(outside), None  # a scaled unit, such as 0.1 Nm
+        if self.dimension is SPEED:  # its units have strokes and digits in them
+            *before, last = re.split(r"[\s_]+", cell.strip())
+            if self.dimension.size_of(last):
+                return " ".join(before).lower(), last
         words = _WORDS.findall(re.sub(rf"^({self.called.pattern})", r"\1 ", cell.strip().lower()))
         for start in range(max(0, len(words) - 3), len(words)):
             if self.dimension.size_of(unit := "".join(words[start:])):
@@ -76,8 +117,23 @@ def torque_quantity(column: str | None, unit: str | None) -> Quantity:
     return Quantity("torque", TORQUE, re.compile(called), "Nm or lbf-ft", column, unit)
 
 
+def time_quantity() -> Quantity:
+    return Quantity("time", TIME, re.compile(r"\btime\b|zeit|\btemps\b|时间"), "s or ms")
+
+
+def speed_quantity() -> Quantity:
+    others = re.compile("|".join((LOWER, UPPER, LIMIT, _OTHER)))
+    return Quantity("speed", SPEED, re.compile(_SPEEDS), "rpm or deg/s", not_called=others)
+
+
+def tension_quantity(column: str | None) -> Quantity:
+    called = r"tension|clamp(?: force| load)?|preload|(?:vorspann|klemm|axial)kraft|预紧力"
+    others = re.compile(rf"{_NOT_A_READING.pattern}|\b(hand|thrust|feed|push)\b|andr[uü]ck|anpress")
+    return Quantity("tension", FORCE, re.compile(called), "kN or lbf", column, not_called=others)
+
+
 def _squeezed(text: str) -> str:
-    return "".join(text.lower().split()).strip("#\"'")
+    return "".join(text[: 2 * _LONGEST_NAME].lower().split()).strip("#\"'")
 
 
 def _numbered(row: Sequence[str], found: Sequence[int]) -> bool:

@@ -1,96 +1,113 @@
-"""Finding the table of readings among whatever else a file holds."""
+"""Finding the table of readings among whatever else a text or a sheet holds."""
 
 import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .cells import SPACES, is_number, split_heading, split_rows
+from .cells import SPACES, is_missing, is_number, split_heading, split_rows
 from .columns import Quantity
 
-_MISSING = re.compile(r"\s*(|-+|[–—?.]|nan|#?n/?a|n\.a\.|null|none)\s*", re.IGNORECASE).fullmatch
-_SUMMARY = re.compile(r"\s*(total|sum|mean|av[eg]|median|max|min|peak|st\w*dev)", re.I).match
-_MOST_OTHER_LINES = 20_000  # past this, the file is no table of readings
+_SUMMARY = re.compile(
+    r"\s*(total|sum|mean|av[eg]|median|max|min|peak|st\w*dev|mittel|gesamt|standardabw)", re.I
+).match
+_MOST_OTHER_CELLS = 12_000  # and one more for each reading; past this, it is no table of readings
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Lines of cells. `where` names it in a message, and `width` is a row of data's usual cells."""
+
+    where: str
+    lines: Sequence[str]
+    separator: str
+    width: int
 
 
 @dataclass
 class Table:
-    """The rows under one header. Pairs are (angle, torque); lines count from 1.
+    """The rows under one header. `candidates` has a list for each quantity; lines count from 1.
 
     `faults` are rows that should be readings and aren't. `gaps` are rows with a value missing.
     """
 
     line: int
     names: list[str]
-    candidates: tuple[list[int], list[int]]
+    candidates: tuple[list[int], ...]
     unit_rows: list[list[str]] = field(default_factory=list)
-    cells: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
-    lines: "array[int]" = field(default_factory=lambda: array("l"))
+    lines: "array[int]" = field(default_factory=lambda: array("i"))
     gaps: list[int] = field(default_factory=list)
     faults: list[tuple[int, str]] = field(default_factory=list)
 
     @property
-    def columns(self) -> tuple[int, int]:
-        return self.candidates[0][0], self.candidates[1][0]
+    def columns(self) -> list[int]:
+        return [each[0] for each in self.candidates]
+
+    def headings(self, column: int) -> list[str]:
+        """The column's name, and what stands under it."""
+        return [row[column] for row in (self.names, *self.unit_rows) if column < len(row)]
 
 
-def find_tables(
-    lines: Sequence[str], separator: str, width: int, angle: Quantity, torque: Quantity
-) -> list[Table]:
-    """Every table with both columns. `width` is the usual number of cells in a row of data."""
+def find_tables(sheet: Sheet, quantities: Sequence[Quantity]) -> list[Table]:
+    """Every table with a column for each of one or two quantities."""
     tables: list[Table] = []
-    table, a, t, others = None, 0, 0, 0
-    if all((each.column or "").isdecimal() for each in (angle, torque)):  # no header is needed
-        a, t = (int(each.column or 0) - 1 for each in (angle, torque))
-        tables.append(table := Table(0, [], ([a], [t])))
-    needed = max(a, t)
-    for number, row in enumerate(split_rows(lines, separator), start=1):
-        if table and len(row) > needed and is_number(row[a]) and is_number(row[t]):
-            if a and t and _SUMMARY(row[0]):
+    table, first, last, allowance = None, 0, 0, _MOST_OTHER_CELLS
+    if all((each.column or "").isdecimal() for each in quantities):  # no header is needed
+        tables.append(table := Table(0, [], tuple([int(q.column or 0) - 1] for q in quantities)))
+        first, last = table.columns[0], table.columns[-1]
+    needed, blank = max(first, last), f'{sheet.separator} \t"'
+    rows = split_rows((line if line.strip(blank) else "" for line in sheet.lines), sheet.separator)
+    for number, row in enumerate(rows, start=1):
+        if table and len(row) > needed and is_number(row[first]) and is_number(row[last]):
+            if first and last and _SUMMARY(row[0]):
                 table.faults.append((number, f'"{row[0].strip()}" is a summary, not a reading'))
-            elif len(row) != len(table.names) and (fault := _misfit(row, table, separator, width)):
+            elif len(row) != len(table.names) and (fault := misfit(row, table.names, sheet)):
                 table.faults.append((number, fault))
+                allowance -= len(row)
             else:
-                table.cells[0].append(row[a])
-                table.cells[1].append(row[t])
                 table.lines.append(number)
+                allowance += 1
+            if allowance >= 0:
+                continue
+        elif not row or row == [""]:
             continue
-        if not any(cell.strip() for cell in row):
-            continue
-        if table and _is_gap(row, table):
+        elif table and _is_gap(row, table):
             table.gaps.append(number)
             continue
-        if (others := others + 1) > _MOST_OTHER_LINES:
+        if (allowance := allowance - len(row)) < 0:
+            if table:
+                table.faults.append((number, "too much of the file is not readings"))
+                table.lines.append(len(sheet.lines) + 1)  # so that the faults count as inside it
             break
-        if separator == SPACES:
-            row = split_heading(lines[number - 1], width)
-        found = _read_words(number, [cell.strip() for cell in row], table, angle, torque)
+        if sheet.separator == SPACES:
+            row = split_heading(sheet.lines[number - 1], sheet.width)
+        found = _read_words(number, [cell.strip() for cell in row], table, quantities)
         if found is not table and found:
             tables.append(table := found)
-            (a, t), needed = table.columns, max(table.columns)
-    if table and others > _MOST_OTHER_LINES:
-        table.lines.append(len(lines))  # so that the faults count as being inside it
+            first, last, needed = table.columns[0], table.columns[-1], max(table.columns)
     return tables
 
 
 def _read_words(
-    number: int, row: list[str], table: Table | None, angle: Quantity, torque: Quantity
+    number: int, row: list[str], table: Table | None, quantities: Sequence[Quantity]
 ) -> Table | None:
     """Deals with a row that isn't a reading, and returns the table that the next row is in."""
     own = [row[column] for column in table.columns if column < len(row)] if table else []
     if table and (row == table.names or row in table.unit_rows):  # repeated on each page
+        while table.faults and table.lines and table.faults[-1][0] > table.lines[-1]:
+            table.gaps.append(table.faults.pop()[0])  # the page's or the cycle's own titles
         return table
     has_numbers = any(map(is_number, own))
-    angles, torques = angle.candidates(row), torque.candidates(row)
-    heads = bool(angles and torques) and angles[0] != torques[0] and not has_numbers
-    if table and table.names and not table.lines and len(own) == 2 and not has_numbers:
-        only_units = len(own[0]) <= 10 and not angle.called.search(own[0].lower())
-        if len(table.unit_rows) < 3 and (only_units or not heads) and number <= table.line + 6:
+    candidates = None if has_numbers else _headed(row, quantities)
+    if table and table.names and not table.lines and len(own) == len(quantities):
+        only_units = len(own[0]) <= 10 and not quantities[0].called.search(own[0].lower())
+        near = len(table.unit_rows) < 3 and number <= table.line + 6
+        if near and not has_numbers and (only_units or not candidates):
             table.unit_rows.append(row)
             return table
-    if heads:
-        return Table(number, row, (angles, torques))
-    if table and has_numbers and not row[0].startswith(("#", "//")):
+    if candidates:
+        return Table(number, row, candidates)
+    if table and (has_numbers or any(map(is_number, row[1:]))) and row[0][:1] not in ("#", "/"):
         odd = next((cell for cell in own if not is_number(cell)), None)
         reason = "it has too few cells" if odd is None else f'"{odd}" is not a number'
         table.faults.append((number, reason))
@@ -99,18 +116,28 @@ def _read_words(
     return table
 
 
+def _headed(row: list[str], quantities: Sequence[Quantity]) -> tuple[list[int], ...] | None:
+    """Each quantity's candidates, if this row is a header."""
+    found: list[list[int]] = []
+    for quantity in reversed(quantities):
+        if not (candidates := quantity.candidates(row)):
+            return None
+        found.insert(0, candidates)
+    return tuple(found) if len({each[0] for each in found}) == len(found) else None
+
+
 def _is_gap(row: list[str], table: Table) -> bool:
     own = [row[column] for column in table.columns if column < len(row)]
-    readable = all(is_number(cell) or _MISSING(cell) for cell in own)
-    return len(own) == 2 and readable and any(map(is_number, row))
+    readable = all(is_number(cell) or is_missing(cell) for cell in own)
+    return len(own) == len(table.columns) and readable and any(map(is_number, row))
 
 
-def _misfit(row: list[str], table: Table, separator: str, width: int) -> str | None:
+def misfit(row: Sequence[str], names: Sequence[str], sheet: Sheet) -> str | None:
     """Why a row with more or fewer cells than its header can't be trusted, if it can't."""
-    expected = len(table.names) or width
+    expected = len(names) or sheet.width
     if len(row) > expected and any(map(is_number, row[expected:])):
-        hint = " (a number with a comma in it needs quotes)" if separator == "," else ""
-    elif len(row) < expected and separator == SPACES:
+        hint = " (a number with a comma in it needs quotes)" if sheet.separator == "," else ""
+    elif len(row) < expected and sheet.separator == SPACES:
         hint = " (names with spaces in them need quotes)"
     else:
         return None

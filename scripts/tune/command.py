@@ -11,7 +11,7 @@ from ...models.config import Config, load_config
 from ...models.config.documents import toml_text
 from ..output import claimed_stem, progress, whole_file
 from ..plot.command import save_results
-from ..plot.tables import Rows
+from ..plot.csv_rows import Rows
 from . import wording
 from .confirming import Confirmation
 from .drawing import plot_tuning

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
 from ...models.fasteners.curve import Curve, Floats
+from .rise import binned, find_rise
 
 BINS = 500
 UNYIELDED_MARGIN = 1.1  # a joint that didn't yield is taken to be at least this much stronger
@@ -76,32 +78,41 @@ class Shape:
         return replace(self, to_break=max(self.to_break, needed))
 
 
+class ShapeFit(NamedTuple):
+    """The best shape, whether it yielded, and the rundown torque if the trace shows it."""
+
+    shape: Shape
+    yielded: bool
+    rundown: float | None
+
+
 class _Problem:
-    """The trace in bins of angle, with only as much rundown as it takes to find its torque."""
+    """The trace in bins of angle, with only the last of its rundown."""
 
     def __init__(self, angles: Floats, torques: Floats) -> None:
-        x, y = _binned(angles, torques, 4 * BINS)
-        self.peak, self.end = float(y.max()), float(angles[-1])
-        self.base = max(0.0, float(np.quantile(y[: np.argmax(y) + 1], 0.02)))
-        span, top = self.peak - self.base, int(np.argmax(y))
-        low, high = (_last_crossing(x, y, top, self.base + share * span) for share in (0.25, 0.65))
-        gained = np.interp(high, x, y) - np.interp(low, x, y)
-        self.rate = float(max(gained, 0.05 * span) / max(high - low, 1e-3))
-        self.elastic = span / self.rate
-        self.foot = low - (float(np.interp(low, x, y)) - self.base) / self.rate
+        rise = find_rise(angles, torques)
+        self.peak, self.end, self.rundown = rise.peak, float(angles[-1]), rise.rundown
+        self.base, self.rate, self.elastic, self.foot = rise.base, rise.rate, rise.turn, rise.foot
         near = angles >= self.foot - self.elastic
-        self.x, self.y = _binned(angles[near], torques[near], BINS)
+        self.x, self.y = binned(angles[near], torques[near], BINS)
+
+    def still_rising(self) -> bool:
+        """Whether the trace ends about as steeply as it rose, which no yielded one does."""
+        count = max(4, int((self.x > self.end - 0.15 * self.elastic).sum()))
+        if len(self.x) < 2 * count:
+            return False
+        return bool(np.polyfit(self.x[-count:], self.y[-count:], 1)[0] > 0.85 * self.rate)
 
     def error(self, shape: Shape) -> float:
         return float(np.sqrt(np.mean((shape.torques(self.x) - self.y) ** 2)))
 
     def solve(self, start: Shape, free: Mapping[str, tuple[float, float]]) -> Shape:
-        """Varies `free` within its limits, and `seat`, `base`, `rate` and `seating` always."""
+        """Varies `free` within its limits, and `seat`, `rate`, `seating` and an unseen `base`."""
         limits = {
             "seat": (self.foot - 5 * self.elastic, self.end),
-            "base": (0.0, 0.7 * self.peak),
+            **({"base": (0.0, 0.7 * self.peak)} if self.rundown is None else {}),
             "rate": (self.rate / 3, self.rate * 3),
-            "seating": (0.1, 0.1 + 1.5 * self.elastic),
+            "seating": (0.1, 0.1 + 2.5 * self.elastic),
             **free,
         }
         low, high = np.array(list(limits.values())).T
@@ -122,14 +133,33 @@ class _Problem:
         return shape_of(solved.x)
 
 
-def fit_shape(angles: Floats, torques: Floats, usual: Shape) -> tuple[Shape, bool]:
-    """The best shape, and whether it yielded. What the trace leaves free stays as in `usual`."""
+def fit_shape(angles: Floats, torques: Floats, usual: Shape, broke: bool) -> ShapeFit:
+    """What the trace leaves free stays as in `usual`. If it `broke`, so does the shape."""
     problem = _Problem(angles, torques)
     start = replace(usual, base=problem.base, rate=problem.rate, softening=0.0)
-    unyielded, yielded = _fit_unyielded(problem, start), _fit_yielded(problem, start)
-    if _clearly_better(problem, yielded, unyielded) and _has_yielded(yielded, problem):
-        return yielded, True
-    return unyielded, False
+    shape, yielded = _fit_unyielded(problem, start, may_bend=not broke), False
+    if not problem.still_rising():
+        bent = _fit_yielded(problem, replace(start, to_break=1.0) if broke else start)
+        if _clearly_better(problem, bent, shape) and _has_yielded(bent, problem):
+            shape, yielded = bent, True
+    return ShapeFit(
+        _breaking(shape, problem, yielded) if broke else shape, yielded, problem.rundown
+    )
+
+
+def _breaking(shape: Shape, problem: _Problem, yielded: bool) -> Shape:
+    """The same, breaking where the trace ends. With no yield, it snaps off its elastic line."""
+    reached = problem.end - shape.seat
+    if not yielded:
+        strength = max(shape.curve.load(reached), 0.1 * problem.peak)
+        return replace(shape, strength=strength, knee=0.1, to_peak=1.0, to_break=1.0)
+    past_peak = reached - shape.curve.peak_angle
+    if past_peak < 1:
+        to_peak = max(1.0, shape.to_peak + past_peak)
+        return replace(shape, to_peak=to_peak, to_break=1.0 + 1e-3 * reached, necking=0.0)
+    to_break = past_peak + 1e-3 * reached
+    necking = min(0.9, shape.necking * (to_break / shape.to_break) ** 2)
+    return replace(shape, to_break=to_break, necking=necking)
 
 
 def _seated(problem: _Problem, shape: Shape, share: float) -> Shape:
@@ -137,12 +167,14 @@ def _seated(problem: _Problem, shape: Shape, share: float) -> Shape:
     return replace(shape, seat=problem.foot - seating / 2, seating=seating)
 
 
-def _fit_unyielded(problem: _Problem, start: Shape) -> Shape:
+def _fit_unyielded(problem: _Problem, start: Shape, may_bend: bool) -> Shape:
     peak = problem.peak
     strength = max(start.strength, 1.5 * peak)
     start = replace(start, strength=strength, knee=min(start.knee, 0.2 * problem.elastic))
     guesses = (_seated(problem, start, share) for share in (0.1, 0.5))
     straight = min((problem.solve(guess, {}) for guess in guesses), key=problem.error)
+    if not may_bend:
+        return straight
     guess = replace(straight, strength=1.2 * peak, softening=0.3, knee=problem.elastic)
     free = {"strength": (UNYIELDED_MARGIN * peak, 2 * peak), "knee": (0.1, 5 * problem.elastic + 1)}
     curved = problem.solve(guess, free | _SOFTENING)
@@ -193,18 +225,3 @@ def _has_yielded(shape: Shape, problem: _Problem) -> bool:
     gradient = (curve.load(reached) - curve.load(0.99 * reached)) / (0.01 * reached)
     flat = gradient < YIELDED_GRADIENT * shape.rate * (1 + shape.softening)
     return flat and reached > curve.yield_angle and shortfall > YIELDED_SHORTFALL * problem.peak
-
-
-def _binned(angles: Floats, torques: Floats, bins: int) -> tuple[Floats, Floats]:
-    index = ((angles - angles[0]) / np.ptp(angles) * (bins - 0.5)).astype(int)
-    counts = np.bincount(index)
-    x, y = (np.bincount(index, each)[counts > 0] / counts[counts > 0] for each in (angles, torques))
-    return x, y
-
-
-def _last_crossing(x: Floats, y: Floats, before: int, level: float) -> float:
-    """Where the torque last rises through `level` on its way to the peak."""
-    under = np.flatnonzero(y[:before] < level)
-    if not len(under):
-        return float(x[0])
-    return float(np.interp(level, y[under[-1] : under[-1] + 2], x[under[-1] : under[-1] + 2]))

@@ -5,37 +5,48 @@ from collections.abc import Iterator
 from ...models.config import Config
 from ...models.fasteners.joint import Joint
 from ..traces import Trace
-from .shape import Shape
+from .curve_fit import Shape, ShapeFit
 
 GOOD_ERROR = 0.02  # of the peak
 FINGER_TORQUE = 2.0  # N·m
 
 
-def undetermined(
-    trace: Trace, shape: Shape, fitted: Config, yielded: bool, broke: bool
-) -> Iterator[str]:
-    fastener, curve = fitted.fastener, shape.curve
-    first, last = trace.angle_deg[[0, -1]] - shape.seat
-    yield (
+def friction_caveat(config: Config, has_tension: bool) -> str:
+    fastener = config.fastener
+    bolt = f"{fastener.thread} and a {fastener.seat} seat"
+    if has_tension:
+        return f"the thread and seat: clamp forces are as measured, but the friction assumes {bolt}"
+    return (
         "friction and clamp force: torque alone can't tell them apart, so clamp forces assume "
-        f"{fastener.thread}, a {fastener.seat} seat and friction {fastener.friction:g}"
+        f"{bolt}, with friction {fastener.friction:g}"
     )
+
+
+def undetermined(
+    trace: Trace, shape: Shape, fitted: Config, yielded: bool, has_tension: bool
+) -> Iterator[str]:
+    curve, broke = shape.curve, trace.ran_on
+    first, last = trace.angle_deg[[0, -1]] - shape.seat
+    yield friction_caveat(fitted, has_tension)
     if first > 0.25 * curve.seating:
         yield "rundown and seating: the trace starts under load, so these are extrapolated"
-    if not yielded:
+    if broke and not yielded:
+        yield "yield: the torque is lost before the curve bends, so the configuration snaps there"
+    elif not yielded:
         yield (
             "yield and all that follows: the trace ends before the curve flattens, so the "
             f"configuration assumes yield at {shape.base + shape.strength:.4g} Nm"
         )
-    elif last < curve.peak_angle:
+    elif last < curve.peak_angle and not broke:
         yield "the peak and the break: the torque is still rising when the trace ends"
     elif not broke:
         yield "the break: the bolt is whole when the trace ends, so its angle is assumed"
 
 
 def warnings_on(
-    shape: Shape, given: Config, fitted: Config, yielded: bool, error_share: float
+    found_shape: ShapeFit, given: Config, fitted: Config, error_share: float
 ) -> Iterator[str]:
+    shape, yielded, rundown = found_shape
     expected = Joint(given.fastener, given.wheel).yield_torque
     found = shape.base + shape.strength
     if error_share > GOOD_ERROR:
@@ -46,13 +57,18 @@ def warnings_on(
     if yielded and not 0.7 < found / expected < 1.4:
         yield (
             f"the configured {given.fastener.thread} would yield at {expected:.0f} Nm, so this is "
-            "another bolt or another friction; for true clamp forces, --set fastener.thread, "
-            "grade, seat and friction"
+            "another bolt or another friction; say which with --set fastener.thread, grade, seat "
+            "and friction"
         )
     if fitted.target_torque > found:
         yield (
             f"the wheel's target of {fitted.target_torque:.4g} Nm is past this yield; lower "
             "wheel.target_torque, and the wrench's range if need be"
+        )
+    if rundown is not None and shape.base > rundown:
+        yield (
+            f"the drag climbs to {shape.base:.3g} Nm by the seat; the sandbox's is steady, so the "
+            "configuration has that, and not the median"
         )
     if shape.base > FINGER_TORQUE:
         yield f"rundown takes {shape.base:.2g} Nm, which is more than fingers can turn"

@@ -1,26 +1,16 @@
 """The numbers behind a plot, as CSV. A column's name ends with its unit."""
 
-import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ...models.config import Config
 from ...models.fasteners.joint import Joint
 from ...sim.recording.files import Recording
-from ..output import whole_file
 from .joint import friction_extremes, phase_edges, whole_curve_angles
 from .style import Units
 
 Rows = Iterator[Sequence[object]]
-
-
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row] for row in rows
-        )
 
 
 def joint_rows(config: Config, units: Units) -> Rows:

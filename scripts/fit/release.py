@@ -1,0 +1,119 @@
+"""A loosening: the breakaway, and then the release of the clamp. Angles are in degrees here."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from ...models.config import Config
+from ...models.errors import InputError
+from ...models.fasteners.curve import Floats
+from ...models.fasteners.joint import Joint
+from ..traces import Trace
+from ..traces.signals import first
+from .rise import binned
+
+FEW_READINGS = 8
+YIELD_MARGIN = 1.25  # a bolt that was undone is taken to be at least this much stronger
+
+
+@dataclass(frozen=True)
+class Release:
+    """The torque falls by `rate` a degree, and rounds off over `seating` as it nears `seat_deg`.
+
+    `run_off_nm` is the torque of free running after that, or None if the trace ends first.
+    Before the breakaway the tool only winds up, which is not fitted.
+    """
+
+    breakaway_nm: float
+    breakaway_deg: float
+    rate: float
+    seat_deg: float
+    seating: float
+    run_off_nm: float | None
+    readings: int
+    rms_error_nm: float = 0.0
+
+    def torques(self, angles: Floats) -> Floats:
+        """NaN before the breakaway."""
+        left = np.maximum(self.seat_deg - angles, 0.0)
+        turn = np.where(left < self.seating, left**2 / (2 * self.seating), left - self.seating / 2)
+        torques = (self.run_off_nm or 0.0) + self.rate * turn
+        return np.where(angles < self.breakaway_deg, np.nan, torques)
+
+
+def fit_release(trace: Trace) -> Release:
+    top = int(np.argmax(trace.torque_nm))
+    angles, torques, peak = trace.angle_deg[top:], trace.torque_nm[top:], trace.peak_torque_nm
+    if len(angles) < 3 or peak <= 0 or torques.min() > 0.95 * peak:
+        raise InputError(
+            f"{trace.name}: the torque never falls from its peak, so this is no loosening; "
+            "check --kind, or record on after the breakaway"
+        )
+    floor = float(np.median(torques[len(torques) // 2 :]))
+    down = min(first(torques < floor + 0.2 * (peak - floor)), len(angles) - 1)
+    turn = max(float(angles[down] - angles[0]), 1e-3) / 0.8
+    free = angles > angles[0] + 2 * turn
+    run_off = max(0.0, float(np.median(torques[free]))) if free.sum() >= 3 else None
+    if run_off is None:  # the trace ends before the nut is free, or soon after
+        turn = max(turn, float(angles[-1] - angles[0]) * peak / (peak - torques.min()) / 2)
+    near = angles <= angles[0] + 2 * turn
+    x, y = binned(angles[near], torques[near], 300)
+    start = Release(peak, float(angles[0]), peak / turn, 0.0, 0.0, run_off, down + 1)
+
+    def release_of(shares: Floats) -> Release:
+        rate, reach, seating = map(float, shares)
+        return replace(
+            start,
+            rate=rate * peak / turn,
+            seat_deg=start.breakaway_deg + reach * turn,
+            seating=max(seating * reach * turn, 0.1),
+        )
+
+    solved = least_squares(
+        lambda shares: np.nan_to_num(release_of(shares).torques(x) - y) / peak,
+        [0.9, 1.1, 0.2],
+        bounds=([0.02, 0.2, 0.0], [5.0, 20.0, 0.8]),
+        loss="soft_l1",  # static friction lifts the first few readings above the line
+        f_scale=0.03,
+    )
+    best = release_of(solved.x)
+    loaded = angles <= max(best.seat_deg, angles[2])
+    error = math.sqrt(np.mean((best.torques(angles) - torques)[loaded] ** 2))
+    return replace(best, rms_error_nm=error)
+
+
+def release_keys(release: Release, config: Config) -> dict[str, object]:
+    """Nuts that start so tight that they break away at the measured torque."""
+    joint, drag = Joint(config.fastener, config.wheel), release.run_off_nm or 0.0
+    if joint.loosening_arm < 0.05 * joint.tightening_arm:
+        raise InputError(
+            f"at friction {config.fastener.friction:g} this thread would undo itself, so it can't "
+            "follow a loosening; raise fastener.friction"
+        )
+    ratio = joint.tightening_arm / joint.loosening_arm
+    tight = drag + (release.breakaway_nm - drag) * ratio
+    keys: dict[str, object] = {
+        "wheel.stiffness": f"{release.rate * ratio:.5g} Nm/deg",
+        "wheel.softening": 0.0,
+        "wheel.seating_angle": f"{release.seating:.5g} deg",
+        "fastener.prevailing_torque": f"{drag:.4g} Nm",
+        "fastener.start_torque": f"{tight:.5g} Nm",
+    }
+    if joint.yield_torque < YIELD_MARGIN * tight:
+        keys["fastener.yield_torque"] = f"{YIELD_MARGIN * tight:.5g} Nm"
+    return keys
+
+
+def release_caveats(release: Release, fitted: Config) -> Iterator[str]:
+    yield (
+        "how tight it was: the configuration starts the nuts at "
+        f"{fitted.fastener.start_torque:.4g} Nm, which breaks away as measured at that friction"
+    )
+    yield "yield and all that follows: a loosening doesn't show them"
+    if release.readings < FEW_READINGS:
+        yield f"stiffness: the torque falls within {release.readings} readings, so it is rough"
+    if release.run_off_nm is None:
+        yield "the torque of free running: the trace ends before the nut is free"

@@ -1,0 +1,133 @@
+"""Measured traces as they were recorded, with their steps. Nothing is fitted or left out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from ...models.fasteners.curve import Floats
+from ..traces import Readings
+from ..traces.cycles import stale_rows
+from ..traces.signals import jumps
+from .gradient import gradient_axes, gradient_of, loaded_span
+from .measured import thinned_rows
+from .style import BLUE, GREY, RUN_COLOURS, SMALL, Units, bare_axes, name_label
+
+Curve = tuple[Floats, Floats]
+MOST_STEPS_NAMED = 12
+
+
+class DrawnTrace:
+    """What the page needs of one cycle, thinned to about `most` points."""
+
+    def __init__(self, whole: Readings, most: int) -> None:
+        stale = stale_rows(whole.angle_deg, whole.torque_nm)
+        angles, torques = whole.angle_deg[stale:], whole.torque_nm[stale:]
+        top = int(np.argmax(np.abs(torques) >= 0.95 * np.abs(torques).max()))
+        self.peak_nm = float(np.abs(torques).max())
+        self.readings = len(whole.angle_deg)
+        # The close view counts angle the way that the tool turned, from where the load is highest.
+        steps = np.where(jumps(angles), 0.0, np.diff(angles))
+        turned = np.append(0.0, np.cumsum(steps))
+        turned *= -1.0 if (turned[top] or turned[-1]) < 0 else 1.0
+        loads = torques * (-1.0 if torques[top] < 0 else 1.0)
+        turned -= turned[np.argmax(loads)]
+        self.span = loaded_span(turned, loads)
+        self.gradient = gradient_of(turned, loads)
+        reach = 0.7 * max(self.span[1] - self.span[0], 1.0)
+        near = np.flatnonzero((turned > self.span[0] - reach) & (turned < self.span[1] + reach))
+        near = np.arange(max(near[0] - 1, 0), min(near[-1] + 2, len(turned)))
+        near = near[thinned_rows(loads[near], most)]
+        self.close: Curve = (turned[near], loads[near])
+        self.close_steps = None if whole.steps is None else whole.steps[stale:][near]
+        self.whole = whole.rows(thinned_rows(whole.torque_nm, most))
+
+    def against_angle(self) -> Curve:
+        return self.whole.angle_deg, self.whole.torque_nm
+
+    def against_time(self) -> Curve:
+        times = self.whole.time_s
+        if times is None or not np.isfinite(times).any():
+            return np.empty(0), np.empty(0)
+        return times - np.nanmin(times), self.whole.torque_nm
+
+    def clamp(self) -> Curve:
+        clamp = self.whole.clamp_kn
+        return (np.empty(0), np.empty(0)) if clamp is None else (self.whole.angle_deg, clamp)
+
+
+def draw_traces_page(
+    figure: Figure, traces: Sequence[DrawnTrace], view: str | None, units: Units
+) -> None:
+    """With no `view`, a panel for each that the traces have the numbers for."""
+    timed = any(len(trace.against_time()[0]) for trace in traces)
+    names = [view] if view else ["angle", "close", "time" if timed else "angle", "gradient"]
+    if not view and any(trace.whole.clamp_kn is not None for trace in traces):
+        names += ["clamp", "clamp"]
+    columns = min(len(names), 2)
+    layout: Any = [names[start : start + columns] for start in range(0, len(names), columns)]
+    figure.set_size_inches(11, 5.5 if view else 0.8 + 3.3 * len(layout))
+    torque, size = f"Torque ({units.torque})", units.torque_size
+    from_peak = "Turn from the peak torque (°)"
+    for name, ax in figure.subplot_mosaic(layout).items():
+        if name == "angle":
+            _draw(bare_axes(ax, "Angle (°)", torque), traces, DrawnTrace.against_angle, size)
+        elif name == "time":
+            _draw(bare_axes(ax, "Time (s)", torque), traces, DrawnTrace.against_time, size)
+        elif name == "clamp":
+            bare_axes(ax, "Angle (°)", f"Clamp force ({units.force})")
+            _draw(ax, traces, DrawnTrace.clamp, units.force_size / 1000)
+        elif name == "close":
+            _draw(bare_axes(ax, from_peak, torque), traces, lambda trace: trace.close, size, True)
+            ax.set_title("Under load", loc="left", fontsize=SMALL + 1.5)
+        else:
+            _draw(gradient_axes(ax, from_peak, units), traces, lambda t: t.gradient, size, True)
+        if name in ("close", "gradient"):
+            low = min(trace.close[0].min() for trace in traces)
+            high = max(trace.close[0].max() for trace in traces)
+            margin = 0.02 * (high - low) + 0.1
+            ax.set_xlim(low - margin, high + margin)
+    title = name_label(traces[0].whole.name) if len(traces) == 1 else f"{len(traces):,} traces"
+    figure.suptitle(f"{title}, as recorded")
+
+
+def _draw(
+    ax: Axes,
+    traces: Sequence[DrawnTrace],
+    curve_of: Callable[[DrawnTrace], Curve],
+    size: float,
+    close: bool = False,
+) -> None:
+    if len(traces) > len(RUN_COLOURS):
+        lines = [np.column_stack(curve_of(trace)) / (1, size) for trace in traces]
+        alpha = float(np.clip(2.5 / np.sqrt(len(lines)), 0.06, 0.6))
+        drawn = LineCollection(lines, colors=BLUE, linewidths=0.7, alpha=alpha)
+        drawn.set_rasterized(len(lines) > 100)  # or an SVG would be tens of megabytes
+        ax.add_collection(drawn)
+        ax.autoscale_view()
+    elif len(traces) > 1:
+        for trace, color in zip(traces, RUN_COLOURS, strict=False):
+            x, y = curve_of(trace)
+            ax.plot(x, y / size, color=color, linewidth=1, label=name_label(trace.whole.name))
+    else:
+        x, y = curve_of(traces[0])
+        for rows, color, label in _steps(traces[0], x, close):
+            ax.plot(x[rows], y[rows] / size, color=color, linewidth=1.1, label=label)
+
+
+def _steps(trace: DrawnTrace, x: Floats, close: bool) -> Iterator[tuple[slice, str, str | None]]:
+    """Each step's rows, colour and name. Its line starts where the last one's ended."""
+    steps, names = trace.close_steps if close else trace.whole.steps, trace.whole.step_names
+    if steps is None or len(steps) != len(x) or (close and x is not trace.close[0]):
+        yield slice(None), BLUE if steps is None else GREY, None
+        return
+    starts = np.flatnonzero(np.diff(steps, prepend=-1))[:200].tolist()
+    colours = dict(zip(range(len(names)), cycle(RUN_COLOURS)))
+    for start, end in zip(starts, [*starts[1:], len(x)], strict=True):
+        step = int(steps[start])
+        label = name_label(names[step], 30) if step < MOST_STEPS_NAMED else None
+        yield slice(max(start - 1, 0), end), colours[step], label
