@@ -52,6 +52,7 @@ def _draw_curves(ax: Axes, batch: Batch, units: Units) -> None:
     for row, color in zip(flagged, NAMED_OUTLIERS, strict=False):
         label = f"{name_label(row.values['name'], 36)}: {row.flags[0]}"
         ax.plot(row.angles, row.torques / size, color=color, linewidth=1.2, label=label, zorder=4)
+        ax.plot(row.angles[-1], row.torques[-1] / size, "o", color=color, markersize=5, zorder=4)
     ax.autoscale_view()
     ax.set_xlim(left=max(ax.get_xlim()[0], angles[0] - 0.2 * np.ptp(angles)))
 

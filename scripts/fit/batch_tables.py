@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
+from ...models.text import visible
 from ..plot.csv_rows import Rows
 from ..plot.style import Units
 from .batch import Batch
@@ -18,7 +21,7 @@ def batch_lines(batch: Batch, units: Units) -> list[str]:
     rows = [["", *(MEASURES[name].heading(units) for name in scatters), ""]]
     for row in shown:
         numbers = (_figure(row.values.get(name), size) for name, size in sizes.items())
-        rows.append([row.values["name"], *numbers, ", ".join(row.flags)])
+        rows.append([visible(row.values["name"]), *numbers, ", ".join(row.flags)])
     for label, name, digits in (
         ("count", "count", "d"),
         ("mean", "mean", ".5g"),
@@ -65,11 +68,12 @@ def _figure(value: float | None, size: float | None, digits: str = ".4g") -> str
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), flags]).rstrip()
-        for name, *numbers, flags in rows
-    ]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for name, *numbers, flags in rows:
+        padded = name + " " * (widths[0] - cell_len(name))  # a Chinese letter is two cells wide
+        lines.append("  ".join([padded, *map(str.rjust, numbers, widths[1:]), flags]).rstrip())
+    return lines
 
 
 def batch_rows(batch: Batch, units: Units) -> Rows:

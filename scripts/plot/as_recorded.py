@@ -38,7 +38,7 @@ class DrawnTrace:
         turned -= turned[np.argmax(loads)]
         self.span = loaded_span(turned, loads)
         self.gradient = gradient_of(turned, loads)
-        reach = 0.7 * max(self.span[1] - self.span[0], 1.0)
+        reach = max(self.span[1] - self.span[0], 1.0)
         near = np.flatnonzero((turned > self.span[0] - reach) & (turned < self.span[1] + reach))
         near = np.arange(max(near[0] - 1, 0), min(near[-1] + 2, len(turned)))
         near = near[thinned_rows(loads[near], most)]

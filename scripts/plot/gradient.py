@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from ...models.fasteners.curve import Floats
 from .style import Units, bare_axes
 
-WINDOW = 0.06  # of the turn under load
+WINDOW = 0.15  # of the turn under load
 _POINTS = 400
 
 
@@ -37,12 +37,12 @@ def gradient_of(angles: Floats, torques: Floats) -> tuple[Floats, Floats]:
     start, end = loaded_span(angles, torques)
     under_load = np.diff(angles[(angles >= start) & (angles <= end)])
     half = max(WINDOW * (end - start), float(np.median(under_load))) / 2
-    reach = 0.6 * (end - start)
+    reach = end - start
     low, high = max(start - reach, angles[0] + half), min(end + reach, angles[-1] - half)
     if high <= low:
         return np.empty(0), np.empty(0)
     grid = np.linspace(low, high, _POINTS)
-    # Each end of the chord is a mean over a third of the window, or noise would swamp it.
-    offsets = np.linspace(2 * half / 3, half, 9)[:, None]
+    # Each end of the chord is a mean over half of the window, or noise would swamp it.
+    offsets = np.linspace(half / 16, half, 16)[:, None]
     rises = np.interp(grid + offsets, angles, torques) - np.interp(grid - offsets, angles, torques)
     return grid, np.asarray(rises.sum(axis=0) / (2 * offsets.sum()))

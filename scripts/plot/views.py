@@ -31,6 +31,7 @@ def draw_gradient_page(
     figure.set_size_inches(10, 5.5)
     ax = gradient_axes(figure.add_subplot(), "Angle past the seat (°)", units)
     size, colours = units.torque_size, cycle(RUN_COLOURS)
+    widths = cycle(np.linspace(4, 1.2, len(RUN_COLOURS)))  # like lugs lie on one another
     if not runs:
         joint = Joint(config.fastener, config.wheel)
         angles = np.linspace(-0.05, 1, 1000, endpoint=False) * math.degrees(
@@ -43,7 +44,7 @@ def draw_gradient_page(
             turned, torques, _ = np.array(history.points).reshape(-1, 3).T
             x, y = gradient_of(turned[torques > 0], torques[torques > 0])
             label = lug if len(runs) == 1 else f"{name_label(name)}, {lug}"
-            ax.plot(x, y / size, color=next(colours), linewidth=1.6, label=label)
+            ax.plot(x, y / size, color=next(colours), linewidth=next(widths), label=label)
     for trace, (color, label) in zip(traces, trace_looks(traces), strict=True):
         aligned = aligned_angles(trace, config)
         order = np.argsort(aligned)

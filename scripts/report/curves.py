@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from ...training.plan import Plan
+from ..plot.folded_axis import fold_rundown
 from ..plot.history import LugHistory
 from ..plot.recorded import angle_range, draw_lug, draw_settings, headroom
-from ..plot.folded_axis import fold_rundown
 from ..plot.style import BLUE, GREEN, torque_axes, units_named
 
 
