@@ -84,7 +84,7 @@ class Trainer:
         return [*self._earlier, last] if self._counts() or not self._earlier else self._earlier[:]
 
     def update(self, events: Sequence[Event], sample: TorqueSample) -> Cues:
-        fresh, said_done = self._follow_bench(events, sample)
+        fresh, said_done = self._follow_bench(events)
         self._frames += 1
         if self._verdict:
             self._cues = self._make_cues() if events else self._cues
@@ -125,19 +125,17 @@ class Trainer:
         under_way = self.mode is Mode.ASSESSMENT and self.mode in self._modes and self.worked
         return self.locked or (under_way and not self._verdict)
 
-    def _follow_bench(
-        self, events: Sequence[Event], sample: TorqueSample
-    ) -> tuple[Sequence[Event], bool]:
+    def _follow_bench(self, events: Sequence[Event]) -> tuple[Sequence[Event], bool]:
         """Returns the events that belong to the attempt now in hand, and whether DONE is one."""
         fresh, said_done = events, False
+        if any(isinstance(event, WheelReset) for event in events) and self._counts():
+            # Judged now, before the reset's own events put the wrench back.
+            self._earlier.append(self._verdict or self._attempt(Ending.RESET))
         for index, event in enumerate(events):
             self._wrench.hear(event)
             if isinstance(event, OilChanged):
                 self._oil = event.oil
             elif isinstance(event, WheelReset):
-                if self._counts():
-                    self._earlier.append(self._verdict or self._attempt(Ending.RESET))
-                self._wrench.setting = sample.setting_nm
                 self._begin()
                 self._first_frame += 1  # this frame's sample may be of the old wheel
                 fresh = events[index + 1 :]

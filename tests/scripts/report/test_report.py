@@ -8,7 +8,7 @@ import pytest
 from machine import torquewrench, torquewrench_json
 
 from torquewrench.models import InputError, load_config
-from torquewrench.models.enums import Side
+from torquewrench.models.events import WheelReset
 from torquewrench.scripts.report.command import write_report
 from torquewrench.scripts.teaching.lesson import Lesson, about_training
 from torquewrench.sim import Operator, Recorder, Recording, Sandbox
@@ -92,9 +92,10 @@ def assessed(tmp_path_factory):
         operator, body = fitter.operator, fitter.operator.body
 
         def reset():
-            yield from body.move(Side.LEFT, box.site("panel.reset"))
-            yield from body.press(Side.LEFT, pinch=1.0)
-            yield from body.press(Side.LEFT)
+            done = body.expects(WheelReset)
+            for _ in range(2):  # it asks first, if work would be lost
+                if not done():
+                    yield from operator.work_panel("panel.reset")
 
         def frames():
             yield from operator.pick_up_wrench()
