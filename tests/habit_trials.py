@@ -1,6 +1,6 @@
 """Has operators with seeded habits each do the wheel, and says what went wrong for any of them.
 
-    python tests/habit_trials.py [FIRST] [COUNT]
+    python tests/habit_trials.py [FIRST] [COUNT] [LUGS]
 
 Odd seeds are left-handed. The exit status is 1 if any had a fault.
 """
@@ -30,7 +30,7 @@ def faults_of(seed, **overrides):
         trainer = Trainer(config, box.state.lugs, job)
         operator = Operator(box, seed, hand=("right", "left")[seed % 2], habits=seed)
         fitter = Fitter(operator, trainer.plan)
-        watch = Watch(box, trainer.plan.target)
+        watch = Watch(operator, trainer.plan.target)
         try:
             for frame in fitter.do_job():
                 heard = box.step(frame)
@@ -48,8 +48,8 @@ def faults_of(seed, **overrides):
 class Watch:
     """Knows what a clean job looks like."""
 
-    def __init__(self, box, target):
-        self.box, self.target = box, target
+    def __init__(self, operator, target):
+        self.operator, self.target = operator, target
         self.visited, self.clicked = [], []
 
     def fault_in(self, event, frame):
@@ -57,6 +57,8 @@ class Watch:
             case _ if isinstance(event, UNASKED):
                 return event.name
             case _ if isinstance(event, GRIPS) and frame.hand(event.hand).grab:
+                if self.operator.holding(event.hand):  # it has taken over from the other
+                    return None
                 return f"the {event.hand} hand was closed, and lost its hold"
             case events.TorqueSettingChanged() if self.visited:
                 return f"the setting changed to {event.setting_nm:g}"
@@ -66,6 +68,8 @@ class Watch:
                 self.visited.append(event.lug)
             case events.TorqueBreak() if abs(event.torque_nm / self.target - 1) > 0.02:
                 return f"a click with {event.lug} at {event.torque_nm:.1f} N·m"
+            case events.TorqueBreak() if abs(self.operator.off_the_mark) > 0.015:
+                return "a pull from outside the marked middle of the grip"
             case events.TorqueBreak():
                 self.clicked.append(event.lug)
             case events.LugDisengaged() if event.lug not in self.clicked:
@@ -73,10 +77,10 @@ class Watch:
         return None
 
 
-def main(first=0, count=100):
+def main(first=0, count=100, lugs=5):
     failed = 0
     for seed in range(first, first + count):
-        faults = faults_of(seed)
+        faults = faults_of(seed, **{"wheel.lugs": lugs})
         failed += bool(faults)
         print(f"{seed}: {'; '.join(faults[:4]) or 'clean'}", flush=True)
     print(f"{count - failed} of {count} were clean")

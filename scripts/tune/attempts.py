@@ -9,15 +9,15 @@ from ...models.config.tuning import NoiseConfig
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Pose
 from ...sim.operator.noise import WAVES, NoiseBand, bands, left_by_watching
+from .kinds import PERIOD, AttemptKind
 from .paths import PathMaker, Paths
-from .rigs import Hold, Rig
-from .terms import PERIOD, Kind
-from .tracks import as_pose, normalised, quaternions, stacked
+from .pose_arrays import as_pose, normalised, quaternions, stacked
+from .setups import AttemptSetup, HeldThing
 
 
 @dataclass(frozen=True)
-class Controller:
-    """One hand, by frame and then attempt, in a rig's frame."""
+class ControllerTrack:
+    """One hand, by frame and then attempt, in a setup's frame."""
 
     positions: Floats
     orientations: Floats
@@ -28,25 +28,27 @@ class Controller:
 class Attempts:
     """`hand` makes the attempt, and `other` holds the wrench still if the place is on it."""
 
-    rig: Rig
-    kind: Kind
-    hand: Controller
-    other: Controller | None
+    setup: AttemptSetup
+    kind: AttemptKind
+    hand: ControllerTrack
+    other: ControllerTrack | None
     let_go: Flags
     first_try: int  # frames
 
 
-def make_attempts(rig: Rig, kind: Kind, count: int, seed: tuple[int, ...]) -> Attempts:
-    random = np.random.default_rng([*seed, *f"{rig.pair} {kind}".encode()])
-    paths = PathMaker(rig, random, count).plan(kind)
+def make_attempts(
+    setup: AttemptSetup, kind: AttemptKind, count: int, seed: tuple[int, ...]
+) -> Attempts:
+    random = np.random.default_rng([*seed, *f"{setup.pair} {kind}".encode()])
+    paths = PathMaker(setup, random, count).plan(kind)
     twists = quaternions(paths.twists[:, None] * np.array([0.0, 0.0, 1.0]))
     tip = as_pose(paths.positions, quaternions(paths.tilts)) @ as_pose(np.zeros(3), twists)
-    noise = _Noise(rig.config.noise, random, paths)
-    hand = noise.report(tip, rig.hold)
-    other = noise.report(Pose(), rig.other) if rig.other else None
+    noise = _Noise(setup.config.noise, random, paths)
+    hand = noise.report(tip, setup.hold)
+    other = noise.report(Pose(), setup.other) if setup.other else None
     # The trigger of a controller that is lost isn't read until it is found.
     opened = (np.arange(len(paths.positions))[:, None] >= paths.let_go) & hand.tracked
-    return Attempts(rig, kind, hand, other, np.logical_or.accumulate(opened), paths.first_try)
+    return Attempts(setup, kind, hand, other, np.logical_or.accumulate(opened), paths.first_try)
 
 
 class _Noise:
@@ -57,7 +59,7 @@ class _Noise:
         self._time_s = np.arange(len(paths.positions)) * PERIOD
         self._shape = paths.positions.shape
 
-    def report(self, tip: Pose, hold: Hold) -> Controller:
+    def report(self, tip: Pose, hold: HeldThing) -> ControllerTrack:
         """The error in angle turns about the hand, so a long tool's tip moves with it."""
         noise, random = self._noise, self._random
         error = noise.jitter * random.normal(size=self._shape)
@@ -72,7 +74,9 @@ class _Noise:
         begun = np.cumsum(self._happen(noise.dropout_rate), axis=0)
         frames = round(noise.dropout / PERIOD)
         ended = np.pad(begun, ((frames, 0), (0, 0)))[: len(begun)]
-        return Controller(stacked(hand.position) + error, stacked(hand.orientation), begun == ended)
+        return ControllerTrack(
+            stacked(hand.position) + error, stacked(hand.orientation), begun == ended
+        )
 
     def _happen(self, rate: float) -> Flags:
         """Never in the first frame, which is where the attempt is set up."""

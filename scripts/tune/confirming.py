@@ -7,11 +7,11 @@ import numpy as np
 from ...models.config import Config
 from ...models.errors import InputError
 from .attempts import make_attempts
-from .judging import Whole, counted, judge
+from .judging import Indices, counted, judge
+from .kinds import AttemptKind, Pair, kinds_on
 from .playing import play
 from .rates import Rate
-from .rigs import Rig, rig_for
-from .terms import Kind, Pair, kinds_on
+from .setups import AttemptSetup, setup_for
 from .workers import Progress, batches, in_parallel
 
 BATCH = 20
@@ -26,8 +26,8 @@ class Confirmation:
 
     config: Config
     pair: Pair
-    screened: dict[str, Whole]
-    simulated: dict[str, Whole]
+    screened: dict[str, Indices]
+    simulated: dict[str, Indices]
 
     @property
     def agreement(self) -> Rate:
@@ -38,11 +38,15 @@ class Confirmation:
 
     @property
     def success(self) -> Rate:
-        return self._rate(Kind.DELIBERATE)
+        return self._rate(AttemptKind.DELIBERATE)
 
     @property
     def accidents(self) -> dict[str, Rate]:
-        return {kind: self._rate(Kind(kind)) for kind in self.simulated if kind != Kind.DELIBERATE}
+        return {
+            kind: self._rate(AttemptKind(kind))
+            for kind in self.simulated
+            if kind != AttemptKind.DELIBERATE
+        }
 
     @property
     def contradictions(self) -> list[str]:
@@ -59,7 +63,7 @@ class Confirmation:
                 found.append(f"{rate.tally} {kind} attempts seated in the sandbox")
         return [f"{self.pair}: {each}" for each in found]
 
-    def _rate(self, kind: Kind) -> Rate:
+    def _rate(self, kind: AttemptKind) -> Rate:
         places = self.simulated[kind]
         return Rate(np.asarray(counted(kind, places).sum()), len(places))
 
@@ -76,23 +80,23 @@ def confirm(
     pair, config = Pair.named(pair), config or Config()
     if not config.tune.confirming_attempts:
         raise InputError("tune.confirming_attempts = 0: confirming needs 1 or more")
-    rigs = {kind: rig_for(config, pair, kind) for kind in kinds_on(config)}
+    setups = {kind: setup_for(config, pair, kind) for kind in kinds_on(config)}
     jobs = [
-        (rig, kind, count, (seed, CONFIRMING, number))
-        for kind, rig in rigs.items()
+        (setup, kind, count, (seed, CONFIRMING, number))
+        for kind, setup in setups.items()
         for number, count in batches(config.tune.confirming_attempts, BATCH)
     ]
     done = list(in_parallel(_judge_twice, jobs, workers, progress))
     screened, simulated = (
-        {str(kind): np.concatenate([by[way] for of, by in done if of is kind]) for kind in rigs}
+        {str(kind): np.concatenate([by[way] for of, by in done if of is kind]) for kind in setups}
         for way in range(2)
     )
     return Confirmation(config, pair, screened, simulated)
 
 
 def _judge_twice(
-    rig: Rig, kind: Kind, count: int, seed: tuple[int, ...]
-) -> tuple[Kind, tuple[Whole, Whole]]:
-    attempts = make_attempts(rig, kind, count, seed)
-    screened = judge(attempts, rig.pair.tolerance(rig.config))
+    setup: AttemptSetup, kind: AttemptKind, count: int, seed: tuple[int, ...]
+) -> tuple[AttemptKind, tuple[Indices, Indices]]:
+    attempts = make_attempts(setup, kind, count, seed)
+    screened = judge(attempts, setup.pair.tolerance(setup.config))
     return kind, (screened.within(attempts.first_try), play(attempts).places)

@@ -10,46 +10,46 @@ from ...models.geometry.docking import Flags, Floats, LugApproach, MountApproach
 from ...models.geometry.pose import Pose, Z
 from ...sim.docking import nearest
 from .attempts import Attempts
-from .following import trail
-from .terms import NOWHERE, Kind, Pair
+from .kinds import NOWHERE, AttemptKind, Pair
+from .trailing import trail
 
-Whole = NDArray[np.int16]
+Indices = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
 class Outcomes:
     """Which place each attempt seated on, and in which frame. Attempts are the last dimension."""
 
-    places: Whole
-    frames: Whole
+    places: Indices
+    frames: Indices
 
-    def within(self, frames: int) -> Whole:
+    def within(self, frames: int) -> Indices:
         return np.where(self.frames < frames, self.places, NOWHERE).astype(np.int16)
 
 
-def counted(kind: Kind, places: Whole) -> Flags:
+def counted(kind: AttemptKind, places: Indices) -> Flags:
     """Whether each attempt is a success, if it was deliberate, or else an accident."""
-    if kind is Kind.DELIBERATE:
+    if kind is AttemptKind.DELIBERATE:
         return np.asarray(places == 0)
-    return places > 0 if kind is Kind.NEIGHBOUR else places >= 0
+    return places > 0 if kind is AttemptKind.NEIGHBOUR else places >= 0
 
 
 def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
     """The tolerance's arrays broadcast with each other, and with one more dimension of attempts."""
-    rig = attempts.rig
-    tip = trail(attempts.hand, rig.hold, rig.corners, rig.face)
+    setup = attempts.setup
+    tip = trail(attempts.hand, setup.hold, setup.corners, setup.face)
     tips = [tip.positions, tip.axes, tip.meant_positions, tip.meant_axes]
-    if rig.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench catches up
+    if setup.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench catches up
         frames = np.arange(len(tip.positions))[:, None]
         seen = np.maximum.accumulate(np.where(tip.catching_up, 0, frames))[..., None]
         tips = [np.take_along_axis(each, seen, 0) for each in tips]
     positions, axes, meant_positions, meant_axes = tips
-    near = _nearest_places(rig.places, positions)
-    if attempts.other and rig.other:
-        mount = trail(attempts.other, rig.other, (), math.inf)
+    near = _nearest_places(setup.places, positions)
+    if attempts.other and setup.other:
+        mount = trail(attempts.other, setup.other, (), math.inf)
         places, place_axes = mount.positions, mount.axes
     else:
-        places = np.array([pose.position for pose in rig.places.values()])[near]
+        places = np.array([pose.position for pose in setup.places.values()])[near]
         place_axes = np.broadcast_to(Z, places.shape)
 
     offsets = map(Offset.between, positions, axes, places, place_axes)
@@ -63,7 +63,7 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
         if not same.all():  # a new place is a new approach
             lug.candidate, lug.aligned = lug.candidate & same, lug.aligned & same
             part.candidate = part.candidate & same
-        if rig.pair is Pair.ENGAGEMENT:
+        if setup.pair is Pair.ENGAGEMENT:
             meant = Offset.between(meant_positions[frame], meant_axes[frame], places[frame], Z)
             seats = lug.update(offset, meant)
         else:
@@ -73,7 +73,7 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
     return Outcomes(np.where(waiting, NOWHERE, place).astype(np.int16), seated_in)
 
 
-def _nearest_places(places: dict[str, Pose], positions: Floats) -> Whole:
+def _nearest_places(places: dict[str, Pose], positions: Floats) -> Indices:
     near = np.zeros(positions.shape[:2], np.int16)
     if len(places) > 1:
         index = {name: number for number, name in enumerate(places)}

@@ -1,6 +1,6 @@
 """Where the tip would go in each kind of attempt if tracking were perfect and the hand steady.
 
-Errors of aim are drawn here. Arrays run over frames and then attempts, in a rig's frame.
+Errors of aim are drawn here. Arrays run over frames and then attempts, in a setup's frame.
 """
 
 import math
@@ -10,8 +10,8 @@ import numpy as np
 
 from ...models.geometry.docking import Floats
 from ...models.geometry.shapes import NutShape
-from .rigs import Rig
-from .terms import PERIOD, Kind, Pair
+from .kinds import PERIOD, AttemptKind, Pair
+from .setups import AttemptSetup
 
 STAND_OFF = 0.08  # m in front of the place, where every attempt begins
 PUSH_PAST = 0.01  # m; nothing stops a hand in VR
@@ -68,9 +68,9 @@ class _Moves:
 class PathMaker:
     """Draws the paths of a batch of attempts."""
 
-    def __init__(self, rig: Rig, random: np.random.Generator, count: int) -> None:
-        self._rig, self._random, self._count = rig, random, count
-        self._noise, self._tune = rig.config.noise, rig.config.tune
+    def __init__(self, setup: AttemptSetup, random: np.random.Generator, count: int) -> None:
+        self._setup, self._random, self._count = setup, random, count
+        self._noise, self._tune = setup.config.noise, setup.config.tune
         self._twists = -random.uniform(0.0, HIGHEST_HANDLE, count)
         self._miss = self._scatter(self._noise.aim)
         self._tilt = self._scatter(self._noise.aim_angle)
@@ -78,13 +78,13 @@ class PathMaker:
         self._let_go = np.full(count, float(NEVER))
         self._first_try: int | None = None
 
-    def plan(self, kind: Kind) -> Paths:
+    def plan(self, kind: AttemptKind) -> Paths:
         positions, tilts = {
-            Kind.DELIBERATE: self._deliberate,
-            Kind.PASSING: self._passing,
-            Kind.HOVERING: self._hovering,
-            Kind.CROOKED: self._crooked,
-            Kind.NEIGHBOUR: self._neighbour,
+            AttemptKind.DELIBERATE: self._deliberate,
+            AttemptKind.PASSING: self._passing,
+            AttemptKind.HOVERING: self._hovering,
+            AttemptKind.CROOKED: self._crooked,
+            AttemptKind.NEIGHBOUR: self._neighbour,
         }[kind]()
         first_try = self._first_try or len(positions)
         return Paths(positions, tilts, self._twists, self._let_go, first_try)
@@ -92,7 +92,7 @@ class PathMaker:
     def _deliberate(self) -> tuple[Floats, Floats]:
         """Pushes home, and tries again more carefully. Every second part is let go instead."""
         tune, uniform = self._tune, self._random.uniform
-        lets_go = (np.arange(self._count) % 2 == 1) & (self._rig.pair is Pair.MOUNT)
+        lets_go = (np.arange(self._count) % 2 == 1) & (self._setup.pair is Pair.MOUNT)
         gap = np.where(lets_go, uniform(0.0, tune.let_go_gap, self._count), -PUSH_PAST)
         careless = lets_go * uniform(0.0, tune.let_go_angle, self._count)
         moves = self._push(self._tilt + _around(self._bearings(), careless), gap)
@@ -110,8 +110,8 @@ class PathMaker:
     def _passing(self) -> tuple[Floats, Floats]:
         """Swoops by, lined up: a socket right across the nut, a part level with the mount."""
         bearing = self._bearings()
-        if self._rig.pair is Pair.ENGAGEMENT:
-            nut = NutShape.of(self._rig.config.fastener)
+        if self._setup.pair is Pair.ENGAGEMENT:
+            nut = NutShape.of(self._setup.config.fastener)
             lowest = _at(self._miss, self._random.uniform(0.0, nut.hex_height, self._count))
         else:
             beside = _around(bearing + math.pi / 2, self._tune.clearance)
@@ -136,7 +136,7 @@ class PathMaker:
 
     def _crooked(self) -> tuple[Floats, Floats]:
         """A wrench leans its handle away from the wheel, since the tyre is in the other way."""
-        spread = math.radians(80) if self._rig.hold.is_wrench else math.pi
+        spread = math.radians(80) if self._setup.hold.is_wrench else math.pi
         about = self._twists + math.pi / 2 + self._bearings(spread)
         moves = self._push(self._tilt + _around(about, self._tune.crooked_angle), -PUSH_PAST)
         moves.wait(REACTION)
@@ -144,7 +144,7 @@ class PathMaker:
 
     def _neighbour(self) -> tuple[Floats, Floats]:
         """Moves on from the next lug and pushes too soon. Where it lands stands in for aim."""
-        last = np.tile(list(self._rig.places.values())[1].position, (self._count, 1))
+        last = np.tile(list(self._setup.places.values())[1].position, (self._count, 1))
         short = last * (1.0 - self._tune.neighbour_share)
         moves = _Moves(_at(last, STAND_OFF), self._tilt)
         moves.to(_at(short, STAND_OFF), BACK_OFF_TIME)

@@ -12,10 +12,10 @@ from ...models.geometry.pose import Pose, add, angle_between, smoothstep
 from ...models.hands.inputs import Hand, InputFrame
 from ...sim import Sandbox
 from ...sim.docking import SNAP_TIME
-from .attempts import Attempts, Controller
+from .attempts import Attempts, ControllerTrack
 from .judging import Outcomes
-from .rigs import Hold
-from .terms import NOWHERE, PERIOD
+from .kinds import NOWHERE, PERIOD
+from .setups import HeldThing
 
 IDLE = Hand(Pose((-0.5, -0.3, 1.0)))
 LIFT = 0.15
@@ -29,7 +29,7 @@ ELSEWHERE = 999  # as the index of a place that screening doesn't have
 
 
 def play(attempts: Attempts) -> Outcomes:
-    """What came of each first try, under the tolerances of the rig's configuration."""
+    """What came of each first try, under the tolerances of the setup's configuration."""
     count = attempts.let_go.shape[1]
     results = np.array([_play_one(attempts, index) for index in range(count)], np.int16)
     return Outcomes(results[:, 0], results[:, 1])
@@ -39,7 +39,7 @@ class _Player:
     """One hand: it fetches what it holds from the bench, and then does as the attempt says."""
 
     def __init__(
-        self, box: Sandbox, frame: Pose, hold: Hold, controller: Controller, index: int
+        self, box: Sandbox, frame: Pose, hold: HeldThing, controller: ControllerTrack, index: int
     ) -> None:
         self._box, self._hold = box, hold
         positions, orientations = controller.positions[:, index], controller.orientations[:, index]
@@ -80,12 +80,12 @@ class _Player:
 
 
 def _play_one(attempts: Attempts, index: int) -> tuple[int, int]:
-    rig = attempts.rig
-    with Sandbox(rig.config) as box:
-        hand = _Player(box, rig.frame, rig.hold, attempts.hand, index)
+    setup = attempts.setup
+    with Sandbox(setup.config) as box:
+        hand = _Player(box, setup.frame, setup.hold, attempts.hand, index)
         other = None
-        if rig.other and attempts.other:
-            other = _Player(box, rig.frame, rig.other, attempts.other, index)
+        if setup.other and attempts.other:
+            other = _Player(box, setup.frame, setup.other, attempts.other, index)
 
         def step(right: Hand, left: Hand) -> str | None:
             events = box.step(InputFrame(box.sample.time_s + PERIOD, left, right))
@@ -105,13 +105,13 @@ def _play_one(attempts: Attempts, index: int) -> tuple[int, int]:
                 break
         else:
             raise InputError(
-                f"a hand can't bring {rig.hold.tip} to where an attempt starts, with this wrench "
+                f"a hand can't bring {setup.hold.tip} to where an attempt starts, with this wrench "
                 "and wheel; set tune.confirming_attempts = 0 to screen without confirming"
             )
 
         # A nut tells that it has started only when it has eased on.
-        late = 0 if rig.other or rig.hold.is_wrench else math.ceil(SNAP_TIME / PERIOD) + 1
-        last, names = attempts.first_try - 1, list(rig.places)
+        late = 0 if setup.other or setup.hold.is_wrench else math.ceil(SNAP_TIME / PERIOD) + 1
+        last, names = attempts.first_try - 1, list(setup.places)
         for number in range(1, last + 1 + late):
             if place := frame(min(number, last)):
                 return names.index(place) if place in names else ELSEWHERE, number - late

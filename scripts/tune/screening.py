@@ -11,9 +11,9 @@ from ...models.errors import InputError
 from ...models.geometry.docking import Flags, Floats, Tolerance
 from .attempts import make_attempts
 from .judging import counted, judge
+from .kinds import PERIOD, AttemptKind, Pair, kinds_on
 from .rates import Rate
-from .rigs import Rig, rig_for
-from .terms import PERIOD, Kind, Pair, kinds_on
+from .setups import AttemptSetup, setup_for
 from .workers import Progress, batches, in_parallel
 
 BATCH = 125
@@ -104,16 +104,16 @@ def sweep(
     distances = _values("distances_mm", distances_mm, 1000 * tune.largest_distance, tune.steps)
     angles = _values("angles_deg", angles_deg, np.degrees(tune.largest_angle), tune.steps)
     grid = Tolerance(distances[:, None, None] / 1000, np.radians(angles)[:, None])
-    rigs = {kind: rig_for(config, pair, kind) for kind in kinds_on(config)}
+    setups = {kind: setup_for(config, pair, kind) for kind in kinds_on(config)}
     jobs = [
-        (rig, kind, count, (seed, SCREENING, number), grid)
-        for kind, rig in rigs.items()
+        (setup, kind, count, (seed, SCREENING, number), grid)
+        for kind, setup in setups.items()
         for number, count in batches(tune.attempts, BATCH)
     ]
-    totals: dict[Kind, Any] = dict.fromkeys(rigs, 0)
+    totals: dict[AttemptKind, Any] = dict.fromkeys(setups, 0)
     for kind, counts in in_parallel(_screen, jobs, workers, progress):
         totals[kind] += counts
-    first_time, in_the_end, frames = totals.pop(Kind.DELIBERATE)
+    first_time, in_the_end, frames = totals.pop(AttemptKind.DELIBERATE)
     accidents = {str(kind): Rate(counts[0], tune.attempts) for kind, counts in totals.items()}
     seat_time = PERIOD * frames / np.where(in_the_end, in_the_end, np.nan)
     success = Rate(first_time, tune.attempts)
@@ -121,10 +121,10 @@ def sweep(
 
 
 def _screen(
-    rig: Rig, kind: Kind, count: int, seed: tuple[int, ...], grid: Tolerance
-) -> tuple[Kind, Counts]:
+    setup: AttemptSetup, kind: AttemptKind, count: int, seed: tuple[int, ...], grid: Tolerance
+) -> tuple[AttemptKind, Counts]:
     """How many count in the first try and in any, and the frames that those took."""
-    attempts = make_attempts(rig, kind, count, seed)
+    attempts = make_attempts(setup, kind, count, seed)
     outcomes = judge(attempts, grid)
     ever = counted(kind, outcomes.places)
     first_time = counted(kind, outcomes.within(attempts.first_try))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ...models.config import Config, load_config
 from .confirming import Confirmation, confirm
+from .kinds import Pair
 from .screening import Sweep, sweep
-from .terms import Pair
 from .workers import Progress
 
 # Rough costs, which only pace the progress bar: a confirming attempt is this many screened ones.

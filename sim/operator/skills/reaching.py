@@ -3,7 +3,7 @@
 import math
 
 from ....models.enums import Side
-from ....models.events import Event, WrenchGrab
+from ....models.events import Event, SecondaryGrip, WrenchGrab
 from ....models.geometry.pose import Pose
 from ..habits import Habits
 from ..paths import lined_up, reach_time
@@ -44,7 +44,7 @@ class ReachingSkills:
         yield from self.body.move(side, RESTING[side])
 
     def _see_the_hold(self, event: Event) -> None:
-        if isinstance(event, WrenchGrab) and event.hand == self.hand:
+        if isinstance(event, WrenchGrab | SecondaryGrip) and event.hand == self.hand:
             hand = self.box.view.hands[self.hand].pose
             self.off_the_mark = self.box.site(f"{self.tool}.primary_grip").locate(hand.position)[2]
 

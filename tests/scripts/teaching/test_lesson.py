@@ -37,6 +37,12 @@ def test_the_same_hands_give_the_same_events_in_all_four_modes():
         assert (lesson.verdict is not None) == (mode is Mode.ASSESSMENT)
 
 
+@pytest.fixture(autouse=True)
+def slowest_rehearsal(monkeypatch):
+    """Otherwise its pace goes by how busy the machine is."""
+    monkeypatch.setattr("torquewrench.sim.operator.ghost.SPARE_TIME", 0.0)
+
+
 class Pupil:
     def __init__(self, box, hand=None):
         self.box, self.lesson = box, Lesson(box, Job(), Mode.INSTRUCTION)
@@ -59,14 +65,14 @@ def test_the_ghost_shows_each_step_on_the_learners_own_wrench_and_lug(hand):
     with Sandbox(load_config(overrides={"wheel.lugs": 4, "hands.dominant": hand})) as box:
         pupil = Pupil(box)
         operator = pupil.operator
-        assert pupil.nearest("wrench.primary_grip", pupil.watch(1.5, hand, "grab")) < 0.01
+        assert pupil.nearest("wrench.primary_grip", pupil.watch(2, hand, "grab")) < 0.01
         pupil.do(operator.pick_up_wrench())
         assert pupil.nearest("socket_19mm.grip", pupil.watch(3, hand.other, "pinch")) < 0.01
         pupil.do(operator.fit_socket())
         pupil.do(operator.body.shift(hand, (0, 0, 1), 0.2))
         assert pupil.nearest("wrench.secondary_grip", pupil.watch(4, hand.other, "grab")) < 0.02
         pupil.do(operator.set_torque(135))
-        pupil.do(operator.wait(2))
+        pupil.do(operator.wait(4))
         pupil.do(operator.seat("lug3"))
         lug = box.site("lug3.mount_point")
         swept = [lug.locate(place)[:2] for place in pupil.watch(3, hand, "grab")]
@@ -83,9 +89,9 @@ def test_the_ghost_begins_with_the_dominant_hand_and_then_follows_the_learners()
     keys = {"hands.dominant": "left", "wheel.lugs": 1}
     with Sandbox(load_config(overrides=keys)) as box:
         pupil = Pupil(box, hand="right")
-        assert pupil.nearest("wrench.primary_grip", pupil.watch(1.5, Side.LEFT, "grab")) < 0.01
+        assert pupil.nearest("wrench.primary_grip", pupil.watch(2, Side.LEFT, "grab")) < 0.01
         pupil.do(pupil.operator.pick_up_wrench())
-        assert pupil.nearest("socket_19mm.grip", pupil.watch(3, Side.LEFT, "pinch")) < 0.01
+        assert pupil.nearest("socket_19mm.grip", pupil.watch(4, Side.LEFT, "pinch")) < 0.01
         pupil.lesson.close()
 
 

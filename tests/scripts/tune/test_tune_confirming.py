@@ -5,9 +5,9 @@ from torquewrench.models import load_config
 from torquewrench.scripts.tune import Confirmation
 from torquewrench.scripts.tune.attempts import make_attempts
 from torquewrench.scripts.tune.judging import judge
+from torquewrench.scripts.tune.kinds import AttemptKind, Pair
 from torquewrench.scripts.tune.playing import play
-from torquewrench.scripts.tune.rigs import rig_for
-from torquewrench.scripts.tune.terms import Kind, Pair
+from torquewrench.scripts.tune.setups import setup_for
 
 FAULTS = {"noise.dropout_rate": 1.0, "noise.spike_rate": 1.0}
 
@@ -15,18 +15,18 @@ FAULTS = {"noise.dropout_rate": 1.0, "noise.spike_rate": 1.0}
 @pytest.mark.parametrize(
     ("pair", "kind", "distance_mm", "angle_deg", "overrides"),
     [
-        (Pair.MOUNT, Kind.DELIBERATE, 10, 8, {}),
-        (Pair.MOUNT, Kind.PASSING, 55, 20, FAULTS),
-        (Pair.MOUNT, Kind.NEIGHBOUR, 33, 20, {}),
-        (Pair.ENGAGEMENT, Kind.DELIBERATE, 14, 10, FAULTS),
-        (Pair.ENGAGEMENT, Kind.CROOKED, 41, 66, {}),
+        (Pair.MOUNT, AttemptKind.DELIBERATE, 10, 8, {}),
+        (Pair.MOUNT, AttemptKind.PASSING, 55, 20, FAULTS),
+        (Pair.MOUNT, AttemptKind.NEIGHBOUR, 33, 20, {}),
+        (Pair.ENGAGEMENT, AttemptKind.DELIBERATE, 14, 10, FAULTS),
+        (Pair.ENGAGEMENT, AttemptKind.CROOKED, 41, 66, {}),
     ],
 )
 def test_screening_and_the_sandbox_agree_where_it_is_touch_and_go(
     pair, kind, distance_mm, angle_deg, overrides
 ):
     config = load_config(overrides=pair.keys(distance_mm, angle_deg) | overrides)
-    attempts = make_attempts(rig_for(config, pair, kind), kind, 8, (0,))
+    attempts = make_attempts(setup_for(config, pair, kind), kind, 8, (0,))
     screened, simulated = judge(attempts, pair.tolerance(config)), play(attempts)
     seated = simulated.places >= 0
     assert 0 < seated.sum() < 8

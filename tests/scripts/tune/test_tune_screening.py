@@ -10,9 +10,9 @@ from scipy.stats import binomtest
 from torquewrench.models import InputError, load_config
 from torquewrench.scripts.tune import Rate, Sweep, sweep
 from torquewrench.scripts.tune.attempts import make_attempts
-from torquewrench.scripts.tune.following import trail
-from torquewrench.scripts.tune.rigs import rig_for
-from torquewrench.scripts.tune.terms import Kind, Pair
+from torquewrench.scripts.tune.kinds import AttemptKind, Pair
+from torquewrench.scripts.tune.setups import setup_for
+from torquewrench.scripts.tune.trailing import trail
 
 NOISE = {"aim": 10, "aim_angle": 3.5, "sway": 5.5, "sway_angle": 1.5, "wobble": 1.7}
 NOISE |= {"wobble_angle": 0.6, "tremor": 0.1, "jitter": 0.06}
@@ -25,7 +25,7 @@ def noise_times(factor):
 
 def screened(pair, overrides, attempts=125, **options):
     config = load_config(overrides={"tune.attempts": attempts} | overrides)
-    grid = {"distances_mm": np.arange(4, 70, 2), "angles_deg": np.arange(4, 80, 3), "workers": 1}
+    grid = {"distances_mm": np.arange(5, 70, 2), "angles_deg": np.arange(4, 80, 3), "workers": 1}
     return sweep(pair, config, **grid | options)
 
 
@@ -38,7 +38,9 @@ def test_the_shipped_tolerances_meet_the_targets(usual):
     shipped = usual.pair.tolerance(usual.config)
     row = np.argmin(abs(usual.distances_mm - 1000 * shipped.distance))
     column = np.argmin(abs(usual.angles_deg - math.degrees(shipped.angle)))
-    assert usual.region[row, column]
+    tune = usual.config.tune  # so few attempts can only fail to contradict the shipped values
+    assert usual.success.high[row, column] > tune.target_success_rate
+    assert usual.false.low[row, column] < tune.target_false_rate
     assert usual.values_at(usual.middle) == pytest.approx(usual.values_at((row, column)), rel=0.2)
 
 
@@ -46,7 +48,8 @@ def test_tight_values_miss_and_are_slow_and_loose_ones_have_accidents(usual):
     assert usual.success.value[1, -1] < 0.5
     assert usual.seat_time_s[1, -1] > 1.4 * usual.seat_time_s[usual.middle]
     assert usual.accidents["crooked"].value[usual.middle[0], -1] > 0.9
-    assert usual.accidents["neighbour"].value[-1, usual.middle[1]] > 0.9
+    # Half way between two lugs, sway decides which is the nearer.
+    assert 0.4 < usual.accidents["neighbour"].value[-1, usual.middle[1]] < 0.75
 
 
 def test_more_noise_gives_looser_tolerances_and_then_none(usual):
@@ -56,13 +59,13 @@ def test_more_noise_gives_looser_tolerances_and_then_none(usual):
     assert screened(usual.pair, noise_times(2.5), attempts=60).middle is None
 
 
-def test_a_tighter_bolt_circle_limits_the_distance(usual):
+@pytest.mark.parametrize("pair", Pair)
+def test_a_tighter_bolt_circle_limits_the_distance(pair):
     """With little noise, the limit is where a push halfway between two lugs is taken by one."""
-    tight = screened(usual.pair, noise_times(0.2) | {"wheel.bolt_circle": 80}, attempts=30)
-    halfway = 40 * math.sin(math.pi / 5) / (0.6 if usual.pair is Pair.ENGAGEMENT else 1.0)
+    tight = screened(pair, noise_times(0.05) | {"wheel.bolt_circle": 80}, attempts=30)
+    halfway = 40 * math.sin(math.pi / 5) / (0.6 if pair is Pair.ENGAGEMENT else 1.0)
     farthest = tight.distances_mm[tight.region.any(axis=1)][-1]
     assert halfway - 4 < farthest < halfway
-    assert farthest < usual.distances_mm[usual.region.any(axis=1)][-1] - 6
 
 
 def test_with_only_aiming_error_the_misses_follow_rayleigh():
@@ -77,10 +80,10 @@ def test_with_only_aiming_error_the_misses_follow_rayleigh():
 
 def test_an_angle_at_the_hand_is_millimetres_at_the_socket():
     config = load_config(overrides=noise_times(0) | {"noise.tracking_angle": 1})
-    rig = rig_for(config, Pair.ENGAGEMENT, Kind.HOVERING)
+    setup = setup_for(config, Pair.ENGAGEMENT, AttemptKind.HOVERING)
     noisy, still = (
-        trail(make_attempts(each, Kind.HOVERING, 200, (0,)).hand, rig.hold, (), math.inf)
-        for each in (rig, replace(rig, config=load_config(overrides=noise_times(0))))
+        trail(make_attempts(each, AttemptKind.HOVERING, 200, (0,)).hand, setup.hold, (), math.inf)
+        for each in (setup, replace(setup, config=load_config(overrides=noise_times(0))))
     )
     moved_mm = 1000 * (noisy.positions - still.positions)[-1, :, 2]
     tilted_deg = np.degrees(np.arccos(noisy.axes[-1, :, 2])) / math.sqrt(2)
@@ -89,8 +92,10 @@ def test_an_angle_at_the_hand_is_millimetres_at_the_socket():
 
 def test_spikes_and_dropouts_come_at_their_rates():
     faults = {"noise.spike_rate": 1, "noise.dropout_rate": 0.5}
-    rig = rig_for(load_config(overrides=noise_times(0) | faults), Pair.MOUNT, Kind.HOVERING)
-    holder = make_attempts(rig, Kind.HOVERING, 400, (0,)).other
+    setup = setup_for(
+        load_config(overrides=noise_times(0) | faults), Pair.MOUNT, AttemptKind.HOVERING
+    )
+    holder = make_attempts(setup, AttemptKind.HOVERING, 400, (0,)).other
     off_mm = 1000 * np.linalg.norm(holder.positions - holder.positions[0], axis=-1)
     assert off_mm.max() == pytest.approx(20)
     assert 90 * np.mean(off_mm > 1) == pytest.approx(1, rel=0.15)

@@ -181,6 +181,16 @@ def test_fingers_cannot_shift_a_tight_nut_and_the_panel_works():
         assert [event.toggle for event in desk.named("ToggleFlipped")] == ["mode", "reset"]
 
 
+def test_a_reset_that_loses_work_takes_two_clicks():
+    with Desk(NEARLY_TIGHT) as desk:
+        desk.click("lug1")
+        desk.pull()
+        desk.click("panel.reset")
+        assert not desk.named("WheelReset")
+        desk.click("panel.reset")
+        assert desk.named("WheelReset") and desk.state.lugs["lug1"].torque_nm < 101
+
+
 def test_what_cannot_be_done_ends_in_a_notice_and_the_hands_carry_on():
     with Desk(SOCKET_ON | {"scene.wheel_yaw": 180, "wrench.click": False}) as desk:
         desk.tap(Key.UP)

@@ -1,4 +1,4 @@
-"""The words of tuning."""
+"""The pairs of tolerances that are tuned, and the kinds of attempt that try them."""
 
 from ...models.compat import StrEnum
 from ...models.config import Config
@@ -35,7 +35,7 @@ class Pair(StrEnum):
         return Tolerance(wrench.engagement_distance, wrench.engagement_angle)
 
 
-class Kind(StrEnum):
+class AttemptKind(StrEnum):
     """What the hand means. All but the first are accidents if anything seats."""
 
     DELIBERATE = "deliberate"
@@ -45,5 +45,7 @@ class Kind(StrEnum):
     NEIGHBOUR = "neighbour"
 
 
-def kinds_on(config: Config) -> list[Kind]:
-    return [kind for kind in Kind if kind is not Kind.NEIGHBOUR or config.wheel.lugs > 1]
+def kinds_on(config: Config) -> list[AttemptKind]:
+    return [
+        kind for kind in AttemptKind if kind is not AttemptKind.NEIGHBOUR or config.wheel.lugs > 1
+    ]

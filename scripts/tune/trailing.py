@@ -12,10 +12,10 @@ from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Vec
 from ...models.hands.catching_up import CAUGHT_UP, gap_between, share_left
 from ...sim.engine import CLOSING_SHARE, STEP
-from .attempts import Controller
-from .rigs import Hold
-from .terms import PERIOD
-from .tracks import as_pose, normalised, stacked
+from .attempts import ControllerTrack
+from .kinds import PERIOD
+from .pose_arrays import as_pose, normalised, stacked
+from .setups import HeldThing
 
 STEPS = round(PERIOD / STEP)
 
@@ -32,7 +32,7 @@ class Trail:
     catching_up: Flags
 
 
-def trail(hand: Controller, hold: Hold, corners: tuple[Vec, ...], face: float) -> Trail:
+def trail(hand: ControllerTrack, hold: HeldThing, corners: tuple[Vec, ...], face: float) -> Trail:
     wanted = as_pose(hand.positions, hand.orientations) @ hold.hand_in_tip.inverse()
     asked = np.concatenate([stacked(wanted.position), stacked(wanted.orientation)], axis=-1)
     poses, goals = np.empty_like(asked), np.empty_like(asked)

@@ -1,6 +1,6 @@
 """What is held, and where it goes, measured from a sandbox's own sites.
 
-A rig's frame is on the place that is aimed at, with +Z the way on. The tip is the end of the held
+A setup's frame is on the place that is aimed at, with +Z the way on. The tip is the end of the held
 thing that goes there, and its +Z is the way on too.
 """
 
@@ -14,7 +14,7 @@ from ...models.parts import Part, same_size
 from ...sim import Sandbox
 from ...sim.items import Item
 from ...sim.wrench import Wrench
-from .terms import Kind, Pair
+from .kinds import AttemptKind, Pair
 
 REVERSED = Pose(orientation=about(X, math.pi))
 CLEAR_OF_THE_WHEEL = 0.3  # m in front of it, where the wrench is held for mounting
@@ -22,7 +22,7 @@ NEIGHBOURHOOD = 0.25  # m; lugs further off can't be the nearest
 
 
 @dataclass(frozen=True)
-class Hold:
+class HeldThing:
     """A hand on the site `grip`, bringing the site `tip`, turned by `facing`, somewhere."""
 
     grip: str
@@ -33,7 +33,9 @@ class Hold:
     reach: float  # m that the thing extends
 
     @classmethod
-    def of(cls, box: Sandbox, grip: str, tip: str, facing: Pose, acceleration: float) -> "Hold":
+    def of(
+        cls, box: Sandbox, grip: str, tip: str, facing: Pose, acceleration: float
+    ) -> "HeldThing":
         hand_in_tip = (box.site(tip) @ facing).inverse() @ box.site(grip)
         reach = math.hypot(*hand_in_tip.position)  # near enough: it only scales a small turn
         return cls(grip, tip, facing, hand_in_tip, acceleration, reach)
@@ -44,28 +46,28 @@ class Hold:
 
 
 @dataclass(frozen=True)
-class Rig:
+class AttemptSetup:
     """`places` begins with the one aimed at, and then its neighbour. `other` is the hand that
     holds it, if one does. `corners`, in the tip's frame, stop at the wheel's face, `face` deep."""
 
     config: Config
     pair: Pair
     frame: Pose
-    hold: Hold
+    hold: HeldThing
     places: dict[str, Pose]
-    other: Hold | None = None
+    other: HeldThing | None = None
     corners: tuple[Vec, ...] = ()
     face: float = math.inf
 
 
-def rig_for(config: Config, pair: Pair, kind: Kind) -> Rig:
+def setup_for(config: Config, pair: Pair, kind: AttemptKind) -> AttemptSetup:
     """The mount's tolerances also start nuts on studs, which is where a mount has neighbours."""
     if pair is Pair.ENGAGEMENT:
         return _socket_onto_lug(config)
-    return _nut_onto_stud(config) if kind is Kind.NEIGHBOUR else _socket_onto_wrench(config)
+    return _nut_onto_stud(config) if kind is AttemptKind.NEIGHBOUR else _socket_onto_wrench(config)
 
 
-def _socket_onto_lug(config: Config) -> Rig:
+def _socket_onto_lug(config: Config) -> AttemptSetup:
     layout = Layout.of(config)
     chain = [layout.parts[name] for name in config.wrench.attachment_chain]
     if not (chain and same_size(chain[-1].across_flats, layout.nut.across_flats)):
@@ -77,31 +79,33 @@ def _socket_onto_lug(config: Config) -> Rig:
     to_tyre_edge = math.sqrt(layout.tyre_radius**2 - (config.wheel.bolt_circle / 2) ** 2)
     handle = (min(shape.length, to_tyre_edge), 0.0, shape.axis_z + shape.tube_radius - length)
     with Sandbox(config) as box:
-        hold = Hold.of(
+        hold = HeldThing.of(
             box, "wrench.primary_grip", "wrench.drive", Pose(), Wrench.carry_force / mass
         )
         return _at_wheel(box, Pair.ENGAGEMENT, hold, (*_square(chain[-1].radius, 0.0), handle))
 
 
-def _nut_onto_stud(config: Config) -> Rig:
+def _nut_onto_stud(config: Config) -> AttemptSetup:
     with Sandbox(_staged(config, "off", [])) as box:
         nut, name = box.layout.nut, f"nut{config.wheel.lugs}"  # the last lies on top
-        hold = Hold.of(box, f"{name}.grip", f"{name}.input_mount", Pose(), math.inf)
+        hold = HeldThing.of(box, f"{name}.grip", f"{name}.input_mount", Pose(), math.inf)
         return _at_wheel(box, Pair.MOUNT, hold, _square(nut.across_flats / 2, nut.seat_height))
 
 
-def _socket_onto_wrench(config: Config) -> Rig:
+def _socket_onto_wrench(config: Config) -> AttemptSetup:
     socket = _socket(config)
     with Sandbox(_staged(config, "snug", [])) as box:
         grip, tip = f"{socket.name}.grip", f"{socket.name}.input_mount"
-        hold = Hold.of(box, grip, tip, REVERSED, Item.carry_force / socket.mass)
+        hold = HeldThing.of(box, grip, tip, REVERSED, Item.carry_force / socket.mass)
         acceleration = Wrench.carry_force / config.wrench.mass
-        other = Hold.of(box, "wrench.primary_grip", "wrench.tool_mount", REVERSED, acceleration)
+        other = HeldThing.of(
+            box, "wrench.primary_grip", "wrench.tool_mount", REVERSED, acceleration
+        )
         frame = box.layout.wheel.advanced(-CLEAR_OF_THE_WHEEL) @ REVERSED
-        return Rig(box.config, Pair.MOUNT, frame, hold, {"wrench": Pose()}, other)
+        return AttemptSetup(box.config, Pair.MOUNT, frame, hold, {"wrench": Pose()}, other)
 
 
-def _at_wheel(box: Sandbox, pair: Pair, hold: Hold, corners: tuple[Vec, ...]) -> Rig:
+def _at_wheel(box: Sandbox, pair: Pair, hold: HeldThing, corners: tuple[Vec, ...]) -> AttemptSetup:
     frame = box.site("lug1.mount_point")
     lugs = {name: frame.inverse() @ box.site(f"{name}.mount_point") for name in box.layout.seats}
     places = {
@@ -110,7 +114,7 @@ def _at_wheel(box: Sandbox, pair: Pair, hold: Hold, corners: tuple[Vec, ...]) ->
         if index < 2 or math.hypot(*pose.position) < NEIGHBOURHOOD
     }
     face = frame.locate(box.layout.wheel.position)[2]
-    return Rig(box.config, pair, frame, hold, places, None, corners, face)
+    return AttemptSetup(box.config, pair, frame, hold, places, None, corners, face)
 
 
 def _staged(config: Config, start: str, chain: list[str]) -> Config:
