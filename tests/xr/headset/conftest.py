@@ -11,6 +11,8 @@ from machine import lacks
 
 PROJECT = Path(__file__).parents[3]
 WITH_MONADO = PROJECT / ".ci" / "with-monado"
+# By the mark's `picture`: the eyes' size in per cent, and the screen that the compositor fills.
+PICTURES = {None: (5, "96x54"), "small": (20, "480x270"), "windowed": (20, None)}
 
 
 @cache
@@ -36,10 +38,11 @@ def pytest_pyfunc_call(pyfuncitem):
     test = f"{pyfuncitem.path}::{pyfuncitem.name}"
     command = [WITH_MONADO, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = "20"
+    scale, screen = PICTURES[marker.kwargs.get("picture")]
+    env["XRT_COMPOSITOR_SCALE_PERCENTAGE"] = str(scale)
     env["XRT_COMPOSITOR_DEFAULT_FRAMERATE"] = "30"  # half the drawing while a test waits
-    if not marker.kwargs.get("windowed"):  # a quarter of the pixels for the compositor to draw
-        env |= {"MONADO_SCREEN": "480x270", "XRT_COMPOSITOR_XCB_FULLSCREEN": "1"}
+    if screen:
+        env |= {"MONADO_SCREEN": screen, "XRT_COMPOSITOR_XCB_FULLSCREEN": "1"}
     done = subprocess.run(command, cwd=PROJECT, env=env, capture_output=True, text=True)
     if done.returncode or "1 passed" not in done.stdout:
         pytest.fail(done.stdout + done.stderr, pytrace=False)

@@ -10,7 +10,7 @@ from wearer import Wearer
 
 from torquewrench.models.layout import BOARD, BOARD_SIZE
 
-pytestmark = pytest.mark.monado
+pytestmark = pytest.mark.monado(picture="small")
 
 BANNER = [BOARD.apply((x, BOARD_SIZE[1] / 2 - 0.033, 0.0)) for x in np.linspace(-0.25, 0.25, 30)]
 READY = ("wrench.attachment_chain=socket_19mm", "wrench.torque_setting=135")

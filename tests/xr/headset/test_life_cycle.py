@@ -121,7 +121,7 @@ def test_a_sleeping_controller_and_lost_focus_drop_nothing(tmp_path, monkeypatch
     assert complaints(tmp_path) == []
 
 
-@pytest.mark.monado(windowed=True)
+@pytest.mark.monado(picture="windowed")
 @pytest.mark.parametrize("form", ["SRGB8_ALPHA8", "RGBA16F"])
 def test_the_compositor_and_the_mirror_show_the_scene_with_gamma_encoded_once(monkeypatch, form):
     from torquewrench.xr.headset import eyes as swapchains

@@ -67,6 +67,7 @@ def assert_wrench_is_shown(user, before):
         assert changed.mean() < 0.1
 
 
+@pytest.mark.monado(picture="small")
 def test_controllers_tighten_a_lug_to_the_click(tmp_path):
     with Wearer(tmp_path, env=layers(tmp_path)) as user:
         user.look_at(user.box.site("lug1.mount_point").position)
