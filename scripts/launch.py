@@ -169,8 +169,8 @@ def set_up(testing: bool, may_compile: bool) -> None:
     if not VENV.exists():
         make_venv(may_compile)
     install(requirement, may_compile)
-    if testing:
-        do("linking the package for editors", PYTHON, ROOT / ".ci/typecheck", "--link-only")
+    if testing:  # it is for mypy and editors, so the tests needn't stop if it fails
+        subprocess.run([PYTHON, ROOT / ".ci/typecheck", "--link-only"], stdout=sys.stderr)
     STAMP.write_text(wanted)
 
 

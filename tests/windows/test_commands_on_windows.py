@@ -19,6 +19,7 @@ from torquewrench.sim import Recording
 
 HERE = Path(__file__).parent
 OUT = ("--out", "résultats 田中")
+LEARNER = ("--learner", "Zoë 田中 سلمى")
 ONE_LUG = ("--set", "wheel.lugs=1")
 PLAIN = ("--set", "scene.multisampling=0", "--set", "scene.shadows=false")
 WM_CLOSE = 0x10
@@ -37,7 +38,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def demo(home):
-    return torquewrench_json("demo", *ONE_LUG, *OUT, cwd=home)
+    return torquewrench_json("demo", *ONE_LUG, *LEARNER, *OUT, cwd=home)
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +136,7 @@ def test_plot_expands_a_wildcard_and_says_its_files_through_a_pipe(home, demo):
 def test_report_writes_its_page(home, demo):
     result = torquewrench_json("report", demo["files"]["recording"], *OUT, cwd=home)
     [page] = [name for name in result["files"].values() if name.endswith(".html")]
-    assert "N·m" in (home / page).read_text(encoding="utf-8")
+    assert LEARNER[1] in (home / page).read_text(encoding="utf-8")
 
 
 def test_fit_writes_a_configuration(home):
@@ -182,8 +183,8 @@ def test_doctor_reaches_the_openxr_loader(doctor):
 def test_run_falls_back_to_a_window_and_saves_when_it_is_ended(home, doctor, ending):
     if doctor["gpu"]["status"] == "missing":
         lacks(doctor["gpu"]["found"])
-    windows = ctypes.windll.user32
-    with recording_under_way("run", *PLAIN, folder=home / ending) as (process, recording):
+    windows, arguments = ctypes.windll.user32, ("run", "--mode", "guided", *LEARNER, *PLAIN)
+    with recording_under_way(*arguments, folder=home / ending) as (process, recording):
         if ending == "Ctrl-C":
             press_ctrl_c(process)
         else:
