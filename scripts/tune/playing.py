@@ -8,10 +8,11 @@ import numpy as np
 
 from ...models.errors import InputError
 from ...models.events import AttachmentAdded, Event, LugEngaged, PhaseChanged
-from ...models.geometry.pose import Pose, add, angle_between, smoothstep
+from ...models.geometry.pose import Pose, add, angle_between
 from ...models.hands.inputs import Hand, InputFrame
 from ...sim import Sandbox
 from ...sim.docking import SNAP_TIME
+from ...sim.operator.paths import reach
 from .attempts import Attempts, ControllerTrack
 from .judging import Outcomes
 from .kinds import NOWHERE, PERIOD
@@ -64,8 +65,9 @@ class _Player:
             way = math.dist(here.position, there.position)
             way += turn * math.hypot(*hand_in_tip.position)
             frames = max(math.ceil(way / FETCHING_SPEED / PERIOD), FEWEST_FRAMES)
+            path = reach(here, there, hand_in_tip)
             for frame in range(1, frames + 1):
-                yield self._holding(here.toward(there, smoothstep(frame / frames)) @ hand_in_tip)
+                yield self._holding(path(frame / frames))
 
     @property
     def ready(self) -> bool:

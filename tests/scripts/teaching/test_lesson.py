@@ -67,12 +67,12 @@ def test_the_ghost_shows_each_step_on_the_learners_own_wrench_and_lug(hand):
         operator = pupil.operator
         assert pupil.nearest("wrench.primary_grip", pupil.watch(2, hand, "grab")) < 0.01
         pupil.do(operator.pick_up_wrench())
-        assert pupil.nearest("socket_19mm.grip", pupil.watch(3, hand.other, "pinch")) < 0.01
+        assert pupil.nearest("socket_19mm.grip", pupil.watch(6, hand.other, "pinch")) < 0.01
         pupil.do(operator.fit_socket())
         pupil.do(operator.body.shift(hand, (0, 0, 1), 0.2))
-        assert pupil.nearest("wrench.secondary_grip", pupil.watch(4, hand.other, "grab")) < 0.02
+        assert pupil.nearest("wrench.secondary_grip", pupil.watch(5, hand.other, "grab")) < 0.02
         pupil.do(operator.set_torque(135))
-        pupil.do(operator.wait(4))
+        pupil.do(operator.wait(1))
         pupil.do(operator.seat("lug3"))
         lug = box.site("lug3.mount_point")
         swept = [lug.locate(place)[:2] for place in pupil.watch(3, hand, "grab")]

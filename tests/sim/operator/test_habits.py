@@ -38,9 +38,10 @@ def test_habits_move_the_hands_as_they_say():
     )
     with Sandbox(load_config(overrides=READY)) as box:
         operator = Operator(box, steady=True, habits=habits)
-        grip = box.site("wrench.primary_grip").position
         hands = [frame.right for frame, _ in play(box, operator.pick_up_wrench())]
-        assert math.dist(next(hand for hand in hands if hand.grab).pose.position, grip) > 0.01
+        closes = next(i for i, hand in enumerate(hands) if hand.grab)
+        arrives = next(i for i in range(closes, len(hands)) if hands[i] == hands[i + 1])
+        assert (arrives - closes) / 90 == approx(0.1, abs=0.02)
         play(box, operator.seat("lug1"))
         lug = box.site("lug1.mount_point")
         frames = [frame for frame, _ in play(box, operator.swing(40))]

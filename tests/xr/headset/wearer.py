@@ -20,6 +20,7 @@ from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import Z, add, angle_between, clamp
 from torquewrench.models.layout import EYES
 from torquewrench.sim import Recording, Sandbox
+from torquewrench.sim.operator.paths import arc
 from torquewrench.sim.recording.lines import frame_from_json
 from torquewrench.xr.render import Camera
 
@@ -252,9 +253,7 @@ class Wearer:
         )
 
     def _arc(self, angle):
-        lug = self.box.site("lug1.mount_point")
-        in_lug = lug.inverse() @ self.devices.hands[Side.RIGHT].pose
-        return lambda share: lug.turned(angle * share) @ in_lug
+        return arc(self.box.site("lug1.mount_point"), self.devices.hands[Side.RIGHT].pose, angle)
 
     def _started(self):
         assert self.process.poll() is None, self.stderr
