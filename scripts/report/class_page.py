@@ -29,8 +29,8 @@ def class_page(records: Sequence[LearnerRecord], unreadable: Sequence[str]) -> b
     columns = ("Learner", "Verdict", "Attempt", "Mode", "Time", "Findings")
     rows = (row for record in records for row in _learner_rows(record, len(titles) > 1))
     method = (
-        "A learner's verdict is that of the last attempt in which they pulled on a nut. Times are "
-        "minutes and seconds of work. Advice doesn't count against a pass."
+        "A learner's verdict is that of their last assessment or, if they took none, of their last "
+        "practice. Times are minutes and seconds of work. Advice doesn't count against a pass."
     )
     return whole_page(
         f"Class report: {', '.join(titles[:MOST_TITLES])}",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ...training import Attempt, Kind
+from ...training import Attempt, Kind, Mode
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,17 @@ class RunSummary:
 
 @dataclass(frozen=True)
 class LearnerRecord:
-    """One learner's runs, oldest first. The latest in which a nut was pulled on decides."""
+    """One learner's runs, oldest first."""
 
     name: str
     runs: tuple[RunSummary, ...]
 
     @property
     def latest(self) -> RunSummary:
-        return next((run for run in reversed(self.runs) if run.deciding.worked), self.runs[-1])
+        """The one that decides. Practice after an assessment doesn't replace its verdict."""
+        worked = [run for run in self.runs if run.deciding.worked]
+        assessed = [run for run in worked if run.deciding.modes == (Mode.ASSESSMENT,)]
+        return (assessed or worked or self.runs)[-1]
 
     @property
     def passed(self) -> bool:
@@ -80,4 +83,4 @@ def common_faults(records: Iterable[LearnerRecord]) -> list[CommonFault]:
         attempts.update(kinds)
         learners.update(set(kinds))
     faults = (CommonFault(kind, learners[kind], attempts[kind]) for kind in attempts)
-    return sorted(faults, key=lambda fault: (-fault.learners, -fault.attempts, fault.kind))
+    return sorted(faults, key=lambda fault: (-fault.learners, not fault.kind.fails, fault.kind))

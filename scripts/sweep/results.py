@@ -13,7 +13,7 @@ from scipy.special import stdtrit
 from ..tune.rates import CONFIDENCE, Rate
 
 
-class Measure(NamedTuple):
+class MeasureFormat(NamedTuple):
     """How one number of a run is shown to people."""
 
     label: str
@@ -21,11 +21,11 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "final_torque_nm": Measure("Final torque (N·m)", 1),
-    "clamp_force_kn": Measure("Clamp force (kN)", 1),
-    "over_rotation_deg": Measure("Over-rotation (°)", 2),
-    "time_s": Measure("Time (s)", 1),
-    "findings": Measure("Findings", 1),
+    "final_torque_nm": MeasureFormat("Final torque (N·m)", 1),
+    "clamp_force_kn": MeasureFormat("Clamp force (kN)", 1),
+    "over_rotation_deg": MeasureFormat("Over-rotation (°)", 2),
+    "time_s": MeasureFormat("Time (s)", 1),
+    "findings": MeasureFormat("Findings", 1),
 }
 
 

@@ -14,6 +14,7 @@ def kinds(findings):
 def test_oiled_studs_fail_and_the_finding_gives_the_clamp_force():
     [found] = Told(wheel__lugs=1).oil(1).pull(1, 1).trainer.assessment.findings
     assert (found.kind, found.lug) == ("oiled", "lug1")
+    assert found.time_s < 2  # in the first pull, and not in the check
     assert found.cost == "It ended at 135 N·m for 135 N·m, and clamps 50.4 kN for 36.9 kN."
 
 

@@ -1,6 +1,6 @@
 """One class for each thing that is judged. To add one, write it and list it in `CHECKS`."""
 
-from .base import Check
+from .base import JobCheck
 from .clamp import ClampCheck
 from .handling import (
     DropCheck,
@@ -15,7 +15,7 @@ from .rounds import RoundsCheck
 from .torque import SettingCheck, StudCheck, TorqueCheck
 
 # Findings of one frame come in this order, so a cause goes before its consequence.
-CHECKS: tuple[type[Check], ...] = (
+CHECKS: tuple[type[JobCheck], ...] = (
     SocketCheck,
     JerkCheck,
     SettingCheck,
@@ -30,4 +30,4 @@ CHECKS: tuple[type[Check], ...] = (
     DropCheck,
 )
 
-__all__ = ["CHECKS", "Check"]
+__all__ = ["CHECKS", "JobCheck"]

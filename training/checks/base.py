@@ -10,7 +10,7 @@ from ..progress import NutProgress
 from ..pull import Pull
 
 
-class Check:
+class JobCheck:
     """Judges one thing through one attempt. A check overrides the moments that matter to it."""
 
     def __init__(self, evidence: Evidence) -> None:

@@ -8,7 +8,7 @@ from ..evidence import Evidence
 from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import Pull
-from .base import Check
+from .base import JobCheck
 
 SCATTER = 0.25  # share by which clamp force may differ at one torque, through nobody's fault
 SLICKER = 1.01  # a nut that clamps this much more than its torque should give has oil on it
@@ -18,7 +18,7 @@ _FIND_THE_CAUSE = (
 )
 
 
-class ClampCheck(Check):
+class ClampCheck(JobCheck):
     """The torque is right and the clamp force isn't: the threads are oiled, or the nut binds."""
 
     def __init__(self, evidence: Evidence) -> None:
@@ -29,7 +29,8 @@ class ClampCheck(Check):
         self._oil_used |= self.evidence.oil > 0
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
-        if self._overclamped_by_oil(nut) and nut.torque >= pull.peak_torque:
+        known = nut.needs_redoing and self.ledger.get(Kind.OILED, nut.name)
+        if self._overclamped_by_oil(nut) and not known:
             self.evidence.condemn(Kind.OILED, nut, "{nut} was tightened on oiled threads.")
 
     def inspect_nut(self, nut: NutProgress, known: set[Kind]) -> Finding | None:

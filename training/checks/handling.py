@@ -10,7 +10,7 @@ from ..evidence import CALL_FOR_REDOING, Evidence
 from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import LEAST_TURN, Pull
-from .base import Check
+from .base import JobCheck
 
 FORCING = 3  # tries with one wrong socket, after which changing it no longer mends the mistake
 ONE_TRY = 1.0  # s within which offers of a socket are the same try
@@ -22,7 +22,7 @@ TIGHT_SHARE = 0.2  # of the target: undoing a nut that is looser than this strai
 MOST_CLICKS = 2  # in one stay on a nut
 
 
-class SocketCheck(Check):
+class SocketCheck(JobCheck):
     """A socket that doesn't fit is offered to a nut."""
 
     def __init__(self, evidence: Evidence) -> None:
@@ -51,7 +51,7 @@ class SocketCheck(Check):
                 self.ledger.mend(Kind.WRONG_SOCKET, lug)
 
 
-class JerkCheck(Check):
+class JerkCheck(JobCheck):
     """The last fifth of a pull is snatched."""
 
     def clicked(self, pull: Pull, nut: NutProgress) -> None:
@@ -64,7 +64,7 @@ class JerkCheck(Check):
             )
 
 
-class PastClickCheck(Check):
+class PastClickCheck(JobCheck):
     """The nut is turned on after the click."""
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
@@ -73,7 +73,7 @@ class PastClickCheck(Check):
             self.evidence.condemn(Kind.PULLED_PAST_CLICK, nut, what)
 
 
-class LooseningCheck(Check):
+class LooseningCheck(JobCheck):
     """A good nut is undone with the torque wrench. One that needs doing again may be."""
 
     _allowed = False
@@ -89,7 +89,7 @@ class LooseningCheck(Check):
             self.evidence.find(Kind.LOOSENED_WITH_WRENCH, nut, f"{{nut}} {what}.")
 
 
-class WindDownCheck(Check):
+class WindDownCheck(JobCheck):
     """The wrench is left set, in a job that asks for it to be wound down."""
 
     def inspect_bench(self) -> Iterator[Finding]:
@@ -100,7 +100,7 @@ class WindDownCheck(Check):
             yield Finding(Kind.NOT_WOUND_DOWN, None, self.evidence.now_s, what)
 
 
-class RepeatedClickCheck(Check):
+class RepeatedClickCheck(JobCheck):
     """Advice: the wrench is clicked again and again on one nut."""
 
     _clicks = 0
@@ -116,7 +116,7 @@ class RepeatedClickCheck(Check):
                 self.evidence.find(Kind.REPEATED_CLICKS, nut, what)
 
 
-class DropCheck(Check):
+class DropCheck(JobCheck):
     """Advice: the wrench falls off the bench or out of the hand, and has to be fetched back."""
 
     _drops = 0

@@ -5,12 +5,12 @@ from ..evidence import CALL_FOR_REDOING
 from ..findings import Finding, Kind, nut_name
 from ..progress import UNTOUCHED_SHARE, NutProgress
 from ..pull import Pull
-from .base import Check
+from .base import JobCheck
 
 SLACK_SHARE = 0.9  # of its stage's torque: a nut backed off this far can be tightened afresh
 
 
-class RoundsCheck(Check):
+class RoundsCheck(JobCheck):
     """Each nut has its turn in each round, across the hub, and is checked at the end."""
 
     _was_tight = _undoing = False

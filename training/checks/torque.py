@@ -5,10 +5,10 @@ from ...models.state import TorqueSample
 from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import Pull
-from .base import Check
+from .base import JobCheck
 
 
-class SettingCheck(Check):
+class SettingCheck(JobCheck):
     """A nut is pulled with the wrench set to another torque than it is due."""
 
     def clicked(self, pull: Pull, nut: NutProgress) -> None:
@@ -32,7 +32,7 @@ class SettingCheck(Check):
             self.evidence.find(Kind.WRONG_SETTING, nut, what)
 
 
-class TorqueCheck(Check):
+class TorqueCheck(JobCheck):
     """A nut goes over its tolerance, or is left under it."""
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
@@ -61,7 +61,7 @@ class TorqueCheck(Check):
         return self.fault(kind, nut, what)
 
 
-class StudCheck(Check):
+class StudCheck(JobCheck):
     """A stud yields or snaps."""
 
     def hear(self, event: events.Event, nut: NutProgress | None) -> None:

@@ -12,15 +12,16 @@ from typer.testing import CliRunner
 
 from torquewrench.models import load_config
 from torquewrench.scripts.cli import app
+from torquewrench.scripts.report.class_command import write_class_report
 
 HOSTILE = '=HYPERLINK("<b>x</b>")'
 
 
-def record(path, learner, past_deg=0.0, started="2030-01-01T09:00:00+00:00"):
+def record(path, learner, past_deg=0.0, mode="free", started="2030-01-01T09:00:00+00:00"):
     with StagedRun(path, load_config(overrides={"wheel.lugs": 1})) as run:
         run.tighten("lug1", past_deg=past_deg)
     header, _, frames = path.read_text().partition("\n")
-    about = {"job": {"check": False}} | ({"learner": learner} if learner else {})
+    about = {"job": {"check": False}, "mode": mode} | ({"learner": learner} if learner else {})
     header = json.loads(header) | {"about": about, "started": started}
     path.write_text(f"{json.dumps(header)}\n{frames}")
 
@@ -101,3 +102,12 @@ def test_demo_stores_the_name_and_a_class_that_passed_exits_with_0(tmp_path):
     record(tmp_path / "other.jsonl", "Learner 03")
     result = command("report", demo["files"]["recording"], str(tmp_path / "other.jsonl"))
     assert [each["name"] for each in result["learners"]] == ["Learner 03", "学员 02"]
+
+
+def test_practice_does_not_replace_the_verdict_of_an_assessment(tmp_path):
+    record(tmp_path / "a.jsonl", "Learner 01", past_deg=8, mode="assessment")
+    record(tmp_path / "b.jsonl", "learner 01", mode="guided", started="2030-01-02T09:00:00+00:00")
+    result, _ = write_class_report(sorted(tmp_path.iterdir()), None, tmp_path)
+    [learner] = result["learners"]
+    assert [each["passed"] for each in learner["attempts"]] == [False, True]
+    assert not (learner["passed"] or result["passed"])
