@@ -14,7 +14,7 @@ from torquewrench.models.cues import Cues
 from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.layout import EYES, WHEEL_CENTRE
 from torquewrench.sim import Sandbox
-from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, picture
+from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, Wearer, picture
 from torquewrench.xr.render.batches import Catalogue
 from torquewrench.xr.render.gpu import program
 from torquewrench.xr.render.prints import Press
@@ -127,7 +127,7 @@ def test_draw_calls_do_not_grow_with_the_lugs(ctx):
             Press(ctx),
         )
         with Sandbox(config) as box:
-            frame = Scene(config, Catalogue(), press).arrange(box.view, Cues(), 0.0)
+            frame = Scene(config, Catalogue(), press).arrange(box.view, Cues(), 0.0, Wearer())
         press.release()
         return sum(map(len, (frame.solid, frame.matte, frame.scenery, frame.prints, frame.marks)))
 
