@@ -45,7 +45,8 @@ def _sound_of(event: e.Event, view: SceneView) -> tuple[str, Vec] | None:
         case e.Ratchet(sign=sign):
             return "drive" if sign > 0 else "free_stroke", at()
         case e.TorqueSettingChanged(hand=hand):
-            return "notch", view.hands[hand].pose.position if hand in view.hands else at()
+            turning = view.hands.get(hand) if hand else None
+            return "notch", turning.pose.position if turning else at()
         case e.DirectionChanged():
             return "selector", at()
         case e.AttachmentAdded(part=part):
