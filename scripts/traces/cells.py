@@ -25,7 +25,9 @@ _WORD_AND_UNIT = re.compile(r'"[^"]*"|\S+(?: [(\[][^)\]]{0,40}[)\]])?')
 _TIDY = str.maketrans("−–", "--", " \t\xa0\u202f'’")
 
 
-is_missing = re.compile(r"\s*(?:(?:-+|[–—?.]|nan|#?n/?[av]|n\.a\.|null|none)\s*)?", re.I).fullmatch
+is_missing = re.compile(
+    rf"(?=.{{0,{LONGEST_CELL}}}\Z)" r"\s*(?:(?:-+|[–—?.]|nan|#?n/?[av]|n\.a\.|null|none)\s*)?", re.I
+).fullmatch
 
 
 class CellError(ValueError):
@@ -38,9 +40,13 @@ class CellError(ValueError):
 
 def find_separator(lines: Sequence[str]) -> tuple[str, int] | None:
     """The separator that makes most cells numbers, and how many cells it gives a row of data."""
-    sample = [line[:4000] for line in lines[:: max(1, len(lines) // _SAMPLED_LINES) | 1]]
-    sample = sample[:: 1 + sum(map(len, sample)) // _SAMPLED_LETTERS]
-    return _best_separator(sample, 2) or _best_separator(sample, 1)
+    spread = lines[:: max(1, len(lines) // _SAMPLED_LINES) | 1]
+    for chosen, fewest_numbers in ((spread, 2), (lines[:_SAMPLED_LINES], 2), (spread, 1)):
+        sample = [line[:4000] for line in chosen]
+        sample = sample[:: 1 + sum(map(len, sample)) // _SAMPLED_LETTERS]
+        if best := _best_separator(sample, fewest_numbers):
+            return best
+    return None
 
 
 def _best_separator(sample: Sequence[str], fewest_numbers: int) -> tuple[str, int] | None:

@@ -14,7 +14,7 @@ from .cycles import split_cycles
 from .options import ReadOptions
 from .picking import pick_trace
 from .records import Readings, ResultsTable, Trace
-from .rexroth import read_rexroth
+from .rexroth import STEPS, read_rexroth
 from .sheets import read_sheet
 from .tables import Sheet
 from .tightening import MAIN_SHARE
@@ -101,6 +101,8 @@ def _read_format(path: Path, options: ReadOptions) -> list[Readings] | ResultsTa
         )
     if _JSON(text[:1000]):
         return read_rexroth(text, str(path), path.name, options)
+    if f'"{STEPS}"' in text[:100_000]:
+        raise InputError(f"{path} has other text before its JSON; delete that")
     if text.count("\n") > MOST_LINES:
         raise InputError(f"{path} is too long: a trace may have {MOST_LINES:,} lines at most")
     lines = text.split("\n")

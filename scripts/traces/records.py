@@ -26,7 +26,8 @@ class Readings:
     """One run of a tool, as it was recorded. A gap in `time_s` or `clamp_kn` is NaN.
 
     `steps` has each reading's index into `step_names`, the steps of the controller's program.
-    `one_cycle` is set if the file says where the run begins and ends.
+    `one_cycle` is set if the file says where the run begins and ends. `steady_speed` is set if the
+    angles were worked out from one speed, so that they go on even after the tool has stopped.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Readings:
     notes: tuple[str, ...] = ()
     torque_limits_nm: Limits | None = None
     one_cycle: bool = False
+    steady_speed: bool = False
 
     def rows(self, chosen: slice | Indices, *notes: str) -> "Readings":
         """Some of the readings, with more notes."""

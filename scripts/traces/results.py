@@ -58,6 +58,7 @@ def read_results(sheet: Sheet, name: str, options: ReadOptions) -> ResultsTable 
     torques, angles, angle_limits = values.required(0, torque), None, None
     limits = _limits(values, torque, column, angle)
     if turned is not None and (unit := angle.unit or values.unit_of(angle_columns[0], angle)):
+        values.note_gaps(angle_columns[0], turned)
         angles = np.degrees(turned * (angle.dimension.size_of(unit) or np.nan))
         values.described.append(f'"{values.table.names[angle_columns[0]]}" as angle in {unit}')
         if radians := _limits(values, angle, angle_columns[0], None):

@@ -18,8 +18,9 @@ from .records import Limits, Readings
 from .values import settle_unit
 
 MOST_BYTES = 32_000_000
-MOST_VALUES = 5_000_000
+MOST_VALUES = 4_000_000
 MOST_GROUPS = 200_000  # objects and lists
+MOST_RECORDS = 5_000
 MOST_STEPS = 100
 STEPS = "tightening steps"
 _SPACE = re.compile(r"\s*")
@@ -38,6 +39,8 @@ def read_rexroth(text: str, where: str, name: str, options: ReadOptions) -> list
             f'{where} has no "{STEPS}", so it is not the JSON of a Rexroth controller; save its '
             "angles and torques as CSV"
         )
+    if len(records) > MOST_RECORDS:
+        raise InputError(f"{where} is too large: JSON may have {MOST_RECORDS:,} cycles at most")
     if len(records) == 1:
         return [_read_record(records[0], where, name, options)]
     labels = _labels(records)

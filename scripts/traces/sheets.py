@@ -97,9 +97,9 @@ def _readings(
     first, torques = (values.required(index, each) for index, each in enumerate(quantities))
     times: Floats | None
     if quantities[0].name == "time":
-        times, angles = first, _turned(values, first, options)
+        times, (angles, steady) = first, _turned(values, first, options)
     else:
-        times, angles = values.optional(time_quantity()), np.degrees(first)
+        times, angles, steady = values.optional(time_quantity()), np.degrees(first), False
     clamp = values.optional(tension_quantity(options.tension_column))
     steps, step_names = _labels(values, [i for i, n in enumerate(values.table.names) if _STEP(n)])
     return Readings(
@@ -112,11 +112,12 @@ def _readings(
         step_names=tuple(f"step {each}" if each.isdecimal() else each for each in step_names),
         columns=values.columns,
         notes=tuple(values.notes),
+        steady_speed=steady,
     )
 
 
-def _turned(values: TableValues, times: Floats, options: ReadOptions) -> Floats:
-    """The angle, as the sum of speed over time."""
+def _turned(values: TableValues, times: Floats, options: ReadOptions) -> tuple[Floats, bool]:
+    """The angle, as the sum of speed over time, and whether the speed is the same throughout."""
     stated = [match[1] for match in map(_STATED_SPEED.fullmatch, values.titles) if match]
     given = options.speed or (stated[0] if len(stated) == 1 else "")
     speeds = None if options.speed else values.optional(speed_quantity())
@@ -135,7 +136,7 @@ def _turned(values: TableValues, times: Floats, options: ReadOptions) -> Floats:
         )
     passed = np.diff(times)
     passed[passed * np.median(passed) < 0] = 0.0  # the clock starts again
-    return np.append(0.0, np.cumsum(passed * (speeds[1:] + speeds[:-1]) / 2))
+    return np.append(0.0, np.cumsum(passed * (speeds[1:] + speeds[:-1]) / 2)), not np.ptp(speeds)
 
 
 def _labels(values: TableValues, columns: Sequence[int]) -> tuple[Indices | None, list[str]]:

@@ -54,7 +54,8 @@ def cut_into_runs(
     above = rows[table.line - 2] if table.line > 1 else []
     titles = [" ".join(filter(None, _cells(above, columns))) for columns in runs]
     if not all(titles) or len(set(titles)) < len(titles):
-        titles = [f"run {number}" for number in range(1, len(runs) + 1)]
+        numbered = _numbered(table, runs)
+        titles, runs = [f"run {number}" for number in numbered], list(numbered.values())
     stated_units = [
         line.replace("\t", " ") if re.search("unit|einheit", line, re.I) and len(line) < 80 else ""
         for line in sheet.lines[: table.line - 1]
@@ -62,6 +63,15 @@ def cut_into_runs(
     for title, columns in zip(titles, runs, strict=True):
         lines = stated_units + ["\t".join(_cells(row, columns)) for row in rows[table.line - 1 :]]
         yield title[:60], Sheet(f"{sheet.where}, {title[:60]}", lines, "\t", len(columns))
+
+
+def _numbered(table: Table, runs: Sequence[Sequence[int]]) -> dict[int, Sequence[int]]:
+    """By the numbers in their names, as in `Torque 2`, or else from the left."""
+    names = (" ".join(_cells(table.names, columns)) for columns in runs)
+    numbers = [int(match[0]) for name in names if (match := re.search(r"[0-9]{1,9}", name))]
+    if len(set(numbers)) < len(runs):
+        return dict(enumerate(runs, start=1))
+    return dict(sorted(zip(numbers, runs, strict=True)))
 
 
 def _cells(row: Sequence[str], columns: Sequence[int]) -> list[str]:

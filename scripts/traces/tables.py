@@ -12,6 +12,7 @@ _SUMMARY = re.compile(
     r"\s*(total|sum|mean|av[eg]|median|max|min|peak|st\w*dev|mittel|gesamt|standardabw)", re.I
 ).match
 _MOST_OTHER_CELLS = 12_000  # and one more for each reading; past this, it is no table of readings
+_MOST_GAPS = 50_000  # and twenty more for each reading
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,10 @@ def find_tables(sheet: Sheet, quantities: Sequence[Quantity]) -> list[Table]:
             continue
         elif table and _is_gap(row, table):
             table.gaps.append(number)
-            continue
-        if (allowance := allowance - len(row)) < 0:
+            if len(table.gaps) < _MOST_GAPS + 20 * len(table.lines):
+                continue
+            allowance = 0
+        if (allowance := allowance - len(row) - len(sheet.lines[number - 1]) // 200) < 0:
             if table:
                 table.faults.append((number, "too much of the file is not readings"))
                 table.lines.append(len(sheet.lines) + 1)  # so that the faults count as inside it

@@ -46,7 +46,13 @@ def pick_tightening(cycle: Readings, sign: float) -> Trace:
             ran_on, falls = False, [note for note in falls if "break" not in note]
             falls.append(f"the tool backs off, at up to {-after.min():.4g} Nm; that was left out")
     notes += falls
-    if ran_on:
+    if ran_on and cycle.steady_speed:
+        ran_on, rows = False, rows[rows <= top]
+        notes.append(
+            "the fall after the peak was left out: at one speed, a break can't be told from the "
+            "tool stopping"
+        )
+    elif ran_on:
         notes.append(
             f"the torque falls away at {angles[rows[-1]]:.0f}° while the tool turns on: the "
             "fastener broke or stripped, or the socket came off"

@@ -78,14 +78,24 @@ class TableValues:
                 f'{self.where}: "{quantity.column}" must name one column, in a unit such as '
                 f"{quantity.usual_units}; the columns are {listed(names, range(len(names)))}"
             )
-        if len(usable) == 1 and np.isfinite(values := self.numbers(usable[0])).mean() > 0.5:
-            return values * self._unit(usable[0], quantity)
-        if found and quantity.name == "tension":
+        if len(usable) == 1:
+            values = self.numbers(usable[0])
+            self.note_gaps(usable[0], values)
+            if np.isfinite(values).mean() > 0.5:
+                return values * self._unit(usable[0], quantity)
+        elif found and quantity.name == "tension":
             self.notes.append(
                 f"no tension was read from {listed(names, found)}: it takes one column of numbers "
                 f"in {quantity.usual_units}, which --tension-column can name"
             )
         return None
+
+    def note_gaps(self, column: int, values: Floats) -> None:
+        if len(gaps := np.flatnonzero(np.isnan(values))):
+            self.notes.append(
+                f'"{shorten(self.table.names[column])}" has no number on {len(gaps):,} of the '
+                f"rows, from line {self.table.lines[gaps[0]]}"
+            )
 
     def numbers(self, column: int) -> Floats:
         text = "\n".join(

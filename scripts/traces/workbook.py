@@ -18,7 +18,8 @@ MOST_PARTS = 2_500
 MOST_CELLS = 1_500_000  # with the empty ones between
 MOST_WORD_CELLS = 30_000
 _MOST_IN_OTHER_PARTS = 600_000  # bytes of styles and the like, which are slow to load
-_MOST_IN_TEXTS = 4_000_000
+_MOST_IN_TEXTS = 2_000_000
+_MOST_IDLE_TAGS = 120_000
 _MOST_IN_A_ROW = 1_000_000
 _LOADED = re.compile(r"styles|workbook|content_types|\.rels$|docprops", re.IGNORECASE).search
 _UNREAD = re.compile(r"chart|calcchain|media|cache|\.bin$", re.IGNORECASE).search
@@ -73,16 +74,24 @@ def _check_size(path: Path) -> None:
             raise refuse(f"a workbook may unpack to {MOST_BYTES / 1e6:g} MB")
         if sum(part.file_size for part in parts if _LOADED(part.filename)) > _MOST_IN_OTHER_PARTS:
             raise refuse(f"its styles may unpack to {_MOST_IN_OTHER_PARTS / 1e6:g} MB")
+        idle_tags = 0
         for part in parts:
             with archive.open(part) as file:
                 data = file.read(part.file_size)  # no more than it declares
             if b"<!ENTITY" in data.replace(b"\0", b""):
                 raise ValueError("entities can swell without limit, and no spreadsheet saves them")
-            if b"sheetData" in data:
+            if _LOADED(part.filename):
+                idle_tags += 5 * data.count(b"<")  # each is five times as slow to load
+            elif b"sheetData" in data:
+                values = data.count(b"</v>") + data.count(b"</is>")
+                values += data.count(b":v>") // 2  # some programs give each tag a prefix
+                idle_tags += max(0, data.count(b"<") - 8 * values)
                 if max(map(len, data.split(b"row>"))) > _MOST_IN_A_ROW:
                     raise refuse(f"a row may unpack to {_MOST_IN_A_ROW / 1e6:g} MB")
             elif len(data) > _MOST_IN_TEXTS and not _UNREAD(part.filename):
                 raise refuse(f"its texts may unpack to {_MOST_IN_TEXTS / 1e6:g} MB")
+            if idle_tags > _MOST_IDLE_TAGS:
+                raise refuse(f"it may have {_MOST_IDLE_TAGS:,} empty cells, rows and styles")
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, Sheet]]:

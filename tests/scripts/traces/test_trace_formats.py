@@ -167,6 +167,17 @@ def test_angle_from_time_and_speed(saved, text, options):
     trace = read_trace(saved(text), **options)
     assert trace.angle_deg[:700] == pytest.approx(ANGLES[:700], abs=0.01)
     assert "no angles" in trace.notes[0]
+    assert (trace.peak_torque_nm, trace.ran_on) == (120, False)
+
+
+def test_numbered_runs_keep_their_numbers_and_other_columns_gaps_are_told(saved):
+    header = "Moment 7 [Nm],Winkel 7 [°],Moment 3 [Nm],Winkel 3 [°]"
+    traces = read_traces(saved(csv_text(header, TORQUES, ANGLES, TORQUES / 2, ANGLES)))
+    assert [(t.name[-5:], t.peak_torque_nm) for t in traces] == [("run 3", 60), ("run 7", 120)]
+    text = csv_text("angle_deg,torque_nm,time_s", ANGLES, TORQUES, ["#REF!", *TIMES[1:]])
+    assert read_trace(saved(text)).notes == (
+        '"time_s" has no number on 1 of the rows, from line 2',
+    )
 
 
 def test_time_with_no_speed_is_not_guessed(saved):
@@ -243,9 +254,10 @@ def test_an_oversized_text_is_refused(saved, text, message):
         ("sheet1", b'<row r="2"', b'<row r="900000000"', "cells at most"),
         ("sheet1", b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', "not a whole"),
         ("sheet1", b"</sheetData>", b"", "not a whole workbook"),
+        ("sheet1", b"</sheetData>", b"<row></row>" * 70_000 + b"</sheetData>", "empty cells"),
         ("styles", b"</styleSheet>", b" " * 700_000 + b"</styleSheet>", "styles"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_oversized_or_damaged_workbook_is_refused(tmp_path, part, old, new, message):
     sound = write_workbook(tmp_path / "a.xlsx", A=[["angle_deg", "torque_nm"], [1, 2]])
