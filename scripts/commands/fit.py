@@ -50,25 +50,28 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Fit the joint to measured traces, and write a configuration that follows them."""
+    from ..traces import ReadOptions, read_file
+
+    options = ReadOptions(
+        angle_column, torque_column, angle_unit, torque_unit, decimal, tension_column, speed, kind
+    )
+    paths = [path for given in traces for path in matching(given)]
+    # Matplotlib and the optimiser are slow to load, and a bad file needn't wait for them.
+    found = read_file(paths[0], options) if len(paths) == 1 else None
     from ..fit.command import fit_command
     from ..fit.statistics import read_limits
     from ..output import finish
     from ..plot.command import Outputs, read_formats
     from ..plot.style import units_named
     from ..plot.window import new_figure, show_window
-    from ..traces import ReadOptions
 
     joint, outputs = configured(config, settings), Outputs(out, read_formats(formats), unit)
-    options = ReadOptions(
-        angle_column, torque_column, angle_unit, torque_unit, decimal, tension_column, speed, kind
-    )
     allowed = (
         read_limits("--limits", limits, units_named(unit).torque_size),
         read_limits("--angle-limits", angle_limits),
     )
-    paths = [path for given in traces for path in matching(given)]
     figure = new_figure(bool(show) if as_json else show)
-    result, text = fit_command(figure, paths, options, allowed, joint, outputs)
+    result, text = fit_command(figure, paths, found, options, allowed, joint, outputs)
     finish(result, text, as_json)
     show_window(figure)
     if result.get("refused"):

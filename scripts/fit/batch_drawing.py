@@ -1,5 +1,7 @@
 """A batch's page: its curves over their band, and its torques in order and as a histogram."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -14,7 +16,7 @@ NAMED_OUTLIERS = (RED, ORANGE, PURPLE, GREEN)  # any more are drawn alike
 
 
 def draw_batch_page(figure: Figure, batch: Batch, title: str, units: Units) -> None:
-    layout = [["order", "histogram"]]
+    layout: Any = [["order", "histogram"]]
     if batch.band is not None:
         layout.insert(0, ["curves", "curves"])
     figure.set_size_inches(10, 4.6 if batch.band is None else 8.5)

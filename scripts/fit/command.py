@@ -15,7 +15,7 @@ from ..plot.command import Outputs, save_results
 from ..plot.csv_rows import Rows
 from ..plot.figures import add_legend
 from ..plot.style import Units, units_named
-from ..traces import Limits, ReadOptions, ResultsTable, pick_trace, read_cycles, read_file
+from ..traces import Limits, Readings, ReadOptions, ResultsTable, pick_trace, read_cycles
 from .batch import Batch, batch_of_results, fit_files, flag_outliers
 from .batch_drawing import draw_batch_page
 from .batch_tables import batch_lines, batch_rows
@@ -29,13 +29,16 @@ Result = tuple[dict[str, Any], str]  # for --json, and for people
 def fit_command(
     figure: Figure,
     paths: Sequence[Path],
+    found: list[Readings] | ResultsTable | None,
     options: ReadOptions,
     limits: tuple[Limits | None, Limits | None],
     config: Config,
     outputs: Outputs,
 ) -> Result:
-    """Fits one trace or a batch, and writes the files. `limits` are of torque and of angle."""
-    found = read_file(paths[0], options) if len(paths) == 1 else None
+    """Fits one trace or a batch, and writes the files.
+
+    `found` is what the file holds, if there is only one. `limits` are of torque and of angle.
+    """
     typical = None
     if isinstance(found, ResultsTable):
         batch = batch_of_results(found)

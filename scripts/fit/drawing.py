@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ...models.fasteners.joint import Joint
 from ..plot.folded_axis import fold_rundown
-from ..plot.measured import MOST_DRAWN, READINGS, draw_readings, thinned_rows
+from ..plot.measured import FEW_ENOUGH_FOR_DOTS, MOST_DRAWN, READINGS, draw_readings, thinned_rows
 from ..plot.style import BLUE, GREEN, INK, RED, bare_axes, name_label, torque_axes, units_named
 from .fitting import Fit
 
@@ -77,9 +77,10 @@ def _draw_tension(ax: Axes, fit: Fit, unit: str) -> None:
     bare_axes(ax, f"Torque ({units.torque})", f"Clamp force ({units.force})")
     torques, per_kn = fit.trace.torque_nm / units.torque_size, 1000 / units.force_size
     rows = thinned_rows(tension.clamp_kn, MOST_DRAWN)
+    dot = 7 if len(rows) <= FEW_ENOUGH_FOR_DOTS else 2.5
     for used, color, label in ((False, READINGS, "tension, not used"), (True, GREEN, "tension")):
         own = rows[tension.used[rows] == used]
-        ax.plot(torques[own], tension.clamp_kn[own] * per_kn, ".", color=color, markersize=2.5)
+        ax.plot(torques[own], tension.clamp_kn[own] * per_kn, ".", color=color, markersize=dot)
         ax.plot([], [], "o", color=color, markersize=4, label=label)
     forces = np.array([0.0, tension.clamp_kn[tension.used].max()])
     line = fit.config.fastener.prevailing_torque + forces * tension.torque_per_preload_mm

@@ -103,14 +103,18 @@ def _fit_tightening(trace: Trace, config: Config) -> Fit:
     shape, yielded, rundown = found
     elastic_end = shape.seat + shape.curve.yield_angle if yielded else math.inf
     tension, tension_notes = fit_tension(trace, shape.base, shape.seat, elastic_end, config)
-    keys = _chosen_keys(config) | _fitted_keys(shape, yielded or trace.ran_on)
     if friction := tension and tension.friction:
+        config = _applied({"fastener.friction": friction}, config, trace)
+        if not yielded:  # the yield that is assumed is the grade's, which depends on the friction
+            found = fit_shape(angles, torques, _usual_shape(config), trace.ran_on)
+            shape, yielded, rundown = found
+    keys = _chosen_keys(config) | _fitted_keys(shape, yielded or trace.ran_on)
+    if friction:
         keys["fastener.friction"] = friction
     fitted = _applied(keys, config, trace)
     loaded = angles >= min(shape.seat, angles[-FEWEST_LOADED])
     misses = torques[loaded] - _joint_torques(fitted, angles[loaded] - shape.seat)
     error_nm, peak = math.sqrt(np.mean(misses**2)), trace.peak_torque_nm
-    given = _applied({"fastener.friction": friction}, config, trace) if friction else config
     return Fit(
         trace,
         fitted,
@@ -121,7 +125,7 @@ def _fit_tightening(trace: Trace, config: Config) -> Fit:
         peak_torque_nm=peak,
         rms_error_nm=error_nm,
         undetermined=tuple(undetermined(trace, shape, fitted, yielded, bool(friction))),
-        warnings=(*tension_notes, *warnings_on(found, given, fitted, error_nm / peak)),
+        warnings=(*tension_notes, *warnings_on(found, config, fitted, error_nm / peak)),
         rundown_torque_nm=rundown,
         tension=tension,
     )

@@ -108,7 +108,7 @@ def add_legend(figure: Figure, columns: int = 4) -> None:
             fontsize=SMALL + 1,
         )
         choose_fonts(legend)
-        width, height = legend.get_window_extent().size / figure.dpi
+        width, height = (side / figure.dpi for side in legend.get_window_extent().size)
         if width <= figure.get_figwidth() - 0.2 or count == 1:
             wide = max(figure.get_figwidth(), width + 0.2)
             figure.set_size_inches(wide, figure.get_figheight() + max(0.0, height - 0.7))

@@ -46,6 +46,7 @@ def plot_trace(
     torques = trace.torque_nm / units.torque_size
     draw_readings(ax, angles, torques, label or f"measured: {name_label(trace.name)}", color)
     if not empty:
+        ax.lines[-1].set_zorder(3.5)  # or a curve that fits well would hide it
         ax.set_xlim(left, max(right, 1.04 * angles.max()))
         ax.set_ylim(0, max(top, 1.14 * torques.max()))
     elif align_to is None:

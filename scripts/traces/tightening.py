@@ -91,7 +91,7 @@ def _one_count(angles: Floats, torques: Floats, notes: list[str]) -> Floats:
     restarts = jumps(angles) & (steps < 0) & ~springs_back
     if restarts[: np.argmax(torques)].any():
         notes.append("the angle's counter restarts on the way up; the pieces were joined")
-    return angles + np.append(0.0, np.cumsum(np.where(restarts, usual - steps, 0.0)))
+    return np.asarray(angles + np.append(0.0, np.cumsum(np.where(restarts, usual - steps, 0.0))))
 
 
 def _while_loaded(angles: Floats, torques: Floats, notes: list[str]) -> tuple[Mask, bool]:

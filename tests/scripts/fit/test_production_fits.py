@@ -80,6 +80,9 @@ def test_a_tension_channel_sets_the_friction(fit, clamp, fault_kn):
     by_hand = (2.4 - 0.16 * 1.5) / (0.58 * 11.026 + 15.05 / 2)
     assert found.config.fastener.friction == pytest.approx(by_hand, rel=0.01)
     assert rate_joint(found.config).target_preload_kn == pytest.approx(99.5 / 2.4, rel=0.01)
+    grade = load_config(overrides={"fastener.friction": by_hand}, base=config)
+    yields = rate_joint(found.config).yield_torque_nm
+    assert yields == pytest.approx(rate_joint(grade).yield_torque_nm, rel=0.01)
     assert found.tension.fault_kn == pytest.approx(fault_kn, abs=1)
 
 
