@@ -50,17 +50,18 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Fit the joint to measured traces, and write a configuration that follows them."""
+    from ..output import finish, progress
     from ..traces import ReadOptions, read_file
 
     options = ReadOptions(
         angle_column, torque_column, angle_unit, torque_unit, decimal, tension_column, speed, kind
     )
-    paths = [path for given in traces for path in matching(given)]
+    paths = list(dict.fromkeys(path for given in traces for path in matching(given)))
     # Matplotlib and the optimiser are slow to load, and a bad file needn't wait for them.
-    found = read_file(paths[0], options) if len(paths) == 1 else None
+    with progress("Reading", None):
+        found = read_file(paths[0], options) if len(paths) == 1 else None
     from ..fit.command import fit_command
     from ..fit.statistics import read_limits
-    from ..output import finish
     from ..plot.command import Outputs, read_formats
     from ..plot.style import units_named
     from ..plot.window import new_figure, show_window

@@ -187,7 +187,7 @@ def _name_apart(rows: Sequence[BatchRow]) -> None:
     counts = Counter(row.values["name"] for row in rows)
     for row in rows:
         if counts[row.values["name"]] > 1 and row.source:
-            row.values["name"] = f"{row.source[0].parent.name}/{row.values['name']}"
+            row.values["name"] = f"{row.source[0].absolute().parent.name}/{row.values['name']}"
 
 
 def _line_up(batch: Batch) -> None:

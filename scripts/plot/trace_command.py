@@ -43,7 +43,7 @@ def _cycles(paths: Sequence[Path], options: ReadOptions) -> Iterator[tuple[Readi
             most = min(MOST_DRAWN, max(200, POINTS_ON_A_PAGE // (len(paths) * len(cycles))))
             for cycle in cycles:
                 if counts[path.name] > 1:
-                    cycle = replace(cycle, name=f"{path.parent.name}/{cycle.name}")
+                    cycle = replace(cycle, name=f"{path.absolute().parent.name}/{cycle.name}")
                 yield cycle, most
                 advance(1 / len(cycles))
 
