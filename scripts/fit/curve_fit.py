@@ -169,7 +169,8 @@ def _seated(problem: _Problem, shape: Shape, share: float) -> Shape:
 
 def _fit_unyielded(problem: _Problem, start: Shape, may_bend: bool) -> Shape:
     peak = problem.peak
-    strength = max(start.strength, 1.5 * peak)
+    # The configured bolt's own strength stands, if it is clear of the trace.
+    strength = start.strength if start.strength > 1.25 * peak else 1.5 * peak
     start = replace(start, strength=strength, knee=min(start.knee, 0.2 * problem.elastic))
     guesses = (_seated(problem, start, share) for share in (0.1, 0.5))
     straight = min((problem.solve(guess, {}) for guess in guesses), key=problem.error)
