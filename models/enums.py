@@ -38,3 +38,33 @@ class Phase(StrEnum):
     STRETCH = "stretch"
     YIELD = "yield"
     FAILED = "failed"
+
+
+class Mechanism(StrEnum):
+    """What a tool can have between its grip and its port. With none, it is a plain bar."""
+
+    RATCHET = "ratchet"  # drives one way, and runs free the other
+    SELECTOR = "selector"  # a pinch reverses it
+    COLLAR = "collar"  # a twist sets the torque
+    CLICK = "click"  # the handle folds at the set torque
+    TRIGGER = "trigger"  # a press puts the tool on or takes it off, and a hold reverses it
+    HAMMER = "hammer"  # the trigger spins the drive, and under load strikes it
+    DIAL = "dial"  # reads a bolt's stretch, and turns nothing
+
+
+class Holding(StrEnum):
+    """How a part is taken."""
+
+    PINCH = "pinch"
+    GRAB = "grab"
+    TWO_HANDS = "two_hands"
+    FIXED = "fixed"
+
+
+class Motion(StrEnum):
+    """How a fixed part moves, with all that is on it."""
+
+    STILL = "still"
+    LIFT = "lift"
+    STEER = "steer"
+    SPIN = "spin"

@@ -4,13 +4,16 @@
 torque that its nut stands at.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from .enums import Direction, Phase, Side
 
 
 @dataclass(frozen=True)
 class Event:
+    """Something that happened in the frame at `time_s`."""
+
     time_s: float
 
     @property
@@ -19,42 +22,49 @@ class Event:
 
 
 @dataclass(frozen=True)
-class WrenchGrab(Event):
+class ToolEvent(Event):
+    """An event of one tool. Those named for the wrench come from every tool."""
+
+    tool: str = field(default="wrench", kw_only=True)
+
+
+@dataclass(frozen=True)
+class WrenchGrab(ToolEvent):
     """A hand took the handle."""
 
     hand: Side
 
 
 @dataclass(frozen=True)
-class WrenchRelease(Event):
+class WrenchRelease(ToolEvent):
     """A hand left the handle."""
 
     hand: Side
 
 
 @dataclass(frozen=True)
-class SecondaryGrip(Event):
-    """A hand took the head."""
+class SecondaryGrip(ToolEvent):
+    """A second hand took hold, anywhere, or a hand took the head."""
 
     hand: Side
 
 
 @dataclass(frozen=True)
-class SecondaryRelease(Event):
-    """A hand left the head."""
+class SecondaryRelease(ToolEvent):
+    """That hand let go, or became the one on the handle."""
 
     hand: Side
 
 
 @dataclass(frozen=True)
-class TorqueAdjustmentBegin(Event):
+class TorqueAdjustmentBegin(ToolEvent):
     """A deliberate twist began to turn the collar."""
 
     setting_nm: float
 
 
 @dataclass(frozen=True)
-class TorqueSettingChanged(Event):
+class TorqueSettingChanged(ToolEvent):
     """The collar passed one notch."""
 
     setting_nm: float
@@ -62,14 +72,14 @@ class TorqueSettingChanged(Event):
 
 
 @dataclass(frozen=True)
-class TorqueAdjustmentEnd(Event):
+class TorqueAdjustmentEnd(ToolEvent):
     """The collar was left at this setting."""
 
     setting_nm: float
 
 
 @dataclass(frozen=True)
-class DirectionChanged(Event):
+class DirectionChanged(ToolEvent):
     """The selector was flipped."""
 
     direction: Direction
@@ -85,8 +95,8 @@ class AttachmentGrab(Event):
 
 
 @dataclass(frozen=True)
-class AttachmentAdded(Event):
-    """A part went onto `parent`: `"wrench"` or another part. `chain` is the wrench's, after."""
+class AttachmentAdded(ToolEvent):
+    """A part went onto `parent`: a tool or another part. `chain` is the tool's, after."""
 
     part: str
     parent: str
@@ -95,8 +105,8 @@ class AttachmentAdded(Event):
 
 
 @dataclass(frozen=True)
-class AttachmentRemoved(Event):
-    """A part came off `parent`, with everything beyond it. `chain` is the wrench's, after."""
+class AttachmentRemoved(ToolEvent):
+    """A part came off `parent`, with everything beyond it. `chain` is the tool's, after."""
 
     part: str
     parent: str
@@ -105,14 +115,14 @@ class AttachmentRemoved(Event):
 
 
 @dataclass(frozen=True)
-class LugCandidate(Event):
+class LugCandidate(ToolEvent):
     """The right socket came within the engagement tolerances of a lug."""
 
     lug: str
 
 
 @dataclass(frozen=True)
-class LugAligned(Event):
+class LugAligned(ToolEvent):
     """The socket is lined up with the candidate."""
 
     lug: str
@@ -120,7 +130,7 @@ class LugAligned(Event):
 
 
 @dataclass(frozen=True)
-class WrongSocket(Event):
+class WrongSocket(ToolEvent):
     """A socket that doesn't fit, or none (`socket` is None), was offered to a lug."""
 
     lug: str
@@ -129,8 +139,8 @@ class WrongSocket(Event):
 
 
 @dataclass(frozen=True)
-class LugEngaged(Event):
-    """The socket went onto a lug. The setting, direction and chain are locked until it leaves."""
+class LugEngaged(ToolEvent):
+    """The socket went onto a lug. The setting and the chain are locked until it leaves."""
 
     lug: str
     torque_nm: float
@@ -141,7 +151,7 @@ class LugEngaged(Event):
 
 
 @dataclass(frozen=True)
-class LugDisengaged(Event):
+class LugDisengaged(ToolEvent):
     """The socket left a lug."""
 
     lug: str
@@ -149,7 +159,7 @@ class LugDisengaged(Event):
 
 
 @dataclass(frozen=True)
-class Ratchet(Event):
+class Ratchet(ToolEvent):
     """One ratchet increment: `sign` is +1 while driving and −1 on the free stroke."""
 
     lug: str
@@ -158,7 +168,7 @@ class Ratchet(Event):
 
 
 @dataclass(frozen=True)
-class TorqueAchieved(Event):
+class TorqueAchieved(ToolEvent):
     """The load reached the setting, for the first time in this engagement."""
 
     lug: str
@@ -167,18 +177,20 @@ class TorqueAchieved(Event):
 
 
 @dataclass(frozen=True)
-class TorqueBreak(Event):
-    """The click. `repeat` is set from the second one of an engagement."""
+class TorqueBreak(ToolEvent):
+    """The click. `repeat` is set from the second one of an engagement. The hand was `choked_mm`
+    short of the marked grip."""
 
     lug: str
     torque_nm: float
     setting_nm: float
     repeat: bool
     hand: Side | None
+    choked_mm: float = 0.0
 
 
 @dataclass(frozen=True)
-class Overtighten(Event):
+class Overtighten(ToolEvent):
     """The nut has been turned more than `overtighten_angle` since the first click."""
 
     lug: str
@@ -187,7 +199,7 @@ class Overtighten(Event):
 
 
 @dataclass(frozen=True)
-class LugComplete(Event):
+class LugComplete(ToolEvent):
     """The socket left a lug after a click."""
 
     lug: str
@@ -213,9 +225,142 @@ class StudYielded(Event):
 
 @dataclass(frozen=True)
 class StudFailed(Event):
-    """A stud broke. It is junk until the wheel is reset."""
+    """A stud or a bolt broke. It is junk until it is replaced."""
 
     lug: str
+
+
+@dataclass(frozen=True)
+class ToolStalled(ToolEvent):
+    """The hand is pulling as hard as it can, and nothing turns."""
+
+    lug: str
+    torque_nm: float
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class CollarLocked(ToolEvent):
+    """The lock ring was locked, or freed."""
+
+    locked: bool
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class MotorSwitched(ToolEvent):
+    """A hammer's trigger started its motor, or stopped it."""
+
+    running: bool
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class ImpactBlow(ToolEvent):
+    """A hammer struck, and will turn the nut by `turn_deg`."""
+
+    lug: str
+    torque_nm: float
+    turn_deg: float
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class PowerChanged(ToolEvent):
+    """A hammer's power was switched; 1 is the lowest."""
+
+    power: int
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class GaugeFitted(ToolEvent):
+    """A gauge went over a bolt's ends, or came off them."""
+
+    lug: str
+    fitted: bool
+    reading_mm: float
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class GaugeZeroed(ToolEvent):
+    """A gauge's dial was set to zero."""
+
+    lug: str | None
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class PartGrab(Event):
+    """A hand took a part of the work, such as a wheel or a stud."""
+
+    part: str
+    hand: Side
+
+
+@dataclass(frozen=True)
+class PartFitted(Event):
+    """A part of the work went onto a port, or a socket alone onto a lug."""
+
+    part: str
+    port: str
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class PartRemoved(Event):
+    """It came off, with all that it carries."""
+
+    part: str
+    port: str
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class PartFastened(Event):
+    """A hand pulled at a part that the fastener at `lug` still holds on."""
+
+    part: str
+    lug: str
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class ThreadCrossed(Event):
+    """A crooked fastener was driven on, and has spoilt its thread."""
+
+    lug: str
+
+
+@dataclass(frozen=True)
+class ThreadStripped(Event):
+    """The place's own thread gave way before its fastener did."""
+
+    lug: str
+
+
+@dataclass(frozen=True)
+class StickMoved(Event):
+    """The stick was pushed out of its middle, or came back to it."""
+
+    pushed: bool
+    hand: Side | None
+
+
+@dataclass(frozen=True)
+class LiftChanged(Event):
+    """The lift left the ground, or came down on it."""
+
+    raised: bool
+
+
+@dataclass(frozen=True)
+class BrakeChanged(Event):
+    """The brake was put on, or taken off."""
+
+    braked: bool
+    hand: Side | None
 
 
 @dataclass(frozen=True)
@@ -251,4 +396,9 @@ class WheelReset(Event):
     """Every stud and nut is new. They, the setting and the chain are as they were at the start."""
 
 
-EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in Event.__subclasses__()}
+def _kinds_of(base: type[Event]) -> Iterator[type[Event]]:
+    for kind in base.__subclasses__():
+        yield from _kinds_of(kind) if kind.__subclasses__() else (kind,)
+
+
+EVENT_TYPES = {kind.__name__: kind for kind in _kinds_of(Event)}

@@ -1,24 +1,65 @@
 """Frozen snapshots of the sandbox, in the units that people read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from .enums import Direction, Phase
+from .enums import Direction, Phase, Side
 
 
 @dataclass(frozen=True, slots=True)
 class LugState:
-    """One fastener. `angle_deg` is zero where the nut meets its seat, and rises as it tightens."""
+    """One fastener. `angle_deg` is zero where the nut meets its seat, and rises as it tightens.
+
+    `stretch_mm` is the nut's travel since then, and `elongation_mm` is the bolt's own share of it.
+    A `junk` thread has been crossed, stripped or broken.
+    """
 
     torque_nm: float
     angle_deg: float
     preload_kn: float
     stretch_mm: float
     phase: Phase
+    elongation_mm: float = 0.0
+    junk: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ToolState:
+    """One tool. What it has no mechanism for is None. `hand` is the one that works it."""
+
+    hand: Side | None
+    attachment_chain: tuple[str, ...]
+    engaged_lug: str | None
+    simulated_torque_nm: float
+    grip_torque_nm: float
+    direction: Direction | None = None
+    torque_setting_nm: float | None = None
+    collar_locked: bool | None = None
+    power: int | None = None
+    running: bool | None = None
+    reading_mm: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LiftState:
+    """The lift and the corner. `stick_deg` is the stick's lean to the right and toward the user."""
+
+    height_mm: float = 0.0
+    steering_deg: float = 0.0
+    wheel_angle_deg: float = 0.0
+    braked: bool = False
+    raised: bool = False
+    stick_deg: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
 class State:
+    """The whole sandbox. The first seven fields are the wrench's.
+
+    `ports` says what is on each port, by name. On a fastener's place, that is the kind of fastener.
+    """
+
     torque_setting_nm: float
     simulated_torque_nm: float
     direction: Direction
@@ -27,16 +68,28 @@ class State:
     engaged_lug: str | None
     over_rotation_deg: float
     lugs: Mapping[str, LugState]
+    tools: Mapping[str, ToolState] = field(default_factory=dict)
+    ports: Mapping[str, str | None] = field(default_factory=dict)
+    lift: LiftState = LiftState()
+
+
+class OtherLug(NamedTuple):
+    """A lug that changed while nothing was on it."""
+
+    lug: str
+    torque_nm: float
+    preload_kn: float
 
 
 @dataclass(frozen=True, slots=True)
 class TorqueSample:
     """One frame's numbers, for plots and training.
 
-    `lug` is the lug that the wrench or fingers are on; with none, its three numbers are zero.
-    `torque_nm` is what the nut stands at. `simulated_torque_nm` is the wrench's load on it, and is
-    positive whichever way the wrench drives. `tracked` is false while the sandbox is paused, or
-    can't trust the pose of a hand that holds something.
+    `lug` is the lug that a tool or fingers are on; with none, its three numbers are zero.
+    `torque_nm` is what the nut stands at. `simulated_torque_nm` is the tool's load on it, and is
+    positive whichever way the tool drives. `tracked` is false while the sandbox is paused, or
+    can't trust the pose of a hand that holds something. `tool` is None under fingers. `others` has
+    any other lug whose load has changed, as on a coupled wheel.
     """
 
     time_s: float
@@ -47,3 +100,6 @@ class TorqueSample:
     simulated_torque_nm: float
     setting_nm: float
     tracked: bool
+    tool: str | None = None
+    elongation_mm: float = 0.0
+    others: tuple[OtherLug, ...] = ()

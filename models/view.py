@@ -27,7 +27,7 @@ class HandShape(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class HandView:
-    """A hand's last trusted grip pose, and what it holds: a wrench grip's site, or a part."""
+    """A hand's last trusted grip pose, and what it holds: a tool's grip, a part or a place."""
 
     pose: Pose
     shape: HandShape = HandShape.OPEN
@@ -47,15 +47,16 @@ class PanelView:
 class SceneView:
     """The moving things, in the world.
 
-    `poses` holds the wrench's links (`wrench.head`, `.anvil`, `.handle`, `.collar`, `.selector`),
-    each attachment by name, the nut on each stud (`lug1`…) and each loose nut (`nut1`…). Frames
-    are as in `shapes`; each link's frame is the wrench's own when its joint is at zero.
+    `poses` holds each tool's links (`wrench.head`, `.anvil`, `.handle`, `.collar`, `.selector`),
+    each attachment and each part of the work by name, the fastener in each place (`lug1`…), each
+    loose one (`nut1`…) and the `stick`, if there is one. Frames are as in `shapes`; each link's
+    frame is its tool's own when its joint is at zero. `seats` has each place's seat, as it is now.
 
-    `lights` is keyed by a part, a nut, a lug, or a site: `wrench.primary_grip`,
-    `wrench.secondary_grip`, `wrench.selector`, `wrench.tool_mount`, `<part>.output_mount`,
-    `panel.oil`, `panel.reset`, `panel.mode`.
+    `lights` is keyed by a part, a loose fastener, a place, a port such as `hub.hole1`, or a site
+    such as `wrench.primary_grip`, `wrench.selector`, `panel.reset` or `stick.grip`.
 
-    `phantom` is the open mount at the end of the wrench's chain, if there is one.
+    `phantoms` has the open mount at the end of each tool's chain, if there is one. `broken` names
+    the places, studs and loose bolts that have snapped.
     """
 
     time_s: float
@@ -63,5 +64,12 @@ class SceneView:
     poses: Mapping[str, Pose]
     hands: Mapping[Side, HandView]
     lights: Mapping[str, Light]
-    phantom: Pose | None
+    phantoms: Mapping[str, Pose]
     panel: PanelView
+    seats: Mapping[str, Pose]
+    broken: frozenset[str] = frozenset()
+
+    @property
+    def phantom(self) -> Pose | None:
+        """The wrench's."""
+        return self.phantoms.get("wrench")

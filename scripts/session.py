@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..models.compat import Self
 from ..models.config import Config
+from ..models.enums import Mechanism
 from ..models.events import Event
 from ..models.hands.inputs import InputFrame
 from ..sim import Recorder, Recording, Sandbox
@@ -61,7 +62,7 @@ class Session:
 
     def summary(self) -> str:
         state = self.box.state
-        clicks = self.box.config.wrench.click
+        clicks = self.box.config.wrench.has(Mechanism.CLICK)
         lines = [f"Wrench set to {state.torque_setting_nm:.1f} N·m"] if clicks else []
         for name, lug in state.lugs.items():
             lines.append(

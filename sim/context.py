@@ -1,46 +1,23 @@
 """What the parts of one sandbox share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
 
 from ..models.config import Config
-from ..models.config.scene import HandsConfig
-from ..models.enums import Side
 from ..models.events import Event
-from ..models.hands.buttons import HandButton
-from ..models.hands.tracking import HandTracker
 from ..models.layout import Layout
 from .engine import World
 
-
-class LiveHand(HandTracker):
-    """A hand in the sandbox. It holds one thing at a time, by one button."""
-
-    def __init__(self, side: Side, limits: HandsConfig) -> None:
-        super().__init__(limits)
-        self.side = side
-        self.holding: str | None = None
-
-
-class Offer(NamedTuple):
-    """Something that a hand could take, `distance` from it."""
-
-    distance: float
-    name: str
-    button: HandButton
-    take: Callable[[], None]
-    is_switch: bool = False  # it is worked, not held
-
-
-class Takeable(Protocol):
-    def offers(self, hand: LiveHand) -> Iterator[Offer]: ...
+REMARK_TIME = 2.5  # s
 
 
 @dataclass
 class Context:
-    """`movers` are called before each physics step with how far through the frame it ends, and
-    `watchers` after it."""
+    """The world, and the frame that is being made.
+
+    `movers` are called before each physics step with how far through the frame it ends, and
+    `watchers` after it. `flights` are called once a frame, for parts on their way home.
+    """
 
     config: Config
     layout: Layout
@@ -52,3 +29,10 @@ class Context:
     events: list[Event] = field(default_factory=list)
     movers: list[Callable[[float], None]] = field(default_factory=list)
     watchers: list[Callable[[], None]] = field(default_factory=list)
+    flights: list[Callable[[], None]] = field(default_factory=list)
+    remark: str | None = None
+    remark_left: float = 0.0
+
+    def explain(self, words: str, seconds: float = REMARK_TIME) -> None:
+        """Says for a while why something that a hand is trying has no effect."""
+        self.remark, self.remark_left = words, seconds

@@ -1,6 +1,7 @@
 """The sandbox: hands in, events out."""
 
 import math
+import weakref
 from collections.abc import Callable
 
 from ..models.compat import Self
@@ -22,12 +23,14 @@ from .workshop import Workshop
 
 
 class Sandbox:
-    """A wrench, a bench and a wheel in a physics world of their own. `step` is the only way in."""
+    """Tools, a bench and the work, in a physics world of their own. `step` is the only way in."""
 
     def __init__(self, config: Config | None = None) -> None:
         self.config = config or Config()
         self.layout = Layout.of(self.config)
         self._context = Context(self.config, self.layout, World())
+        # One that is never closed frees its world when it is collected.
+        self._close_world = weakref.finalize(self, self._context.world.close)
         self._workshop: Workshop | None = Workshop(self._context)
         self._listeners: list[Callable[[Event], object]] = []
         self._state: State | None = None
@@ -47,16 +50,19 @@ class Sandbox:
             for hand in shop.hands.values():
                 hand.interrupt()
                 if hand.holding:
-                    hand.grab.latch()
-                    hand.pinch.latch()
+                    hand.holding_by.latch()
             self._hindrance.update(hindrance.PAUSED, abs(self._clock.gap))
             return []
 
         for side, hand in shop.hands.items():
             if self._clock.stalled or frame.recentred:
                 hand.interrupt()
-            holding = hand.holding is not None
-            hand.update(frame.hand(side), context.elapsed, holding, holding and shop.wrench.seated)
+            tool = shop.tools.get((hand.holding or "").partition(".")[0])
+            engaged = tool is not None and tool.body.seated
+            hand.update(frame.hand(side), context.elapsed, hand.holding is not None, engaged)
+        context.remark_left -= context.elapsed
+        if context.remark_left <= 0.0:
+            context.remark = None
         self._hindrance.update(self._hindered_by(), abs(self._clock.gap))
         shop.begin_frame(checked(frame.head) if frame.head else None)
         self._simulate()
@@ -93,8 +99,9 @@ class Sandbox:
 
     @property
     def hindrance(self) -> str | None:
-        """Why the hands have had no effect for a second, or why a reset waits, in words."""
-        return self._hindrance.words or self._shop.panel.question
+        """Why the hands have had no effect for a second, or why what they try does nothing."""
+        context = self._context
+        return self._hindrance.words or (context.remark if context.remark_left > 0.0 else None)
 
     @property
     def grip_torque_nm(self) -> float:
@@ -102,13 +109,13 @@ class Sandbox:
 
         It is read from the other end of the tool than `simulated_torque_nm`, as a check on it.
         """
-        drive = self._shop.drive
-        return drive.grip_torque if drive else 0.0
+        wrench = self.state.tools.get("wrench")
+        return wrench.grip_torque_nm if wrench else 0.0
 
     def close(self) -> None:
         if self._workshop:
             self._state, self._workshop = self.state, None
-            self._context.world.close()
+            self._close_world()
 
     def __enter__(self) -> Self:
         return self

@@ -3,38 +3,26 @@
 import math
 from types import MappingProxyType
 
+from ..models.catalogue.part import HEX
+from ..models.enums import Mechanism
 from ..models.errors import InputError, suggest
 from ..models.geometry.pose import Pose
-from ..models.state import State, TorqueSample
+from ..models.mechanisms.collar import Collar
+from ..models.state import LiftState, State, TorqueSample
 from ..models.view import HandShape, HandView, Light, PanelView, SceneView
-from .attachments import chain_end, chain_names, output_drive, output_mount
-from .context import LiveHand
+from .hands.live_hand import LiveHand
+from .tools.tool import LiveTool
 from .workshop import Workshop
 
 
 def sites_of(shop: Workshop, owner: str) -> dict[str, Pose]:
-    """The sites of the wrench, the panel, a part, a loose nut or a lug, by their short names."""
-    if owner == "wrench":
-        wrench = shop.wrench
-        head = wrench.body.pose
-        return {
-            "primary_grip": wrench.handle @ wrench.shape.primary_grip,
-            "secondary_grip": head @ wrench.shape.secondary_grip,
-            "selector": head @ Pose(wrench.shape.selector),
-            "tool_mount": wrench.tool_mount,
-            "drive": output_mount(chain_end(wrench)),
-        }
-    if owner == "panel":
-        return shop.panel.sites()
-    if item := shop.mounting.parts.get(owner):
-        pose = item.body.pose
-        sites = {"grip": pose @ item.part.grip, "input_mount": pose}
-        return sites | {"output_mount": item.far_end} if item.part.output_drive else sites
-    if nut := shop.fingers.loose.get(owner):
-        return {"grip": shop.fingers.grip(nut.body.pose), "input_mount": nut.body.pose}
-    if lug := shop.lugs.get(owner):
-        return {"mount_point": lug.mount_point, "grip": shop.fingers.grip(lug.nut_pose)}
-    owners = ["wrench", "panel", *shop.mounting.parts, *shop.fingers.loose, *shop.lugs]
+    """The sites of a tool, a control, a part or a place, by their short names."""
+    controls = {"panel": shop.panel} | ({"stick": shop.stick} if shop.stick else {})
+    if thing := shop.tools.get(owner) or controls.get(owner) or shop.parts.get(owner):
+        return thing.sites()
+    if place := shop.assembly.places.get(owner):
+        return {"mount_point": place.mount_point, "grip": place.grip}
+    owners = [*shop.tools, *controls, *shop.parts, *shop.assembly.places]
     raise InputError(f"there is no {owner!r} with sites; {suggest(owner, owners)}")
 
 
@@ -46,45 +34,58 @@ def site(shop: Workshop, name: str) -> Pose:
     return sites[short]
 
 
-def _load(shop: Workshop) -> float:
-    return shop.drive.frame_load if shop.drive else 0.0
-
-
 def state(shop: Workshop) -> State:
-    wrench = shop.wrench
+    tools = {name: tool.state() for name, tool in shop.tools.items()}
+    config, wrench, now = shop.context.config.wrench, shop.tools.get("wrench"), tools.get("wrench")
+    setting = wrench.body.setting if wrench else config.torque_setting
     return State(
-        torque_setting_nm=wrench.collar.setting,
-        simulated_torque_nm=_load(shop),
-        direction=wrench.direction,
-        collar_offset_mm=wrench.collar.offset * 1000,
-        attachment_chain=chain_names(wrench),
-        engaged_lug=shop.engagement.lug.name if shop.engagement else None,
-        over_rotation_deg=math.degrees(shop.over_rotation),
-        lugs=MappingProxyType({name: lug.state for name, lug in shop.lugs.items()}),
+        torque_setting_nm=setting,
+        simulated_torque_nm=now.simulated_torque_nm if now else 0.0,
+        direction=wrench.body.direction if wrench else config.direction,
+        collar_offset_mm=Collar.offset_at(config, setting) * 1000,
+        attachment_chain=now.attachment_chain if now else (),
+        engaged_lug=now.engaged_lug if now else None,
+        over_rotation_deg=math.degrees(wrench.over_rotation) if wrench else 0.0,
+        lugs=MappingProxyType({name: place.state for name, place in shop.assembly.places.items()}),
+        tools=MappingProxyType(tools),
+        ports=MappingProxyType(_ports(shop)),
+        lift=_lift(shop),
     )
 
 
 def sample(shop: Workshop, paused: bool) -> TorqueSample:
-    holder = shop.engagement or next(iter(shop.fingers.turns), None)
-    nut = holder.lug.state if holder else None
+    tool = _working_tool(shop)
+    engagement = tool.engagement if tool else None
+    turner = engagement or next(iter(shop.handling.turning), None)
+    nut = turner.place.state if turner else None
+    with_setting = (
+        tool if tool and tool.body.config.has(Mechanism.COLLAR) else shop.tools.get("wrench")
+    )
     return TorqueSample(
         shop.context.time_s,
-        holder.lug.name if holder else None,
+        turner.place.name if turner else None,
         nut.angle_deg if nut else 0.0,
         nut.torque_nm if nut else 0.0,
         nut.preload_kn if nut else 0.0,
-        _load(shop),
-        shop.wrench.collar.setting,
+        engagement.load if engagement else 0.0,
+        with_setting.body.setting if with_setting else shop.context.config.wrench.torque_setting,
         not paused and all(hand.tracked for hand in shop.hands.values() if hand.holding),
+        tool.name if tool else None,
+        nut.elongation_mm if nut else 0.0,
+        () if paused else shop.assembly.others,
     )
 
 
 def view(shop: Workshop, now: State) -> SceneView:
-    poses = shop.wrench.link_poses()
-    for item in (*shop.mounting.parts.values(), *shop.fingers.loose.values()):
-        poses[item.name] = item.body.pose
-    poses.update((name, lug.nut_pose) for name, lug in shop.lugs.items() if lug.has_nut)
-    end = chain_end(shop.wrench)
+    places, parts, poses = shop.assembly.places, shop.parts, {}
+    for tool in shop.tools.values():
+        poses.update(tool.body.link_poses())
+    poses.update((name, part.pose) for name, part in parts.items())
+    poses.update(
+        (name, place.nut_pose) for name, place in places.items() if place.fastener.has_head
+    )
+    if shop.stick:
+        poses["stick"] = shop.stick.pose
     gaze_time = shop.context.config.bench.gaze_time
     gaze = {name: min(time / gaze_time, 1.0) for name, time in shop.panel.gazed_for.items()}
     return SceneView(
@@ -93,15 +94,62 @@ def view(shop: Workshop, now: State) -> SceneView:
         poses=poses,
         hands={side: _hand_view(hand) for side, hand in shop.hands.items()},
         lights=_lights(shop),
-        phantom=output_mount(end) if output_drive(end) else None,
+        phantoms={name: at for name, tool in shop.tools.items() if (at := tool.phantom)},
         panel=PanelView(shop.panel.oil, gaze),
+        seats={name: place.seat for name, place in places.items()},
+        broken=frozenset(
+            [name for name, part in parts.items() if part.wear.broken]
+            + [name for name, place in places.items() if place.fastener.broken]
+        ),
+    )
+
+
+def _working_tool(shop: Workshop) -> LiveTool | None:
+    """The tool that is turning a fastener. Of two, it is the one that is held and loaded."""
+    on = [tool for tool in shop.tools.values() if tool.engagement and tool.engagement.turns]
+    return max(on, key=_effort, default=None)
+
+
+def _effort(tool: LiveTool) -> tuple[bool, float]:
+    return tool.grips.leading is not None, tool.engagement.load if tool.engagement else 0.0
+
+
+def _ports(shop: Workshop) -> dict[str, str | None]:
+    owners = (
+        *shop.tray.tools.values(),
+        *shop.tray.attachments.values(),
+        *shop.assembly.parts.values(),
+    )
+    ports = {
+        port.name: port.mate.name if port.mate else None
+        for owner in owners
+        for port in owner.ports
+        if port.port.kind != HEX
+    }
+    for name, place in shop.assembly.places.items():
+        ports[name] = place.place.kind if place.fastener.has_head else None
+        if place.socket:
+            ports[f"{name}.hex"] = place.socket.name
+    return ports
+
+
+def _lift(shop: Workshop) -> LiftState:
+    if shop.stick is None:
+        return LiftState()
+    lift, (right, back) = shop.assembly.lift, shop.stick.lean
+    return LiftState(
+        lift.height * 1000,
+        math.degrees(lift.steering),
+        math.degrees(sum(part.spin for part in shop.assembly.parts.values())),
+        lift.braked,
+        lift.raised,
+        (math.degrees(right), math.degrees(back)),
     )
 
 
 def _hand_view(hand: LiveHand) -> HandView:
     shape = HandShape.PINCH if hand.pinch.closed else HandShape.OPEN
-    on_wrench = (hand.holding or "").startswith("wrench.")
-    if on_wrench or (hand.grab.closed and hand.holding is None):
+    if hand.holding_by is hand.grab if hand.holding else hand.grab.closed:
         shape = HandShape.GRAB
     return HandView(hand.pose, shape, hand.holding, hand.tracked)
 
@@ -114,9 +162,8 @@ def _lights(shop: Workshop) -> dict[str, Light]:
             for button in (hand.grab, hand.pinch):
                 for offer in [offer for offer in offers if offer.button is button][:1]:
                     lights[offer.name] = Light.REACH
-    for docking in (*shop.mounting.dockings, *shop.fingers.dockings):
-        if docking.candidate:
-            lights[docking.candidate] = Light.CANDIDATE
-    if shop.seeking.lug and shop.seeking.light:
-        lights[shop.seeking.lug] = shop.seeking.light
+    for hold in shop.handling.holds.values():
+        lights.update(dict.fromkeys(hold.candidates, Light.CANDIDATE))
+    for tool in shop.tools.values():
+        lights.update(tool.lights)
     return lights

@@ -1,71 +1,51 @@
 """Everything in the world, and the order in which a frame brings it up to date."""
 
-import math
-
 from ..models.enums import Side
 from ..models.events import OilChanged, ToggleFlipped, WheelReset
 from ..models.geometry.pose import Pose
-from ..urdf import fitting
-from .adjusting import Adjusting
-from .attachments import chain_end, output_mount
-from .context import Context, LiveHand, Offer, Takeable
-from .drive import Drive
-from .engagement import Engagement
+from ..urdf.fitting import room_urdf
+from .assembly.assembly import Assembly
+from .assembly.part import LivePart
+from .assembly.tray import Tray
+from .context import Context
+from .controls.panel import Panel
+from .controls.stick import Stick
 from .engine import Body, Solid
-from .fingers import Fingers
-from .grips import Grips
-from .items import Item
-from .lugs import Lug
-from .mounting import Mounting
-from .panel import Panel
-from .seeking import Seeking
-from .swing import swing_body
-from .taking import Taking
-from .wrench import Wrench
+from .hands.handling import Handling
+from .hands.live_hand import LiveHand, Offer, Takeable
+from .hands.taking import Taking
+from .tools.tool import LiveTool
 
-AUTO_SOCKET_DISTANCE = 0.15
 REACH_CHECK_INTERVAL = 0.2
 
 
 class Workshop:
+    """The room, the work, the tools, the controls and the two hands."""
+
     def __init__(self, context: Context) -> None:
         self.context = context
         layout = context.layout
-        for urdf, pose, solid in (
-            (fitting.floor_urdf(), Pose(), Solid.ROOM),
-            (fitting.bench_urdf(), Pose(), Solid.ROOM),
-            (fitting.wheel_urdf(layout), layout.wheel, Solid.ROOM),
-            (fitting.studs_urdf(layout), layout.wheel, Solid.STUDS),
-        ):
-            Body(context.world, urdf, pose, fixed=True).collide(solid, Solid.LOOSE)
+        for urdf in room_urdf(layout):
+            Body(context.world, urdf, Pose(), fixed=True).collide(Solid.ROOM, Solid.LOOSE)
         self.hands = {side: LiveHand(side, context.config.hands) for side in Side}
-        self.lugs = {name: Lug(context, name) for name in layout.seats}
-        self.wrench = Wrench(context)
-        self.wrench.refresh()
-        self.grips = Grips(context, self.wrench)
-        self.mounting = Mounting(context, self.wrench)
-        self.fingers = Fingers(context, self.lugs)
-        self.seeking = Seeking(context, self.wrench, self.lugs)
+        self.assembly = assembly = Assembly(context)
+        self.tray = tray = Tray(context, assembly)
+        self.handling = Handling(context, assembly, tray)
+        self.tools = {
+            name: LiveTool(context, tool, assembly, tray, self.handling)
+            for name, tool in layout.tools.items()
+        }
         self.panel = Panel(context)
-        self.engagement: Engagement | None = None
-        self.over_rotation = 0.0
-        self._adjusting = Adjusting(context, self.wrench, self.grips)
-        self._arm = swing_body(context, self.wrench)
-        self._takeables: list[Takeable] = [
-            self.grips,
-            self.wrench,
-            self.mounting,
-            self.fingers,
-            self.panel,
-        ]
+        self.stick = Stick(context, assembly) if layout.has_stick else None
+        self._takeables: list[Takeable] = [*self.tools.values(), self.handling, self.panel]
+        self._takeables += [self.stick] if self.stick else []
         self._takings = [Taking(hand, self.in_reach) for hand in self.hands.values()]
         self._since_reach_check = 0.0
-        self._returning: list[Item] = []
 
     @property
-    def drive(self) -> Drive | None:
-        """The turning of a nut, once the socket has eased onto one."""
-        return self.engagement.drive if self.engagement else None
+    def parts(self) -> dict[str, LivePart]:
+        """All but the tools."""
+        return {**self.tray.attachments, **self.assembly.parts, **self.tray.fasteners}
 
     def in_reach(self, hand: LiveHand) -> list[Offer]:
         """What a free hand could take, nearest first."""
@@ -82,95 +62,57 @@ class Workshop:
     def begin_frame(self, head: Pose | None) -> None:
         """Turns the hands' input into constraint targets."""
         # Taking comes before any release, so that a swap never drops. A hand that found nothing
-        # tries again, since the other may just have put the head on offer.
+        # tries again, since the other may just have put a tool's head on offer.
         elapsed = self.context.elapsed
         took = [taking.update(elapsed) for taking in self._takings]
         if took[1] and not took[0]:
             self._takings[0].update(elapsed)
-        self.grips.drop_released()
+        for tool in self.tools.values():
+            tool.grips.drop_released()
         self.panel.update(head, self.hands.values())
         self._obey_panel()
-        self.mounting.update(any(hand.jumped and hand.holding for hand in self.hands.values()))
-        self.fingers.begin_frame()
-        self._move_wrench(head)
+        if self.stick:
+            self.stick.update()
+        self.assembly.begin_frame()
+        self.handling.begin_frame()
+        for tool in self.tools.values():
+            tool.begin_frame(head)
         self._recover()
 
     def end_frame(self) -> None:
         """Reads back what the physics did."""
-        self.fingers.end_frame()
-        if self.engagement:
-            self.engagement.end_frame()
-            self.over_rotation = self.drive.over_rotation if self.drive else 0.0
-
-    def _move_wrench(self, head: Pose | None) -> None:
-        if self.engagement and self.engagement.pulled_off():
-            self._disengage()
-        carry = self.wrench.carry
-        if not self.engagement and not (self.grips.placing and carry):
-            self.seeking.stop()
-        elif not self.engagement and carry and not carry.easing:
-            self._seek()
-        self._adjusting.update(bool(self.engagement or self.seeking.light), head)
-        if self.engagement:
-            self.engagement.begin_frame()
-        else:
-            self.grips.carry()
-
-    def _seek(self) -> None:
-        if self.context.config.wrench.auto_socket and self.seeking.lug:
-            drive = output_mount(chain_end(self.wrench)).position
-            lug = self.lugs[self.seeking.lug]
-            if math.dist(drive, lug.mount_point.position) < AUTO_SOCKET_DISTANCE:
-                self.mounting.fit_right_socket()
-                self._note_returning()
-        if found := self.seeking.update(self.grips.feeling):
-            self._adjusting.stop()
-            self.seeking.stop()
-            self.engagement = Engagement(self.context, self._arm, self.wrench, self.grips, found)
-            self.engagement.pulled_off()  # notes the hand's depth
-
-    def _disengage(self) -> None:
-        if self.engagement:
-            self.engagement.leave()
-            self.seeking.stop(just_left=self.engagement.lug)
-            self.engagement = None
+        self.handling.end_frame()
+        for tool in self.tools.values():
+            tool.end_frame()
+        self.assembly.end_frame()
 
     def _obey_panel(self) -> None:
         for event in self.context.events[:]:
             if isinstance(event, OilChanged):
-                for lug in self.lugs.values():
-                    lug.fastener.set_oil(event.oil)
+                for place in self.assembly.places.values():
+                    place.fastener.set_oil(event.oil)
             elif isinstance(event, ToggleFlipped) and event.toggle == "reset":
-                loses_work = any(lug.worked_on for lug in self.lugs.values())
+                loses_work = self.assembly.worked_on
                 if self.panel.confirms_reset(loses_work):
                     self._reset()
 
     def _reset(self) -> None:
-        self._disengage()
-        self._adjusting.stop()
-        self.fingers.clear()
-        for lug in self.lugs.values():
-            lug.renew(self.panel.oil)
-        self.fingers.lay_out()
-        self.wrench.reset()
-        self.mounting.reset()
-        self._note_returning()
-        self.over_rotation = 0.0
+        for tool in self.tools.values():
+            tool.disengage()
+        self.handling.clear()
+        self.tray.clear()
+        self.assembly.reset(self.panel.oil)
+        self.tray.lay_out()
+        for tool in self.tools.values():
+            tool.reset()
         self.context.events.append(WheelReset(self.context.time_s))
 
-    def _items(self) -> list[Item]:
-        return [self.wrench, *self.mounting.parts.values(), *self.fingers.loose.values()]
-
-    def _note_returning(self) -> None:
-        self._returning = [item for item in self._items() if item.returning]
-
     def _recover(self) -> None:
+        """What has fallen out of reach flies home."""
         self._since_reach_check += self.context.elapsed
         if self._since_reach_check > REACH_CHECK_INTERVAL:
-            for item in self._items():
-                item.check_reach(self._since_reach_check)
+            for part in (*self.tray.tools.values(), *self.parts.values()):
+                part.check_reach(self._since_reach_check)
             self._since_reach_check = 0.0
-            self._note_returning()
-        for item in self._returning:
-            if item.returning:
-                item.fly_home()
+        for flight in self.context.flights[:]:
+            flight()

@@ -16,7 +16,10 @@ IDLE = Hand(Pose((0, 0, 1), (0, 0, 0, 1)))
 class StagedRun:
     def __init__(self, path, config=None):
         self.config = config or load_config()
-        self.nuts = {f"lug{n + 1}": Fastener(self.config) for n in range(self.config.wheel.lugs)}
+        self.nuts = {
+            f"lug{n + 1}": Fastener(self.config.fastener, self.config.wheel)
+            for n in range(self.config.wheel.lugs)
+        }
         states = {lug: nut.state() for lug, nut in self.nuts.items()}
         self.recorder = Recorder(path, self.config, states)
         self.time = 0.0
@@ -50,7 +53,7 @@ class StagedRun:
         self.frame(None, 0, events.LugDisengaged(t, lug, nut.torque))
 
     def reset(self):
-        self.nuts = {lug: Fastener(self.config) for lug in self.nuts}
+        self.nuts = {lug: Fastener(self.config.fastener, self.config.wheel) for lug in self.nuts}
         self.frame(None, 0, events.WheelReset(self.time))
 
     def _turn(self, lug, *happened):

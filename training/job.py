@@ -11,6 +11,7 @@ from ..models.config import Config
 from ..models.config.documents import Document, read_toml
 from ..models.config.fields import Section, key
 from ..models.config.messages import validate
+from ..models.enums import Mechanism
 from ..models.errors import InputError, suggest
 from ..models.units import TORQUE
 
@@ -60,7 +61,7 @@ class Job(Section):
                     f"must rise, toward the wheel's {TORQUE.show(target)}"
                 )
             low, high = wrench.minimum_torque, wrench.maximum_torque
-            if torque <= 0 or (wrench.click and not low <= torque <= high):
+            if torque <= 0 or (wrench.has(Mechanism.CLICK) and not low <= torque <= high):
                 raise ValueError(
                     f"the wrench can't be set to {TORQUE.show(torque)}; give stages from "
                     f'{TORQUE.show(low)} to {TORQUE.show(high)}, or shares like "50 %"'

@@ -2,11 +2,13 @@
 
 import math
 
+from ..models.catalogue.attachments import bench_attachments
+from ..models.catalogue.part import same_size
 from ..models.config import Config
+from ..models.enums import Mechanism
 from ..models.errors import InputError
 from ..models.fasteners.joint import Joint
 from ..models.geometry.pose import clamp
-from ..models.parts import bench_parts, same_size
 from ..models.reading import torque_text
 from .job import Job, setting_tolerance
 
@@ -25,12 +27,12 @@ class Plan:
         self.target = self.stages[-1]
         self.tolerance = job.tolerance_percent / 100
         self.low, self.high = (self.target * (1 + way * self.tolerance) for way in (-1, 1))
-        self.clicks = config.wrench.click
+        self.clicks = config.wrench.has(Mechanism.CLICK)
         self.critical = config.wheel.torque_critical
         self.check = job.check
         self.wind_down = job.wind_down and self.clicks
         self.direction = config.fastener.tightening_direction
-        self.parts = bench_parts(config.bench, config.wrench.drive, config.fastener.across_flats)
+        self.parts = bench_attachments(config)
         self.joint = Joint(config.fastener, config.wheel)
 
     @property

@@ -1,7 +1,7 @@
 """The wrench, as its events describe it."""
 
 from ..models import events
-from ..models.config.wrench import WrenchConfig
+from ..models.config.tool import WrenchConfig
 from ..models.enums import Side
 
 

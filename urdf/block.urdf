@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<!-- Something that never moves: the wheel, its studs, the bench or the floor. -->
+<!-- Something that never moves: the floor, a bench's top, or the heads of fasteners. -->
 <robot name="$name">
   <link name="$name">
     <inertial>

@@ -1,33 +1,46 @@
 """Fills the URDF files with the configured sizes and masses. Each function returns URDF text."""
 
-from collections.abc import Iterable
-from importlib.resources import files
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 from string import Template
 
 from ..models import layout as room
-from ..models.geometry.pose import Vec
-from ..models.geometry.shapes import NutShape, WrenchShape
+from ..models.catalogue.attachments import STEEL_DENSITY, Attachment
+from ..models.catalogue.component import Component
+from ..models.catalogue.place import Place
+from ..models.catalogue.tool import Tool
+from ..models.errors import InputError, suggest
+from ..models.geometry.pose import Pose, Quat
+from ..models.geometry.shapes import NutShape
 from ..models.layout import Layout
-from ..models.parts import STEEL_DENSITY, Part
+from ..models.text import read_text
+from .checking import check_urdf
 
 # Masses are true, but these inertias (kg·m²) are a numerical device. An iterative solver can't
 # pass a 1.3 kg handle's load through a 40 g nut of true inertia: the nut slips by tens of degrees.
 SPIN_INERTIA = 1e-4
 CROSS_INERTIA = 3e-3
+SLIDER_MASS = 0.05  # kg
+WHEEL_INERTIA = 1.2  # kg·m², with its hub and disc
+MOST_BYTES = 1_000_000
+SHIPPED = Path(__file__).parent
 
 
-def _fill(file: str, **values: object) -> str:
-    text = files(__package__).joinpath(file).read_text(encoding="utf-8")
-    return Template(text).substitute(values, spin=SPIN_INERTIA, cross=CROSS_INERTIA)
-
-
-def wrench_urdf(shape: WrenchShape, mass: float) -> str:
-    handle_length = shape.length - shape.hinge_x
-    handle_mass = 0.7 * mass
+def tool_urdf(tool: Tool) -> str:
+    shape, mass = tool.shape, tool.config.mass
+    handle_length, handle_mass = shape.length - shape.hinge_x, 0.7 * mass
     return _fill(
-        "wrench.urdf",
+        tool.config.urdf,
+        name=tool.name,
+        mass=mass,
+        length=shape.length,
+        middle=shape.length / 2,
+        inertia=max(mass * shape.length**2 / 12, CROSS_INERTIA),
         head_mass=0.19 * mass,
         anvil_mass=0.05 * mass,
+        body_mass=0.95 * mass,
         trim_mass=0.02 * mass,
         handle_mass=handle_mass,
         handle_inertia=max(handle_mass * handle_length**2 / 12, CROSS_INERTIA),
@@ -39,7 +52,7 @@ def wrench_urdf(shape: WrenchShape, mass: float) -> str:
         handle_x=handle_length / 2,
         handle_length=handle_length,
         tube_width=2 * shape.tube_radius,
-        collar_x=shape.primary_grip.position[0] - shape.hinge_x,
+        collar_x=(shape.collar_x + shape.length) / 2 - shape.hinge_x,
         collar_radius=shape.collar_radius,
         collar_length=max(shape.length - shape.collar_x - 2 * shape.collar_radius, 0.001),
         selector_x=shape.selector[0],
@@ -47,7 +60,25 @@ def wrench_urdf(shape: WrenchShape, mass: float) -> str:
     )
 
 
-def part_urdf(part: Part) -> str:
+def component_urdf(part: Component, layout: Layout) -> str:
+    config = part.config
+    x, y, z = config.size
+    return _fill(
+        config.urdf,
+        name=part.name,
+        mass=config.mass,
+        centre=_numbers(config.centre),
+        size=_numbers(config.size),
+        radius=x / 2,
+        length=z,
+        inertia=max(config.mass * (x**2 + y**2 + z**2) / 18, SPIN_INERTIA),
+        tyre_radius=layout.tyre_radius,
+        tyre_width=room.WHEEL_WIDTH,
+        tyre_middle=room.WHEEL_WIDTH / 2,
+    )
+
+
+def attachment_urdf(part: Attachment) -> str:
     return _fill(
         "part.urdf",
         name=part.name,
@@ -69,50 +100,97 @@ def loose_nut_urdf(nut: NutShape) -> str:
     )
 
 
-def lug_urdf(nut: NutShape) -> str:
-    return _fill("lug.urdf", mass=_nut_mass(nut))
+def lug_urdf(place: Place, spins: bool) -> str:
+    """In the frame of the place's seat. On a part that `spins`, it has that part's bearing too."""
+    if not spins:
+        return _fill("lug.urdf", mass=_nut_mass(place.head))
+    to_axis = place.seat.inverse()
+    return _fill(
+        "turning_lug.urdf",
+        mass=_nut_mass(place.head),
+        bearing=_origin(to_axis),
+        seat=_origin(place.seat),
+        wheel_inertia=WHEEL_INERTIA,
+    )
 
 
-def swing_urdf(inertia: float) -> str:
-    return _fill("swing.urdf", inertia=inertia)
+def swing_urdf(inertia: float, slides: bool) -> str:
+    return _fill(
+        "sliding_swing.urdf" if slides else "swing.urdf", inertia=inertia, slider_mass=SLIDER_MASS
+    )
 
 
-def wheel_urdf(layout: Layout) -> str:
-    """The rim and tyre as one drum, in the wheel's frame."""
-    drum = _cylinder(layout.tyre_radius, room.WHEEL_WIDTH)
-    return _block("wheel", [((0.0, 0.0, room.WHEEL_WIDTH / 2), drum)])
+def heads_urdf(places: Iterable[Place]) -> str:
+    """What stands out of a part at these places, in its frame."""
+    posts = []
+    for place in places:
+        head, height = place.head, place.head.stud_length
+        post = f'<cylinder radius="{head.across_flats / 2}" length="{height}"/>'
+        posts.append((place.seat.advanced(head.seat_height - height / 2), post))
+    return _block("heads", posts)
 
 
-def studs_urdf(layout: Layout) -> str:
-    """What stands out of the wheel, in its frame. It stops all but the socket that fits."""
-    height = layout.nut.stud_length
-    post = _cylinder(layout.nut.across_flats / 2, height)
-    places = (layout.wheel.locate(seat.position) for seat in layout.seats.values())
-    return _block("studs", [((x, y, -height / 2), post) for x, y, _ in places])
+def room_urdf(layout: Layout) -> Iterator[str]:
+    """The floor, and each top that things rest on."""
+    yield _block("floor", [(Pose((0.0, 0.0, -1.0)), '<box size="40 40 2"/>')])
+    tops = {"bench": (room.BENCH_X, room.BENCH_Y)}
+    if layout.has_trolley:
+        tops["trolley"] = (room.TROLLEY_X, room.TROLLEY_Y)
+    for name, ((left, right), (near, far)) in tops.items():
+        thickness = 0.1
+        centre = Pose(((left + right) / 2, (near + far) / 2, room.BENCH_TOP - thickness / 2))
+        yield _block(name, [(centre, f'<box size="{right - left} {far - near} {thickness}"/>')])
 
 
-def bench_urdf() -> str:
-    (left, right), (near, far) = room.BENCH_X, room.BENCH_Y
-    thickness = 0.1
-    centre = ((left + right) / 2, (near + far) / 2, room.BENCH_TOP - thickness / 2)
-    return _block("bench", [(centre, f'<box size="{right - left} {far - near} {thickness}"/>')])
+@cache
+def _shipped(name: str) -> str:
+    return (SHIPPED / name).read_text(encoding="utf-8")
 
 
-def floor_urdf() -> str:
-    return _block("floor", [((0.0, 0.0, -1.0), '<box size="40 40 2"/>')])
+def _fill(file: str, **values: object) -> str:
+    values |= {"spin": SPIN_INERTIA, "cross": CROSS_INERTIA}
+    if Path(file).name == file:
+        names = [path.name for path in SHIPPED.glob("*.urdf")]
+        if file not in names:
+            raise InputError(
+                f"{file} is not beside its TOML file, and doesn't ship; {suggest(file, names)}"
+            )
+        text = _shipped(file)
+    else:
+        text = read_text(file, "a URDF file", MOST_BYTES)
+    try:
+        filled = Template(text).substitute(values)
+    except (KeyError, ValueError) as error:
+        known = ", ".join(f"${name}" for name in values)
+        raise InputError(f"{file}: {error} can't be filled in; it may use {known}") from None
+    return filled if Path(file).name == file else check_urdf(file, filled)
 
 
 def _nut_mass(nut: NutShape) -> float:
     return 0.6 * STEEL_DENSITY * nut.across_flats**2 * (nut.hex_height + nut.seat_height)
 
 
-def _cylinder(radius: float, length: float) -> str:
-    return f'<cylinder radius="{radius}" length="{length}"/>'
+def _numbers(values: Iterable[float]) -> str:
+    return " ".join(map(str, values))
 
 
-def _block(name: str, shapes: Iterable[tuple[Vec, str]]) -> str:
+def _roll_pitch_yaw(turn: Quat) -> tuple[float, float, float]:
+    x, y, z, w = turn
+    return (
+        math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
+        math.asin(max(-1.0, min(1.0, 2 * (w * y - z * x)))),
+        math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
+    )
+
+
+def _origin(pose: Pose) -> str:
+    turn = _numbers(_roll_pitch_yaw(pose.orientation))
+    return f'<origin xyz="{_numbers(pose.position)}" rpy="{turn}"/>'
+
+
+def _block(name: str, shapes: Iterable[tuple[Pose, str]]) -> str:
     collisions = (
-        f'<collision><origin xyz="{x} {y} {z}"/><geometry>{shape}</geometry></collision>'
-        for (x, y, z), shape in shapes
+        f"<collision>{_origin(pose)}<geometry>{shape}</geometry></collision>"
+        for pose, shape in shapes
     )
     return _fill("block.urdf", name=name, collisions="\n".join(collisions))

@@ -12,8 +12,13 @@ from ..fasteners.threads import read_thread
 from ..units import LENGTH, TORQUE
 from .fields import Angle, ConflictError, Force, Length, Section, Stiffness, Torque, TorqueRate, key
 
+Start = Literal["off", "started", "snug"]
+
 
 class FastenerConfig(Section):
+    """One kind of fastener: a nut with its stud, or a bolt."""
+
+    form: Literal["nut", "bolt"] = key("nut", "A nut goes on a stud, and a bolt into a thread")
     thread: str = key("M12x1.5", "`M4` to `M24`, coarse unless a pitch follows, or like `1/2-20`")
     grade: str = key("10.9", "ISO class `4.6` to `12.9`, or SAE grade `5` or `8`")
     length: Length = key("25 mm", "Length of stud that is free to stretch", "1 mm", "500 mm")
@@ -33,10 +38,11 @@ class FastenerConfig(Section):
     friction_scatter: float = key(0.2, "Share that friction varies either way, for plots", 0, 0.8)
     prevailing_torque: Torque = key("0 Nm", "A lock nut's torque in rundown", "0 Nm", "500 Nm")
     tightening_direction: Direction = key("clockwise", "`counter_clockwise` is a left-hand thread")
-    start: Literal["off", "started", "snug"] = key("snug", "Where the nuts are at the start")
+    start: Start = key("snug", "Where the nuts are at the start")
     start_torque: Torque | None = key(
         None, "Start the nuts tight, at this torque", "0 Nm", "5000 Nm"
     )
+    spares: int = key(0, "Further ones that lie in the tray", 0, 64)
     yield_torque: Torque | None = key(
         None, "A measured yield torque, in place of the grade's", "0.01 Nm", "20000 Nm"
     )
@@ -102,12 +108,19 @@ class FastenerConfig(Section):
         return 1.0
 
 
-class WheelConfig(Section):
-    lugs: int = key(5, "Number of studs", 1, 64)
-    bolt_circle: Length = key("114.3 mm", "Diameter through the studs", "40 mm", "1000 mm")
+class JointConfig(Section):
+    """What a place specifies, and how it takes its fastener's load."""
+
     target_torque: Torque = key("135 Nm", "The specified torque", "1 Nm", "2000 Nm")
     target_preload: Force | None = key(
         None, "A specified clamp force, in place of `target_torque`", "0.5 kN", "500 kN"
+    )
+    target_stretch: Length | None = key(
+        None, "A specified stretch of the bolt, in place of either", "0.01 mm", "5 mm"
+    )
+    target_angle: Angle = key("0°", "A further turn that follows the target torque", "0°", "360°")
+    strip_torque: Torque | None = key(
+        None, "The place's own thread strips at this torque, when dry", "0.5 Nm", "5000 Nm"
     )
     torque_critical: bool = key(True, "False if the nuts need only be tight, not at the target")
     rundown: Length = key("9 mm", "Travel from the first thread to the seat", "1 mm", "30 mm")
@@ -124,3 +137,16 @@ class WheelConfig(Section):
     softening: float = key(
         0.0, "Share by which the stretch starts steeper, and ends flatter, than its mean", 0, 0.6
     )
+
+
+class WheelConfig(JointConfig):
+    """The wheel's lugs: a circle of places that are all alike."""
+
+    lugs: int = key(5, "Number of studs", 1, 64)
+    bolt_circle: Length = key("114.3 mm", "Diameter through the studs", "40 mm", "1000 mm")
+    on: str | None = key("wheel", "The part that the lugs are on; `none` leaves them out")
+    coupled: bool = key(False, "Each nut changes the others' clamp force, and the faces bed in")
+    face_stiffness: Stiffness = key(
+        "3000 kN/mm", "Of the whole face under a coupled wheel", "1000 kN/mm", "1000000 kN/mm"
+    )
+    bedding: Length = key("0.01 mm", "How far a coupled wheel's joints bed in", "0 mm", "0.2 mm")

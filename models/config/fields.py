@@ -87,8 +87,12 @@ def limits_of(field: FieldInfo) -> tuple[Any, Any]:
 
 def dimension_of(field: FieldInfo) -> Dimension | None:
     """The kind of quantity that a key holds, alone, optionally or as a list."""
-    marks = [*field.metadata, *(m for arg in get_args(field.annotation) for m in get_args(arg))]
-    return next((mark for mark in marks if isinstance(mark, Dimension)), None)
+    return next(filter(None, map(_dimension_in, (*field.metadata, field.annotation))), None)
+
+
+def _dimension_in(kind: Any) -> Dimension | None:
+    inner = filter(None, map(_dimension_in, get_args(kind)))
+    return kind if isinstance(kind, Dimension) else next(inner, None)
 
 
 def key(default: object, description: str, low: Any = None, high: Any = None) -> Any:

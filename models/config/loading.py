@@ -6,13 +6,14 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from ..catalogue.files import shipped
 from ..errors import InputError, suggest
 from ..units import TORQUE
 from .documents import Document, read_toml
 from .messages import validate
 from .root import Config
 
-PRESETS = Path(__file__).parent.parent / "presets"
+MOST_INCLUDES = 50
 
 # Giving the first of a pair withdraws an earlier second, which would otherwise win over it.
 _ALTERNATIVES = (
@@ -32,9 +33,14 @@ def load_config(
 
     Raises InputError, which names an override as the command line does: `--set`.
     """
-    sources = [_open(file) for file in files if file is not None]
+    sources: list[Document] = []
+    for file in files:
+        if file is not None:
+            _include(file, sources, ())
     sources += [_override(name, value) for name, value in (overrides or {}).items()]
     tree = dump_config(base or Config())
+    if any(source.has(("parts",)) for source in sources) and tree["parts"] == _default_parts():
+        tree["parts"] = {}  # a scene's own parts take the place of the wheel on its stand
     for index, source in enumerate(sources):
         together = [source] if source.text else [s for s in sources[: index + 1] if not s.text]
         tree = _merged(tree, source.tree)
@@ -49,31 +55,76 @@ def load_config(
 
 def dump_config(config: Config) -> dict[str, Any]:
     """Every key, as JSON values that `restore_config` reads back exactly."""
-    return config.model_dump(mode="json")
+    tree = config.model_dump(mode="json")
+    tools: dict[str, Any] = tree.pop("tools")
+    return tree | tools
 
 
 def restore_config(tree: Mapping[str, Any], source: str = "the configuration") -> Config:
     return validate(Config, tree, [Document(source, tree)])
 
 
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+def presets() -> dict[str, Path]:
+    """What `--config` takes by name: wheels, wrenches and scenes."""
+    return dict(sorted((shipped("presets") | shipped("scenes")).items()))
 
 
-def _open(file: str | PathLike[str]) -> Document:
-    name, presets = fspath(file), preset_names()
+def _default_parts() -> object:
+    return dump_config(Config())["parts"]
+
+
+def _include(file: str | PathLike[str], sources: list[Document], within: tuple[Path, ...]) -> None:
+    """Adds a file to the sources, after those that its `include` lists."""
+    document, path = _open(file)
+    tree = dict(document.tree)
+    listed = tree.pop("include", [])
+    for name in listed if isinstance(listed, list) else [listed]:
+        if not isinstance(name, str):
+            raise InputError(f"{document.quote(('include',))}: list file names, in quotes")
+        if path in within or len(sources) + len(within) > MOST_INCLUDES:
+            limit = f"files may not include themselves, or over {MOST_INCLUDES} others"
+            raise InputError(f"{document.quote(('include',))}: {limit}")
+        beside = _beside(path, name)
+        _include(
+            name if name in presets() and not beside else path.parent / name,
+            sources,
+            (*within, path),
+        )
+    sources.append(Document(document.name, _with_whole_paths(tree, path), document.text))
+
+
+def _open(file: str | PathLike[str]) -> tuple[Document, Path]:
+    name, known = fspath(file), presets()
     is_file = False
     with suppress(OSError, ValueError):
         is_file = Path(name).exists() and not Path(name).is_dir()
     preset = name.lower().replace("_", "-").removesuffix(".toml")
-    if not is_file and preset in presets:
-        document = read_toml(PRESETS / f"{preset}.toml")
-        return Document(f"preset {preset}", document.tree, document.text)
+    if not is_file and preset in known:
+        document = read_toml(known[preset])
+        return Document(f"preset {preset}", document.tree, document.text), known[preset]
     if not is_file and not set(name) & set("./\\"):
         raise InputError(
-            f"{name or 'an empty name'}: no such file or preset; {suggest(name, presets)}"
+            f"{name or 'an empty name'}: no such file or preset; {suggest(name, known)}"
         )
-    return read_toml(file)
+    return read_toml(file), Path(file).resolve()
+
+
+def _beside(path: Path, name: str) -> Path | None:
+    with suppress(OSError, ValueError):
+        if (path.parent / name).is_file():
+            return path.parent / name
+    return None
+
+
+def _with_whole_paths(tree: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """A body, a mesh or a job that lies beside its TOML file is found from any working folder."""
+    whole = dict(tree)
+    for name, value in tree.items():
+        if isinstance(value, Mapping):
+            whole[name] = _with_whole_paths(value, path)
+        elif name in ("urdf", "mesh", "job") and isinstance(value, str):
+            whole[name] = str(_beside(path, value) or value)
+    return whole
 
 
 def _override(dotted: str, value: object) -> Document:

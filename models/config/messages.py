@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -45,6 +45,8 @@ def validate(model: type[Model], tree: Mapping[str, Any], sources: Sequence[Docu
     elif cause and (table := _model_at(model, path)):
         named = re.findall(r"\w+", str(cause))
         suspects = [(*path, word) for word in named if word in table.model_fields] or suspects
+    # A file gives each tool a section of its own.
+    suspects = [each[1:] if each[:1] == ("tools",) and each[1:] else each for each in suspects]
     raise InputError(f"{_blame(suspects, sources)}: {_remedy(model, problem)}")
 
 
@@ -86,7 +88,7 @@ def _unknown(model: type[BaseModel], path: KeyPath, is_table: bool) -> str:
     exact = [key for key in everywhere if key[-1] == name]
     near = get_close_matches(name, siblings, n=1)
     near = near or [sibling for sibling in siblings if name in sibling.split("_")]
-    if exact and name not in siblings and exact[0][:-1]:
+    if exact and name not in siblings and exact[0][:-1] and len(path) < 3:
         return f"this key belongs under [{'.'.join(exact[0][:-1])}]"
     what = "section" if is_table and len(path) == 1 else "key"
     if near:
@@ -111,11 +113,14 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
 
 
 def _model_at(model: type[BaseModel], path: KeyPath) -> type[BaseModel] | None:
+    by_name = False  # the next part of the path is a name of the user's choosing
     for part in path:
-        if isinstance(part, str):
+        if by_name:
+            by_name = False
+        elif isinstance(part, str):
             field = model.model_fields.get(part)
             inner = _model_in(field.annotation) if field else None
             if inner is None:
                 return None
-            model = inner
+            model, by_name = inner, bool(field and get_origin(field.annotation) is dict)
     return model

@@ -1,20 +1,31 @@
 """The whole configuration."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import Field, model_validator
 
+from ..catalogue.files import part_keys, shipped, tool_keys
 from ..compat import Self
 from ..fasteners.joint import Joint
-from .checks import check_bolt_circle, check_collar, check_loads, check_parts
+from .assembly import LiftConfig, PartConfig, PlaceConfig
+from .checks import check_bolt_circle, check_loads, check_tools
 from .fastener import FastenerConfig, WheelConfig
 from .feedback import FeedbackConfig
 from .fields import Section
 from .scene import BenchConfig, HandsConfig, SceneConfig
+from .scene_checks import check_scene
+from .tool import ToolConfig, WrenchConfig
 from .tuning import NoiseConfig, TuneConfig
-from .wrench import WrenchConfig
+
+DEFAULT_PARTS = {"wheel": {"like": "wheel_on_stand"}}
 
 
 class Config(Section):
-    """Validated and frozen; quantities are in SI and radians. Make one with `load_config`."""
+    """Validated and frozen; quantities are in SI and radians. Make one with `load_config`.
+
+    In a file, each tool has a section of its own name. Here, all but the wrench are in `tools`.
+    """
 
     wrench: WrenchConfig = Field(default_factory=WrenchConfig)
     fastener: FastenerConfig = Field(default_factory=FastenerConfig)
@@ -25,18 +36,78 @@ class Config(Section):
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig)
     noise: NoiseConfig = Field(default_factory=NoiseConfig)
     tune: TuneConfig = Field(default_factory=TuneConfig)
+    lift: LiftConfig = Field(default_factory=LiftConfig)
+    tools: dict[str, ToolConfig] = Field(default_factory=dict)
+    parts: dict[str, PartConfig] = Field(default_factory=dict)
+    fasteners: dict[str, FastenerConfig] = Field(default_factory=dict)
+    places: dict[str, PlaceConfig] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_the_catalogue(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        tree = dict(given)
+        tools = tree.get("tools", {})
+        if isinstance(tools, Mapping):
+            tools = {
+                name: dict[str, Any]() for name in _shipped_tools_listed(tree.get("bench"))
+            } | dict(tools)
+            for name in [name for name in tree if name not in cls.model_fields]:
+                if name in shipped("tools") or _has(tree[name], "urdf") or _has(tree[name], "like"):
+                    tools[name] = tree.pop(name)
+            tree["tools"] = {name: _like(name, keys, tool_keys) for name, keys in tools.items()}
+        parts = tree.get("parts") or DEFAULT_PARTS
+        if isinstance(parts, Mapping):
+            tree["parts"] = {name: _like(name, keys, part_keys) for name, keys in parts.items()}
+        return tree
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        check_parts(self.wrench, self.bench, self.fastener)
-        check_collar(self.wrench)
-        check_bolt_circle(self.wheel, self.fastener, self.wrench, self.bench)
-        check_loads(self.fastener, self.wheel)
+        check_scene(self)
+        check_tools(self)
+        check_bolt_circle(self)
+        check_loads(self.fastener, self.wheel, "fastener", "wheel")
+        for name, place in self.places.items():
+            table = "fastener" if place.fastener == "nut" else f"fasteners.{place.fastener}"
+            check_loads(self.place_fastener(name), place, table, f"places.{name}")
         return self
 
     @property
     def target_torque(self) -> float:
-        """N·m, whether the wheel gives a torque or a clamp force."""
-        if self.wheel.target_preload is None:
-            return self.wheel.target_torque
-        return Joint(self.fastener, self.wheel).torque_for(self.wheel.target_preload)
+        """The wheel's, in N·m, whether it gives a torque, a clamp force or a stretch."""
+        return Joint(self.fastener, self.wheel).target_torque
+
+    @property
+    def head_sizes(self) -> list[float]:
+        """Across the flats of each place's fastener, with the wheel's first."""
+        wheel = [self.fastener] if self.wheel.on else []
+        return [each.across_flats for each in (*wheel, *map(self.place_fastener, self.places))]
+
+    def tool(self, name: str) -> ToolConfig:
+        return self.wrench if name == "wrench" else self.tools[name]
+
+    def place_fastener(self, name: str) -> FastenerConfig:
+        """The fastener of `[places.<name>]`, starting as that place says."""
+        place = self.places[name]
+        fastener = self.fasteners.get(place.fastener, self.fastener)
+        if place.start is None and place.start_torque is None:
+            return fastener
+        start = {"start": place.start or fastener.start, "start_torque": place.start_torque}
+        return fastener.model_copy(update=start)
+
+
+def _has(table: object, name: str) -> bool:
+    return isinstance(table, Mapping) and name in table
+
+
+def _shipped_tools_listed(bench: Any) -> list[str]:
+    """`bench` has not been validated yet, so it may be anything."""
+    listed = bench.get("tools") if isinstance(bench, Mapping) else getattr(bench, "tools", None)
+    words = str(listed).translate(str.maketrans("[](),'\"", "       ")).split()
+    return [name for name in words if name in shipped("tools") and name != "wrench"]
+
+
+def _like(name: str, keys: Any, catalogue: Any) -> Any:
+    """A table named for something that ships is like that thing, unless it says otherwise."""
+    return {"like": name} | dict(keys) if isinstance(keys, Mapping) and catalogue(name) else keys

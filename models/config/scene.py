@@ -7,10 +7,15 @@ from .fields import Angle, Length, Section, Time, key
 
 
 class SceneConfig(Section):
+    """Where the work stands, and how it is shown."""
+
     anchor: Literal["head", "stage"] = key(
         "head",
         "`head` puts the scene in front of the user at the start; `stage` at the boundary's middle",
     )
+    title: str = key("", "What people call the scene")
+    job: str = key("", "The scene's job: a shipped one, or a file beside the scene's")
+    height: Length = key("1200 mm", "Of the wheel's middle, or the work's", "300 mm", "2000 mm")
     wheel_pitch: Angle = key("0°", "Tips the lugs to face up (90°) or down (−90°)", "-90°", "90°")
     wheel_yaw: Angle = key("0°", "Turns the wheel about the vertical", "-180°", "180°")
     multisampling: int = key(4, "Samples a pixel; 0 turns it off", 0, 16)
@@ -21,6 +26,9 @@ class SceneConfig(Section):
 
 
 class BenchConfig(Section):
+    """What is laid out to work with."""
+
+    tools: tuple[str, ...] = key(["wrench"], "The tools that are laid out")
     sockets: tuple[Length, ...] = key(
         ["17 mm", "19 mm", "21 mm"], "Sockets; one that fits the wheel is added", "4 mm", "60 mm"
     )
@@ -31,6 +39,8 @@ class BenchConfig(Section):
 
 
 class HandsConfig(Section):
+    """How buttons and poses are read."""
+
     dominant: Side = key("right", "The hand on the handle, at a desk and for the operator")
     press: float = key(0.6, "A button closes above this", 0.51, 0.95)
     release: float = key(0.4, "A button opens below this", 0.05, 0.5)

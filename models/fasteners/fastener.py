@@ -1,8 +1,9 @@
-"""One stud and the nut on it, with its history."""
+"""One fastener in its place, with its history: a nut and its stud, or a bolt."""
 
 import math
+from dataclasses import dataclass
 
-from ..config import Config
+from ..config.fastener import FastenerConfig, JointConfig
 from ..enums import Phase
 from ..state import LugState
 from ..units import DEGREE
@@ -15,13 +16,30 @@ PHASE_HYSTERESIS = 0.25 * DEGREE  # so that an engine's wobble can't flicker the
 
 _IN_ORDER = (Phase.ATTACHMENT, Phase.RUNDOWN, Phase.SEATING, Phase.STRETCH)
 
+# Assumptions: no measurement of a crossed thread was found.
+CROOKED_ANGLE = 5 * DEGREE  # that a crooked nut turns before it binds
+CROSSING_ANGLE = 45 * DEGREE  # that it must be driven to cut across the thread
+BINDING_DRAG = (3.0, 0.04)  # N·m, or that share of the target if more, as it binds
+CROSSED_DRAG = 0.8  # of the target, by the time that it reaches the seat
+
+
+@dataclass(frozen=True)
+class Wear:
+    """What a stud or a bolt takes with it when it leaves its place."""
+
+    stretch: float = 0.0  # m, for good
+    yielded: bool = False
+    crossed: bool = False
+    broken: bool = False
+
 
 class Fastener:
     """Only `turn` moves the nut. The attributes are for reading.
 
     `angle` is zero where the nut meets the seat of a new stud, and rises as it tightens. `torque`
     is the tightening torque at that angle. `stretch` is the nut's travel since it met the seat, and
-    never less than `permanent_stretch`.
+    never less than `permanent_stretch`. `relief` is the turn that the joint has lost, to bedding in
+    or to its neighbours.
     """
 
     phase: Phase
@@ -29,16 +47,15 @@ class Fastener:
     torque: float
     preload: float
 
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self._joint = Joint(config.fastener, config.wheel)
+    def __init__(self, fastener: FastenerConfig, place: JointConfig) -> None:
+        self._fastener, self._place = fastener, place
+        self._joint = Joint(fastener, place)
         self._next_friction = self._joint.friction
-        self._lead = self._joint.thread.pitch / math.tau
-        self._set = 0.0  # the turn that yield has used up for good
-        self._broke_at: float | None = None
-        self.yielded = False
+        self.lead = self._joint.thread.pitch / math.tau  # m a radian
+        self.stripped = False
         self.take_off()
-        start, tight = config.fastener.start, config.fastener.start_torque
+        self.adopt(Wear())
+        start, tight = fastener.start, fastener.start_torque
         if tight or start != "off":
             self.put_on()
             started = self.angle + STARTED_ANGLE
@@ -46,23 +63,42 @@ class Fastener:
             self._move_to(self._joint.angle_for(tight) if tight else loose)
 
     @property
+    def wear(self) -> Wear:
+        return Wear(self.permanent_stretch, self.yielded, self.crossed, self.broken)
+
+    @property
+    def junk(self) -> bool:
+        return self.crossed or self.stripped or self.broken
+
+    @property
+    def elongation(self) -> float:
+        """How much longer the stud or bolt is than when it was new."""
+        return self.permanent_stretch + self.preload * self._joint.bolt_compliance
+
+    @property
     def permanent_stretch(self) -> float:
-        return self._set * self._lead
+        return self._set * self.lead
 
     @property
     def stretch(self) -> float:
         if self._broke_at is not None:
-            return self._broke_at * self._lead
-        return max(self.angle, self._set) * self._lead
+            return self._broke_at * self.lead
+        return max(self.angle, self._set) * self.lead
 
     @property
     def standoff(self) -> float:
         """How far the nut stands out from its seated place."""
-        return -(self.angle if self._broke_at is None else self._broke_at) * self._lead
+        return -(self.angle if self._broke_at is None else self._broke_at) * self.lead
 
     @property
     def can_lift_off(self) -> bool:
-        return self.phase is Phase.ATTACHMENT
+        """A failed bolt can be drawn out. A broken stud's nut has gone with its end."""
+        return self.phase is Phase.ATTACHMENT or (self.phase is Phase.FAILED and self.has_head)
+
+    @property
+    def has_head(self) -> bool:
+        """Whether there is a nut or a bolt's head to be seen."""
+        return self.phase is not Phase.OFF and not (self.broken and self._fastener.form == "nut")
 
     def resistance(self, tightening: bool) -> float:
         """The torque that turns the nut now, that way."""
@@ -71,10 +107,16 @@ class Fastener:
 
     def angle_for(self, torque: float) -> float:
         """Where tightening on reaches this torque; infinity, if the stud would give first."""
-        curve, preload = self._joint.curve, self._joint.preload_for(torque)
+        joint, curve = self._joint, self._joint.curve
+        low, high = self._drags() if self.crossed else (0.0, 0.0)
+        if torque < high:
+            return joint.first_thread * min((high - torque) / (high - low), 1.0)
+        preload = joint.preload_for(torque - high)
         if preload >= curve.peak_load or self._set + curve.knee_start > curve.peak_angle:
             return math.inf
-        return max(curve.angle_at(preload), self._set + curve.elastic.angle_at(preload))
+        return self.relief + max(
+            curve.angle_at(preload), self._set + curve.elastic.angle_at(preload)
+        )
 
     def turn(self, delta: float) -> None:
         """Positive tightens. A nut at the first thread just spins when it is unscrewed."""
@@ -83,26 +125,47 @@ class Fastener:
         elif delta and self.phase is not Phase.OFF:
             self._move_to(max(self.angle + delta, self._joint.first_thread))
 
-    def put_on(self) -> None:
-        """Offers a nut to the first thread of a bare stud."""
+    def put_on(self, crooked: bool = False) -> None:
+        """Offers a nut to the first thread of a bare stud, or a bolt to an empty hole."""
         if self.phase is Phase.OFF:
-            self.phase = Phase.ATTACHMENT
+            self.phase, self._crooked = Phase.ATTACHMENT, crooked
+            if self.stripped or self.broken:
+                self._fail(self.angle)
 
     def take_off(self) -> None:
-        """Leaves the stud bare. A broken one stays broken."""
-        if self._broke_at is None:
-            self.angle = self._joint.first_thread
-            self._unload(Phase.OFF)
+        """Leaves the place bare."""
+        self.angle, self.relief = self._joint.first_thread, 0.0
+        self._broke_at: float | None = None
+        self._crooked = False
+        self._unload(Phase.OFF)
+
+    def adopt(self, wear: Wear) -> None:
+        """The bare place gets another stud, or is about to get another bolt."""
+        self._set = wear.stretch / self.lead  # the turn that yield has used up for good
+        self.yielded, self.crossed, self.broken = wear.yielded, wear.crossed, wear.broken
+
+    def start_relieved(self, relief: float) -> None:
+        """For one that starts tight on a joint which has lost this much, and has made it up."""
+        if self.preload:
+            self.angle, self.relief = self.angle - self.relief + relief, relief
+
+    def relieve(self, relief: float) -> None:
+        if relief != self.relief and self.phase not in (Phase.OFF, Phase.FAILED):
+            self.relief = relief
+            self._move_to(self.angle)
 
     def set_oil(self, share: float) -> None:
         """From 0 (dry) to 1 (oiled). Oil reaches a tight nut's thread once it is loosened."""
-        dry = self._config.fastener.friction
-        oiled = min(dry, self._config.fastener.oiled_friction)
+        dry = self._fastener.friction
+        oiled = min(dry, self._fastener.oiled_friction)
         self._next_friction = dry + (oiled - dry) * min(max(share, 0.0), 1.0)
 
     def state(self) -> LugState:
         degrees = math.degrees(self.angle)
-        return LugState(self.torque, degrees, self.preload / 1000, self.stretch * 1000, self.phase)
+        stretch, elongation = self.stretch * 1000, self.elongation * 1000
+        return LugState(
+            self.torque, degrees, self.preload / 1000, stretch, self.phase, elongation, self.junk
+        )
 
     def _unload(self, phase: Phase) -> None:
         self.phase = phase
@@ -111,12 +174,12 @@ class Fastener:
 
     def _move_to(self, angle: float) -> None:
         if not self.preload and self._next_friction != self._joint.friction:
-            self._joint = Joint(self._config.fastener, self._config.wheel, self._next_friction)
+            self._joint = Joint(self._fastener, self._place, self._next_friction)
         joint, curve = self._joint, self._joint.curve
-        self.angle = angle
+        self.angle, angle = angle, angle - self.relief
         if angle >= curve.failure_angle:
-            self._broke_at, self.yielded = curve.failure_angle, True
-            self._unload(Phase.FAILED)
+            self.broken = self.yielded = True
+            self._fail(curve.failure_angle)
             return
         preload = curve.elastic.load(angle - self._set)
         yielding = False
@@ -124,11 +187,36 @@ class Fastener:
             preload = strength
             self._set = angle - curve.elastic.angle_at(preload)
             yielding = angle >= curve.yield_angle
+        if preload >= joint.strip_preload:
+            self.stripped = True
+            self._fail(self.angle)
+            return
         self._find_phase(angle, yielding)
         prevailing = joint.prevailing_torque if self._rung else 0.0
         self.preload = preload
         self.torque = prevailing + preload * joint.tightening_arm
         self._loosening_torque = prevailing + preload * joint.loosening_arm
+        if self._crooked or self.crossed:
+            self._add_binding()
+
+    def _add_binding(self) -> None:
+        first = self._joint.first_thread
+        self.crossed |= self.angle - first > CROSSING_ANGLE
+        if self.angle - first > CROOKED_ANGLE:
+            low, high = self._drags()
+            cut = (high - low) * min(1 - self.angle / first, 1.0)
+            self.torque += low + cut
+            self._loosening_torque += cut / 2
+
+    def _drags(self) -> tuple[float, float]:
+        """Of a crossed thread, at its start and at the seat."""
+        target, (least, share) = self._joint.target_torque, BINDING_DRAG
+        low = max(least, share * target)
+        return low, max(CROSSED_DRAG * target, 1.1 * low)
+
+    def _fail(self, angle: float) -> None:
+        self._broke_at = angle
+        self._unload(Phase.FAILED)
 
     def _find_phase(self, angle: float, yielding: bool) -> None:
         joint, rung = self._joint, self._rung

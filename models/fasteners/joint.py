@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..config.fastener import FastenerConfig, WheelConfig
+from ..config.fastener import FastenerConfig, JointConfig
 from ..units import DEGREE
 from .curve import Curve, Floats
 from .grades import yield_strength
@@ -24,7 +24,7 @@ class Joint:
     """
 
     def __init__(
-        self, fastener: FastenerConfig, wheel: WheelConfig, friction: float | None = None
+        self, fastener: FastenerConfig, wheel: JointConfig, friction: float | None = None
     ) -> None:
         self.thread = read_thread(fastener.thread)
         self.friction = fastener.friction if friction is None else friction
@@ -40,9 +40,15 @@ class Joint:
             measured = (fastener.yield_torque - self.prevailing_torque) / measured_arm
             pure_tension = measured * self._torsion_factor(fastener.friction)
         self.yield_preload = pure_tension / self._torsion_factor(self.friction)
+        length = fastener.length + _HEAD_AND_NUT * self.thread.diameter
+        self.bolt_compliance = stud = length / (YOUNGS_MODULUS * self.thread.stress_area)  # m/N
+        strips_at = (wheel.strip_torque or math.inf) - self.prevailing_torque
+        self.strip_preload = strips_at / measured_arm
+        specified = wheel.target_stretch / stud if wheel.target_stretch else wheel.target_preload
+        self.target_torque = (
+            self.prevailing_torque + specified * measured_arm if specified else wheel.target_torque
+        )
         if wheel.stiffness is None:
-            length = fastener.length + _HEAD_AND_NUT * self.thread.diameter
-            stud = length / (YOUNGS_MODULUS * self.thread.stress_area)
             rate = self.thread.pitch / math.tau / (stud + 1 / wheel.joint_stiffness)
         else:
             rate = wheel.stiffness / measured_arm

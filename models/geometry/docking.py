@@ -34,15 +34,21 @@ class Offset:
 
     @classmethod
     def between(
-        cls, position: ArrayLike, axis: ArrayLike, mount_position: ArrayLike, mount_axis: ArrayLike
+        cls,
+        position: ArrayLike,
+        axis: ArrayLike,
+        mount_position: ArrayLike,
+        mount_axis: ArrayLike,
+        way: ArrayLike | None = None,
     ) -> "Offset":
-        """From positions and unit +Z axes, each with x, y and z in its last dimension."""
-        into = np.asarray(mount_axis)
+        """From positions and unit +Z axes, each with x, y and z in its last dimension. `way` is
+        the direction in which the part goes on, if that isn't along the mount's axis."""
+        into = np.asarray(mount_axis if way is None else way)
         away = np.subtract(position, mount_position)
         gap = -np.vecdot(away, into)
         sideways = away + gap[..., None] * into
         lateral = np.sqrt(np.vecdot(sideways, sideways))
-        tilt = np.arccos(np.minimum(np.maximum(np.vecdot(axis, into), -1.0), 1.0))
+        tilt = np.arccos(np.minimum(np.maximum(np.vecdot(axis, mount_axis), -1.0), 1.0))
         return cls(sideways, gap, lateral, np.hypot(lateral, gap), tilt)
 
     @property
@@ -62,8 +68,13 @@ class Tolerance:
         """For a candidate: whether it is lined up, sideways and in tilt."""
         return self._within(offset.lateral, offset.tilt, ALIGNED_SHARE, already)
 
+    @property
+    def clearing(self) -> Floats:
+        """How far a part that was pulled off must go, before it can go back on."""
+        return np.asarray(np.maximum(self.distance + CLEARANCE, LEAST_CLEARING))
+
     def cleared(self, offset: Offset) -> Flags:
-        return offset.distance > np.maximum(self.distance + CLEARANCE, LEAST_CLEARING)
+        return offset.distance > self.clearing
 
     def _within(self, length: Floats, tilt: Floats, share: float, already: bool | Flags) -> Flags:
         # Each comparison spans one axis of a grid of tolerances, and only flags span both.

@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 
 from ..config.fastener import FastenerConfig
-from ..config.wrench import WrenchConfig
+from ..config.tool import ToolConfig
 from .pose import Pose, Vec
 
 FIST_RADIUS = 0.045
@@ -36,25 +36,30 @@ class WrenchShape:
     tube_radius: float
     collar_x: float
     collar_radius: float
+    grip_x: float
 
     @classmethod
-    def of(cls, wrench: WrenchConfig) -> "WrenchShape":
+    def of(cls, wrench: ToolConfig) -> "WrenchShape":
         scale = (wrench.drive / 0.0127) ** 0.7
+        depth = wrench.head_depth or 0.026 * scale
+        collar_x = wrench.length - min(0.13, 0.5 * wrench.length)
+        hinge_x = min(0.05 * scale, 0.25 * wrench.length)
         return cls(
             drive=wrench.drive,
             length=wrench.length,
             head_radius=0.021 * scale,
-            head_thickness=0.026 * scale,
-            axis_z=-0.014 * scale,
-            hinge_x=min(0.05 * scale, 0.25 * wrench.length),
+            head_thickness=depth,
+            axis_z=-depth * 14 / 26,
+            hinge_x=hinge_x if wrench.pivot is None else wrench.pivot,
             tube_radius=0.0115 * scale,
-            collar_x=wrench.length - min(0.13, 0.5 * wrench.length),
+            collar_x=collar_x,
             collar_radius=0.016 * scale,
+            grip_x=wrench.grip or (collar_x + wrench.length) / 2,
         )
 
     @property
     def primary_grip(self) -> Pose:
-        return Pose(((self.collar_x + self.length) / 2, 0.0, self.axis_z), GRIP_IN_WRENCH)
+        return Pose((self.grip_x, 0.0, self.axis_z), GRIP_IN_WRENCH)
 
     @property
     def secondary_grip(self) -> Pose:
@@ -64,6 +69,16 @@ class WrenchShape:
     def selector(self) -> Vec:
         """The selector's pivot on the back of the head. It turns about +Z."""
         return (0.45 * self.head_radius, 0.0, -self.head_thickness)
+
+    @property
+    def lock_ring(self) -> Vec:
+        """At the handle's end."""
+        return (self.length, 0.0, self.axis_z)
+
+    @property
+    def power_switch(self) -> Vec:
+        """At the foot of a pistol grip."""
+        return (self.length, 0.0, self.axis_z - 0.02)
 
 
 @dataclass(frozen=True)
@@ -76,7 +91,10 @@ class NutShape:
 
     @classmethod
     def of(cls, fastener: FastenerConfig) -> "NutShape":
-        return cls(fastener.across_flats, min(0.8 * fastener.across_flats, 0.018))
+        size = fastener.across_flats
+        if fastener.form == "bolt":
+            return cls(size, 0.55 * size, seat_height=0.002)
+        return cls(size, min(0.8 * size, 0.018))
 
     @property
     def corner_radius(self) -> float:

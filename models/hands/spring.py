@@ -1,4 +1,4 @@
-"""How hard a hand pulls on a seated wrench, for how far it is ahead of the handle.
+"""How hard a hand pulls on a seated tool, for how far it is ahead of the handle.
 
 A controller meets no resistance, so effort has to be shown as distance. These figures are chosen
 for feel and stability. They set how far the hand must go, never the torque on the nut.
@@ -6,33 +6,31 @@ for feel and stability. They set how far the hand must go, never the torque on t
 
 import math
 
-from ..config.wrench import WrenchConfig
-from ..units import DEGREE, INCH
+from ..units import DEGREE
 
-TRAIL = 5 * DEGREE  # at the setting, were the spring straight
+TRAIL = 5 * DEGREE  # at the click, were the spring straight
 # The last tenth before the click takes three times the travel, so that tremor can't cross it.
 EASING_FROM, EASED_SLOPE = 0.9, 1 / 3
-ARM_STIFFNESS = 10_000.0  # N/m at the grip, for a plain ratchet and past the setting
-EXTENSION_WIND_UP = 1.9 * DEGREE / 135 / 0.125  # rad for each N·m and metre, in 1/2 in drive
+ARM_STIFFNESS = 10_000.0  # N/m at the grip, with no click to come
 SLOWEST_SWING = 40.0  # rad/s: the least natural frequency, so that a light setting isn't spongy
 DAMPING_RATIO = 0.8
 
 
 class HandSpring:
-    def __init__(
-        self, wrench: WrenchConfig, setting: float, lever: float, inertia: float, extended: float
-    ) -> None:
-        wind_up = extended * EXTENSION_WIND_UP * (INCH / 2 / wrench.drive) ** 4
+    """Torque about the lug against the hand's lead. `click` is the torque at which the tool trips,
+    if it does, and `wind_up` is its chain's twist for each N·m."""
+
+    def __init__(self, click: float | None, lever: float, inertia: float, wind_up: float) -> None:
         firm = ARM_STIFFNESS * lever**2
-        soft = setting / TRAIL if wrench.click else firm
+        soft = click / TRAIL if click else firm
         self._soft, self._firm = (
             max(1 / (1 / stiffness + wind_up), SLOWEST_SWING**2 * inertia)
             for stiffness in (soft, max(soft, firm))
         )
-        self._eased = self._soft * (EASED_SLOPE if wrench.click else 1.0)
-        self._setting = setting
-        self._easing_lag = EASING_FROM * setting / self._soft
-        self._setting_lag = self._easing_lag + (1 - EASING_FROM) * setting / self._eased
+        self._eased = self._soft * EASED_SLOPE
+        self._click = click or math.inf
+        self._easing_lag = EASING_FROM * self._click / self._soft
+        self._click_lag = self._easing_lag + (1 - EASING_FROM) * self._click / self._eased
         self.damping = 2 * DAMPING_RATIO * math.sqrt(self._soft * inertia)
         self.delay = self.damping / self._soft  # s by which the handle follows a moving hand
 
@@ -40,9 +38,9 @@ class HandSpring:
         size = abs(lag)
         if size <= self._easing_lag:
             return self._soft * lag
-        slope = self._eased if size < self._setting_lag else self._firm
-        return math.copysign(self._setting + slope * (size - self._setting_lag), lag)
+        slope = self._eased if size < self._click_lag else self._firm
+        return math.copysign(self._click + slope * (size - self._click_lag), lag)
 
     def lag_for(self, torque: float) -> float:
-        """For a torque well short of the setting."""
+        """For a torque well short of the click."""
         return torque / self._soft

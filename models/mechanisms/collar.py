@@ -2,30 +2,32 @@
 
 import math
 
-from ..config.wrench import WrenchConfig
+from ..config.tool import ToolConfig
 from ..geometry.pose import clamp
 
 HYSTERESIS = 0.12  # of a notch, past the half-way point
 
 
 class Collar:
-    def __init__(self, wrench: WrenchConfig) -> None:
+    """Turns twist into notches, and notches into a setting."""
+
+    def __init__(self, wrench: ToolConfig) -> None:
         self._wrench = wrench
         self._notch_angle = math.tau / wrench.notches_per_revolution
         self.setting = self._held_at = wrench.torque_setting
         self._notch = 0
         self._position = 0.0  # in notches from where this hold began
 
-    @property
-    def angle(self) -> float:
+    @staticmethod
+    def angle_at(wrench: ToolConfig, setting: float) -> float:
         """How far it has been turned from the lowest setting."""
-        above = self.setting - self._wrench.minimum_torque
-        return above / self._wrench.torque_per_notch * self._notch_angle
+        notches = (setting - wrench.minimum_torque) / wrench.torque_per_notch
+        return notches * math.tau / wrench.notches_per_revolution
 
-    @property
-    def offset(self) -> float:
+    @staticmethod
+    def offset_at(wrench: ToolConfig, setting: float) -> float:
         """How far it has travelled toward the head."""
-        return self.angle / math.tau * self._wrench.axial_travel_per_revolution
+        return Collar.angle_at(wrench, setting) / math.tau * wrench.axial_travel_per_revolution
 
     def take_hold(self) -> None:
         """Counts from the present setting. Only a part of a notch carries over."""

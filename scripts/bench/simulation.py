@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from ...sim import Sandbox
-from ...sim.engine import bullet
+from ...sim.engine import steps_wrapped
 from .workload import Workload
 
 
@@ -22,11 +22,11 @@ class Stopwatch:
     """`timed` stands in for a function of one argument, and adds up the time inside it."""
 
     def __init__(self, function: Callable[[int], object]) -> None:
-        self._function = function
+        self.function = function
         self.seconds, self.calls = 0.0, 0
 
     def timed(self, argument: int) -> None:
-        function = self._function
+        function = self.function
         start = perf_counter()
         function(argument)
         self.seconds += perf_counter() - start
@@ -52,13 +52,14 @@ def stopwatch_overhead(calls: int = 500, rounds: int = 21) -> StepTime:
 
 @contextmanager
 def _watching_the_engine() -> Iterator[Stopwatch]:
-    real = bullet.stepSimulation
-    watch = Stopwatch(real)
-    bullet.stepSimulation = watch.timed
-    try:
+    watch = Stopwatch(abs)
+
+    def timed(step: Callable[[int], object]) -> Callable[[int], None]:
+        watch.function = step
+        return watch.timed
+
+    with steps_wrapped(timed):
         yield watch
-    finally:
-        bullet.stepSimulation = real
 
 
 def time_steps(workload: Workload) -> list[StepTime]:

@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 
+from ...models.catalogue.attachments import AttachmentKind
+from ...models.catalogue.part import same_size
 from ...models.config import Config, load_config
 from ...models.errors import InputError
 from ...models.fasteners.order import across_the_hub
 from ...models.hands.inputs import InputFrame
 from ...models.layout import Layout
-from ...models.parts import PartKind, same_size
 from ...sim import Sandbox
 from ...sim.operator import Frames, Operator, OperatorStuckError
 
@@ -30,7 +31,7 @@ class Workload:
 def with_one_extension(config: Config) -> Config:
     layout = Layout.of(config)
     parts = [p for p in layout.parts.values() if same_size(p.input_drive, config.wrench.drive)]
-    extensions = [part for part in parts if part.kind is PartKind.EXTENSION]
+    extensions = [part for part in parts if part.kind is AttachmentKind.EXTENSION]
     sockets = [part for part in parts if same_size(part.across_flats, layout.nut.across_flats)]
     if not (extensions and sockets):
         raise InputError(

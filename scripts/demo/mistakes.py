@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from ...models import events
+from ...models.catalogue.part import same_size
 from ...models.errors import InputError
 from ...models.fasteners.joint import Joint
 from ...models.geometry.pose import Y
-from ...models.parts import same_size
 from ...sim.operator import Frames, Operator, OperatorStuckError
 from ...sim.operator.fitter import Fitter
 from ...training.checks.handling import FORCING, MOST_CLICKS

@@ -7,6 +7,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from ...models import events
+from ...models.enums import Mechanism
 from ...models.state import TorqueSample
 from ...sim.recording.files import RecordedFrame, Recording
 
@@ -131,7 +132,7 @@ def read_lugs(recording: Recording | str | PathLike[str]) -> dict[str, LugHistor
 
 def follow_lugs(recording: Recording, frames: Iterable[RecordedFrame]) -> dict[str, LugHistory]:
     """`read_lugs`, over some of the recording's frames."""
-    clicks = recording.config.wrench.click
+    clicks = recording.config.wrench.has(Mechanism.CLICK)
     followers = {lug: _Follower(lug, clicks) for lug in recording.start_lugs}
     for frame in frames:
         if frame.sample.lug in followers:

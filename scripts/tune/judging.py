@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...models.geometry.docking import Flags, Floats, LugApproach, MountApproach, Offset, Tolerance
 from ...models.geometry.pose import Pose, Z
-from ...sim.docking import nearest
+from ...sim.assembly.docking import nearest
 from .attempts import Attempts
 from .kinds import NOWHERE, AttemptKind, Pair
 from .trailing import trail

@@ -11,7 +11,7 @@ from ...models.events import AttachmentAdded, Event, LugEngaged, PhaseChanged
 from ...models.geometry.pose import Pose, add, angle_between
 from ...models.hands.inputs import Hand, InputFrame
 from ...sim import Sandbox
-from ...sim.docking import SNAP_TIME
+from ...sim.assembly.docking import SNAP_TIME
 from ...sim.operator.paths import reach
 from .attempts import Attempts, ControllerTrack
 from .judging import Outcomes

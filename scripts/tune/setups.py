@@ -7,13 +7,14 @@ thing that goes there, and its +Z is the way on too.
 import math
 from dataclasses import dataclass
 
+from ...models.catalogue.attachments import Attachment
+from ...models.catalogue.part import same_size
 from ...models.config import Config, load_config
 from ...models.geometry.pose import Pose, Vec, X, about
 from ...models.layout import Layout
-from ...models.parts import Part, same_size
 from ...sim import Sandbox
-from ...sim.items import Item
-from ...sim.wrench import Wrench
+from ...sim.assembly.part import LivePart
+from ...sim.tools.body import ToolBody
 from .kinds import AttemptKind, Pair
 
 REVERSED = Pose(orientation=about(X, math.pi))
@@ -80,7 +81,7 @@ def _socket_onto_lug(config: Config) -> AttemptSetup:
     handle = (min(shape.length, to_tyre_edge), 0.0, shape.axis_z + shape.tube_radius - length)
     with Sandbox(config) as box:
         hold = HeldThing.of(
-            box, "wrench.primary_grip", "wrench.drive", Pose(), Wrench.carry_force / mass
+            box, "wrench.primary_grip", "wrench.drive", Pose(), ToolBody.carry_force / mass
         )
         return _at_wheel(box, Pair.ENGAGEMENT, hold, (*_square(chain[-1].radius, 0.0), handle))
 
@@ -96,8 +97,8 @@ def _socket_onto_wrench(config: Config) -> AttemptSetup:
     socket = _socket(config)
     with Sandbox(_staged(config, "snug", [])) as box:
         grip, tip = f"{socket.name}.grip", f"{socket.name}.input_mount"
-        hold = HeldThing.of(box, grip, tip, REVERSED, Item.carry_force / socket.mass)
-        acceleration = Wrench.carry_force / config.wrench.mass
+        hold = HeldThing.of(box, grip, tip, REVERSED, LivePart.carry_force / socket.mass)
+        acceleration = ToolBody.carry_force / config.wrench.mass
         other = HeldThing.of(
             box, "wrench.primary_grip", "wrench.tool_mount", REVERSED, acceleration
         )
@@ -129,7 +130,7 @@ def _staged(config: Config, start: str, chain: list[str]) -> Config:
     return load_config(overrides=overrides, base=config)
 
 
-def _socket(config: Config) -> Part:
+def _socket(config: Config) -> Attachment:
     return next(
         part
         for part in Layout.of(config).parts.values()

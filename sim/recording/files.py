@@ -11,6 +11,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
 
+from ...models.catalogue.place import places_of
 from ...models.compat import Self
 from ...models.config import Config, dump_config, restore_config
 from ...models.errors import InputError, MachineError
@@ -27,6 +28,7 @@ from .lines import (
     lugs_from_json,
     lugs_to_json,
 )
+from .migration import Version1Frames, lugs_from_version_1
 
 __all__ = [
     "CutRecordingWarning",
@@ -38,7 +40,7 @@ __all__ = [
 ]
 
 FORMAT = "torquewrench-recording"
-VERSION = 1
+VERSION = 2
 FLUSH_INTERVAL = 0.25  # seconds, on the wall's clock or the run's, that a killed run can lose
 LONGEST_LINE = 1 << 20
 _MAKE_ROOM = "free some space, or give another folder with --out"
@@ -160,9 +162,12 @@ class Recording:
         except DAMAGE as error:
             raise self._bad_header(describe_damage(error)) from None
         self.config = restore_config(tree, f"{path}, line 1")
-        count = self.config.wheel.lugs
-        if set(self.start_lugs) != {f"lug{index + 1}" for index in range(count)}:
-            raise self._bad_header(f"its lugs aren't the {count} of its wheel")
+        self.version: int = header["version"]
+        places = {place.name for place in places_of(self.config)}
+        if set(self.start_lugs) != places:
+            raise self._bad_header(f"its lugs aren't the {len(places)} of its configuration")
+        if self.version == 1:
+            self.start_lugs = lugs_from_version_1(self.start_lugs, self.config)
 
     def __iter__(self) -> Iterator[RecordedFrame]:
         try:
@@ -172,7 +177,7 @@ class Recording:
             raise self._unreadable(error) from None
 
     def _frames(self, file: BinaryIO) -> Iterator[RecordedFrame]:
-        number = 1
+        number, older = 1, Version1Frames(self.config) if self.version == 1 else None
         file.readline()
         while line := file.readline(LONGEST_LINE):
             number += 1
@@ -180,7 +185,10 @@ class Recording:
                 continue
             try:
                 stored = json.loads(line)
-                frame = None if stored.get("end") else frame_from_json(stored, self.start_lugs)
+                frame = None
+                if not stored.get("end"):
+                    stored = older.migrate(stored) if older else stored
+                    frame = frame_from_json(stored, self.start_lugs)
             except DAMAGE as error:
                 if not _has_more(file):
                     break

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from ...models.events import EVENT_TYPES, Event
 from ...models.geometry.pose import Pose
 from ...models.hands.inputs import Hand, InputFrame
-from ...models.state import LugState, TorqueSample
+from ...models.state import LugState, OtherLug, TorqueSample
 
 DAMAGE = (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
 
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class RecordedFrame:
+    """What went into one frame, and what came out."""
+
     input: InputFrame
     events: tuple[Event, ...]
     sample: TorqueSample
@@ -53,8 +55,12 @@ def frame_to_json(
             round(sample.simulated_torque_nm, 3),
             round(sample.setting_nm, 3),
             sample.tracked,
+            sample.tool,
+            round(sample.elongation_mm, 5),
         ),
     }
+    if sample.others:
+        line["others"] = {lug: (round(nm, 3), round(kn, 3)) for lug, nm, kn in sample.others}
     if frame.head is not None:
         line["head"] = _numbers(*frame.head.position, *frame.head.orientation)
     if not frame.focused:
@@ -76,13 +82,26 @@ def frame_from_json(stored: dict[str, Any], lugs: Container[str]) -> RecordedFra
         bool(stored.get("focused", True)),
         bool(stored.get("recentred", False)),
     )
-    lug, *numbers, tracked = _list_of(7, stored["sample"], "a sample")
-    angle, torque, preload, load, setting = map(float, numbers)
-    if not math.isfinite(time_s + angle + torque + preload + load + setting):
+    lug, *numbers, tracked, tool, elongation = _list_of(9, stored["sample"], "a sample")
+    angle, torque, preload, load, setting, elongation = map(float, (*numbers, elongation))
+    others = tuple(
+        OtherLug(name, *map(float, _list_of(2, loads, "another lug's load")))
+        for name, loads in stored.get("others", {}).items()
+    )
+    total = sum(other.torque_nm + other.preload_kn for other in others)
+    if not math.isfinite(total + time_s + angle + torque + preload + load + setting + elongation):
         raise ValueError("its time and its sample must be finite numbers")
-    sample = TorqueSample(time_s, lug, angle, torque, preload, load, setting, bool(tracked))
+    if not isinstance(tool, str | None):
+        raise ValueError("a sample's tool must be a name")
+    sample = TorqueSample(
+        time_s, lug, angle, torque, preload, load, setting, bool(tracked), tool, elongation, others
+    )
     events = tuple(map(_event_from_json, stored.get("events", ())))
-    for named in (lug, *(getattr(event, "lug", None) for event in events)):
+    for named in (
+        lug,
+        *(other.lug for other in others),
+        *(getattr(event, "lug", None) for event in events),
+    ):
         if named is not None and named not in lugs:
             raise ValueError(f"the header has no lug {named!r}")
     return RecordedFrame(frame, events, sample)

@@ -15,7 +15,8 @@ RATING = rate_joint(DEFAULT)
 
 
 def nut_with(**keys):
-    return Fastener(load_config(overrides={f"fastener.{k}": v for k, v in keys.items()}))
+    config = load_config(overrides={f"fastener.{k}": v for k, v in keys.items()})
+    return Fastener(config.fastener, config.wheel)
 
 
 def turn_to(nut, degrees, step=0.5):
@@ -41,7 +42,7 @@ def test_a_nut_goes_through_every_phase_on_the_curve_that_plots_draw():
 
 
 def test_stretch_is_linear_and_a_pitch_a_turn():
-    nut = Fastener(DEFAULT)
+    nut = Fastener(DEFAULT.fastener, DEFAULT.wheel)
     a, b, c = (turn_to(nut, angle)[-1] for angle in (30, 60, 90))
     assert b.torque_nm - a.torque_nm == pytest.approx(c.torque_nm - b.torque_nm)
     assert b.preload_kn - a.preload_kn == pytest.approx(c.preload_kn - b.preload_kn)
@@ -86,7 +87,7 @@ def test_loosening_takes_less_and_retightening_retraces_the_curve():
 
 
 def test_yield_is_permanent():
-    nut = Fastener(DEFAULT)
+    nut = Fastener(DEFAULT.fastener, DEFAULT.wheel)
     furthest = turn_to(nut, 250)[-1]
     assert turn_to(nut, 240)[-1].phase is Phase.YIELD
     assert furthest.torque_nm - nut.torque == pytest.approx(10 * RATING.stiffness_nm_per_deg)
@@ -99,7 +100,7 @@ def test_yield_is_permanent():
 
 
 def test_a_broken_stud_stays_junk():
-    nut = Fastener(DEFAULT)
+    nut = Fastener(DEFAULT.fastener, DEFAULT.wheel)
     turn_to(nut, RATING.failure_angle_deg + 1)
     turn_to(nut, 70)
     nut.take_off()
@@ -110,7 +111,7 @@ def test_a_broken_stud_stays_junk():
 
 @pytest.mark.parametrize("degrees", [0, 15, 74, RATING.yield_angle_deg - 0.1, 200])
 def test_wobble_neither_adds_up_nor_flickers_the_phase(degrees):
-    nut = Fastener(DEFAULT)
+    nut = Fastener(DEFAULT.fastener, DEFAULT.wheel)
     before, phases = turn_to(nut, degrees)[-1], []
     for _ in range(500):
         for delta in (1e-4, -2e-4, 1e-4):
@@ -133,7 +134,10 @@ def test_oil_waits_until_the_nut_is_loose_and_then_clamps_harder():
 @given(st.lists(st.floats(-400, 490), max_size=8), st.floats(0, 0.6))
 def test_only_the_furthest_turn_is_remembered(path, softening):
     config = load_config(overrides={"wheel.softening": softening})
-    wandering, direct = Fastener(config), Fastener(config)
+    wandering, direct = (
+        Fastener(config.fastener, config.wheel),
+        Fastener(config.fastener, config.wheel),
+    )
     for degrees in [*path, 160]:
         turn_to(wandering, degrees, step=20)
     for degrees in (max([*path, 160]), 160):

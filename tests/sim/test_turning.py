@@ -286,7 +286,10 @@ def test_pulling_on_yields_the_stud_and_then_breaks_it_along_the_models_curve(ma
     assert rig.names()[-4:] == ["TorqueBreak", "Overtighten", "StudYielded", "StudFailed"]
     phases = [event.phase for event in rig.of("PhaseChanged")]
     assert phases == ["seating", "stretch", "yield", "failed"]
-    model, click = Fastener(rig.box.config), rig.of("TorqueBreak")[0].time_s
+    model, click = (
+        Fastener(rig.box.config.fastener, rig.box.config.wheel),
+        rig.of("TorqueBreak")[0].time_s,
+    )
     loaded = [s for s in samples[:-1] if s.torque_nm > 20 and not 0 <= s.time_s - click < 0.25]
     assert len(loaded) > 200
     for sample in loaded:

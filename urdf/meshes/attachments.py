@@ -2,8 +2,8 @@
 
 import math
 
+from ...models.catalogue.attachments import Attachment, AttachmentKind
 from ...models.geometry.pose import Pose
-from ...models.parts import Part, PartKind
 from .finishes import BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import POINT, ball, circle, lathe, polygon, ring, skin, sweep
@@ -21,7 +21,7 @@ def square_drive(drive: float, finish: Finish) -> Mesh:
     return join(square, ball((0, 0.4 * drive, 0.5 * length), 0.19 * drive, CHROME, 8))
 
 
-def attachment(part: Part) -> Mesh:
+def attachment(part: Attachment) -> Mesh:
     radius, (low, high) = part.radius, STAMP_BAND
     back = _recess(4, part.input_drive, radius - 0.001, -1.25 * part.input_drive)
     flipped = Pose(orientation=(1.0, 0.0, 0.0, 0.0)) @ _FLATS_ON_AXES
@@ -31,7 +31,7 @@ def attachment(part: Part) -> Mesh:
         lathe([(radius - 0.001, 0), (radius, 0.001), (radius, 0.004)], CHROME, SIDES, 0.9),
         lathe([(radius, 0.004), (radius, low)], grooved, SIDES),
         lathe([(radius, low), (radius, high)], ENGRAVED, SIDES),
-        _socket_end(part) if part.kind is PartKind.SOCKET else _male_end(part),
+        _socket_end(part) if part.kind is AttachmentKind.SOCKET else _male_end(part),
     )
 
 
@@ -44,7 +44,7 @@ def _recess(corners: int, width: float, outer: float, bottom: float) -> Mesh:
     return join(skin(face, STEEL, 0.3), sweep(polygon(corners, corners), walls, BORE))
 
 
-def _socket_end(part: Part) -> Mesh:
+def _socket_end(part: Attachment) -> Mesh:
     radius, length, start = part.radius, part.length, STAMP_BAND[1]
     groove = [(radius, start), (radius - 0.0005, start + 0.0007), (radius, start + 0.0014)]
     wall = [*groove, (radius, length - 0.0008), (radius - 0.0004, length)]
@@ -52,7 +52,7 @@ def _socket_end(part: Part) -> Mesh:
     return join(lathe(wall, CHROME, SIDES, 0.5), hexagon.moved((0, 0, length)))
 
 
-def _male_end(part: Part) -> Mesh:
+def _male_end(part: Attachment) -> Mesh:
     drive, length, start = part.output_drive or part.input_drive, part.length, STAMP_BAND[1]
     shank, taper = 0.68 * drive, min(0.012, 0.7 * (length - start))
     profile = [

@@ -6,7 +6,8 @@ half of a white line is on that end and the other on the barrel, so the line spl
 
 import math
 
-from ...models.config.wrench import WrenchConfig
+from ...models.config.tool import WrenchConfig
+from ...models.enums import Mechanism
 from ...models.geometry.shapes import WrenchShape
 from .finishes import BLACK_GLOSS, STEEL, Finish
 from .mesh import Mesh
@@ -27,7 +28,7 @@ def witness_span(shape: WrenchShape, wrench: WrenchConfig, limit: float) -> tupl
     arm = min(
         SPLIT * tube / max(math.tan(wrench.breakover_angle), 1e-3), (limit - shape.hinge_x) / 2
     )
-    if not wrench.click or arm < half + 0.5 * tube:
+    if not wrench.has(Mechanism.CLICK) or arm < half + 0.5 * tube:
         return shape.hinge_x, shape.hinge_x
     return shape.hinge_x + arm - half, shape.hinge_x + arm + half
 

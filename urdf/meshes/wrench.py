@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ...models.config.wrench import WrenchConfig
+from ...models.config.tool import WrenchConfig
+from ...models.enums import Mechanism
 from ...models.geometry.pose import Pose
 from ...models.geometry.shapes import WrenchShape
 from .attachments import square_drive
@@ -53,8 +54,10 @@ def wrench_links(wrench: WrenchConfig) -> dict[str, Mesh]:
         "wrench.head": join(_head(shape), *tang),
         "wrench.anvil": _anvil(shape),
         "wrench.selector": _selector(shape),
-        "wrench.handle": join(_barrel(shape, wrench), *window) if wrench.click else _shank(shape),
-        "wrench.collar": _collar(shape) if wrench.click else _rubber_grip(shape),
+        "wrench.handle": join(_barrel(shape, wrench), *window)
+        if wrench.has(Mechanism.CLICK)
+        else _shank(shape),
+        "wrench.collar": _collar(shape) if wrench.has(Mechanism.CLICK) else _rubber_grip(shape),
     }
 
 

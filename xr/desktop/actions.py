@@ -2,9 +2,10 @@
 
 import math
 
+from ...models.catalogue.attachments import AttachmentKind, check_chain, size_label
+from ...models.catalogue.part import same_size
 from ...models.enums import Phase, Side
 from ...models.geometry.pose import Pose, X, about
-from ...models.parts import PartKind, check_chain, same_size, size_label
 from ...models.state import LugState
 from ...models.units import DEGREE
 from ...sim.operator import Frames, Operator
@@ -74,7 +75,7 @@ class ClickActions:
         parts, chain = self._box.layout.parts, list(self._box.state.attachment_chain)
         if name in chain:
             return
-        socket = [chain.pop()] if chain and parts[chain[-1]].kind is PartKind.SOCKET else []
+        socket = [chain.pop()] if chain and parts[chain[-1]].kind is AttachmentKind.SOCKET else []
         drive = self._box.config.wrench.drive
         offered = parts[chain[-1]].output_drive or drive if chain else drive
         if not same_size(offered, parts[name].input_drive):

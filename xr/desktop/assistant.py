@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ...models.enums import Mechanism
 from ...models.geometry.pose import clamp
 from ...models.hands.inputs import InputFrame
 from ...models.units import DEGREE
@@ -90,7 +91,7 @@ class Assistant:
         self._ask(Request("wrench", self._actions.hold_wrench, TAKING))
 
     def twist(self, notches: int) -> None:
-        if not self._box.config.wrench.click:
+        if not self._box.config.wrench.has(Mechanism.CLICK):
             self._say("A plain ratchet has no torque to set.")
         elif self._box.state.engaged_lug and not self.busy:
             self._say(LOCKED)

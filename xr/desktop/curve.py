@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...models import events
 from ...models.config import Config
+from ...models.enums import Mechanism
 from ...models.reading import unit_of
 from ...models.view import SceneView
 from ..render import Sheet
@@ -20,7 +21,7 @@ class LiveCurve:
     """The last nut that the wrench was on. A dot shows the wrench's load, which can be slack."""
 
     def __init__(self, config: Config) -> None:
-        self._clicks = config.wrench.click
+        self._clicks = config.wrench.has(Mechanism.CLICK)
         self._target = config.target_torque
         self._unit, self._size = unit_of(config.wrench)
         self.lug: str | None = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...models import events
 from ...models.config import Config
 from ...models.cues import Tone
-from ...models.enums import Direction, Phase
+from ...models.enums import Direction, Mechanism, Phase
 from ...models.layout import Layout
 from ...models.reading import torque_text
 from ...models.steps import Act, Aim, Step
@@ -91,7 +91,7 @@ class Hints:
         pull = how_to_pull(view)
         if step.aim is Aim.SLACKEN:
             return Hint(f"{pull}, to slacken the nut.")
-        if self._config.wrench.click:
+        if self._config.wrench.has(Mechanism.CLICK):
             return Hint(f"{pull}, and let go at the click.")
         return Hint(f"{pull}, until the curve reaches {self._show(step.torque_nm)}.")
 

@@ -6,6 +6,7 @@ import moderngl
 
 from ...models.config import Config
 from ...models.cues import Cues
+from ...models.enums import Mechanism
 from ...models.geometry.shapes import WrenchShape
 from ...models.view import Light, SceneView
 from ..render import Overlay, Renderer, Sheet
@@ -22,7 +23,10 @@ class Screen:
 
     def __init__(self, ctx: moderngl.Context, config: Config) -> None:
         self._renderer, self._overlay = Renderer(ctx, config), Overlay(ctx)
-        self._shape, self._has_scale = WrenchShape.of(config.wrench), config.wrench.click
+        self._shape, self._has_scale = (
+            WrenchShape.of(config.wrench),
+            config.wrench.has(Mechanism.CLICK),
+        )
         self.curve = LiveCurve(config)
         self.shows_controls = True
 

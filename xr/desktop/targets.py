@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...models import layout as room
+from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
+from ...models.catalogue.part import same_size
 from ...models.geometry.pose import Pose, Vec, Y, add, nearest_on_segment
 from ...models.layout import Layout
-from ...models.parts import Part, PartKind, same_size, size_label
 from ...models.view import SceneView
 from .viewpoint import Lens, Pixel
 
@@ -47,8 +48,8 @@ def holds_wrench(view: SceneView) -> bool:
     return any((hand.holding or "").startswith("wrench.") for hand in view.hands.values())
 
 
-def part_label(part: Part, wrench_drive: float) -> str:
-    odd = part.kind is not PartKind.ADAPTER and not same_size(part.input_drive, wrench_drive)
+def part_label(part: Attachment, wrench_drive: float) -> str:
+    odd = part.kind is not AttachmentKind.ADAPTER and not same_size(part.input_drive, wrench_drive)
     label = f"{part.stamp} {part.kind}"
     return f"{label} ({size_label(part.input_drive)} drive)" if odd else label
 

@@ -1,10 +1,10 @@
 """The words on the board by the bench."""
 
+from ...models.catalogue.attachments import size_label
 from ...models.config import Config
 from ...models.cues import Board, Tone
 from ...models.enums import Direction
 from ...models.layout import BOARD, BOARD_SIZE
-from ...models.parts import size_label
 from ...models.reading import torque_text
 from ...models.text import visible
 from .glyphs import wrap_text

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ...models.config import Config
 from ...models.cues import Cues
+from ...models.enums import Mechanism
 from ...models.geometry.pose import Pose, Y, add, clamp
 from ...models.layout import DIAL, DIAL_RADIUS, OIL_LEVER, OIL_TRAVEL, PANEL, TOGGLES
 from ...models.reading import unit_of
@@ -34,7 +35,11 @@ class Instruments:
     def __init__(self, config: Config, catalogue: Catalogue, press: Press) -> None:
         self._unit, self._size = unit_of(config.wrench)
         self._target = config.target_torque
-        reach = config.wrench.maximum_torque if config.wrench.click else 1.4 * self._target
+        reach = (
+            config.wrench.maximum_torque
+            if config.wrench.has(Mechanism.CLICK)
+            else 1.4 * self._target
+        )
         self._step, self._steps = dial_divisions(1.2 * max(reach, self._target) / self._size)
         self.full_scale_nm = self._step * self._steps * self._size
         toggles = [panel.toggle(name).placed(PANEL @ Pose(at)) for name, at in TOGGLES.items()]

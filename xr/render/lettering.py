@@ -2,13 +2,14 @@
 
 import math
 
+from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
+from ...models.catalogue.part import same_size
 from ...models.config import Config
-from ...models.config.wrench import WrenchConfig
-from ...models.enums import Direction
+from ...models.config.tool import WrenchConfig
+from ...models.enums import Direction, Mechanism
 from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import WrenchShape
 from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
-from ...models.parts import Part, PartKind, same_size, size_label
 from ...models.reading import torque_text, unit_of
 from ...models.units import INCH
 from ...urdf.meshes.attachments import STAMP_BAND
@@ -29,7 +30,7 @@ def _fitted(text: str, height: float, width: float) -> float:
     return min(height, width / text_width(text, 1.0))
 
 
-def stamp(part: Part, wrench_drive: float) -> Print:
+def stamp(part: Attachment, wrench_drive: float) -> Print:
     """The size, three times round; and the drive, on a socket that won't go straight on."""
     sheet, room = Sheet(), math.tau * part.radius / 3
     size, _, unit = part.stamp.partition(" ")
@@ -55,7 +56,7 @@ def tray_labels(layout: Layout) -> Print:
         if part.across_flats and not same_size(part.input_drive, layout.wrench.drive):
             text += f", {size_label(part.input_drive).split()[0]}"
         height = _fitted(text, 0.0095, 0.078)
-        if part.kind is PartKind.EXTENSION:
+        if part.kind is AttachmentKind.EXTENSION:
             sheet.text(text, (0.004 - y, x - height / 2), height, CHALK)
         else:
             sheet.label(text, (-y, x - part.radius - 0.012), height, CHALK)
@@ -72,7 +73,7 @@ def makers_mark(wrench: WrenchConfig) -> Print:
         f"{torque / size:.4g}" for torque in (wrench.minimum_torque, wrench.maximum_torque)
     )
     text = f"{size_label(wrench.drive)} DRIVE    {low}–{high} {unit}"
-    if wrench.click and span > 0.04:
+    if wrench.has(Mechanism.CLICK) and span > 0.04:
         sheet.label(text, (start + span / 2, 0), _fitted(text, 0.0035, span), ETCHED)
     return Print.round_x(sheet, shape.tube_radius).placed(Pose((0, 0, shape.axis_z)))
 

@@ -7,7 +7,7 @@ on leader lines. The scale is repeated round the barrel, so that one copy always
 import math
 from typing import NamedTuple
 
-from ...models.config.wrench import WrenchConfig
+from ...models.config.tool import WrenchConfig
 from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import WrenchShape
 from ...models.reading import unit_of

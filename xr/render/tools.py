@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from ...models.catalogue.attachments import AttachmentKind
+from ...models.catalogue.part import same_size
 from ...models.config import Config
+from ...models.enums import Mechanism
 from ...models.layout import Layout
-from ...models.parts import PartKind, same_size
 from ...models.view import SceneView
 from ...urdf.meshes.attachments import attachment, phantom_socket
 from ...urdf.meshes.wrench import wrench_links
@@ -23,11 +25,11 @@ class Tools:
         bodies = wrench_links(config.wrench) | {name: attachment(parts[name]) for name in parts}
         self._names = list(bodies)
         self._bodies = catalogue.add(*bodies.values())
-        sockets = (part for part in parts.values() if part.kind is PartKind.SOCKET)
+        sockets = (part for part in parts.values() if part.kind is AttachmentKind.SOCKET)
         fitting = next(p for p in sockets if same_size(p.across_flats, layout.nut.across_flats))
         self._phantom = catalogue.add(phantom_socket(fitting.radius, fitting.length))
 
-        self._scale = scale = Scale(config.wrench) if config.wrench.click else None
+        self._scale = scale = Scale(config.wrench) if config.wrench.has(Mechanism.CLICK) else None
         on_handle = gather(makers_mark(config.wrench), *([scale.engraving()] if scale else []))
         stamps = {name: stamp(part, config.wrench.drive) for name, part in parts.items()}
         prints = (stamps | {"wrench.handle": on_handle}).items()

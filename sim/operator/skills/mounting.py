@@ -1,8 +1,8 @@
 """Building the chain of attachments on a tool, with the other hand."""
 
 from ....models import events
+from ....models.catalogue.part import same_size
 from ....models.geometry.pose import Pose, Z
-from ....models.parts import same_size
 from ..puppet import Frames
 from .carrying import LIFT, CarryingSkills
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from ....models import events
-from ....models.enums import Direction
+from ....models.enums import Direction, Mechanism
 from ....models.geometry.pose import Pose, Z, clamp, multiply, shortest_arc
 from ..puppet import Condition, Frames, OperatorStuckError, never
 from .carrying import CarryingSkills
@@ -19,7 +19,7 @@ class SettingSkills(CarryingSkills):
 
     def set_torque(self, torque_nm: float) -> Frames:
         """Twists the handle against the head until the scale reads as near this as it can."""
-        if self.box.config.wrench.click and self._way_to(torque_nm):
+        if self.box.config.wrench.has(Mechanism.CLICK) and self._way_to(torque_nm):
             yield from self._hold_in_front()
             yield from self.twist_collar(lambda: torque_nm)
             yield from self.rest(self.hand.other)

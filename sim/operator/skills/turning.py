@@ -3,6 +3,7 @@
 import math
 
 from ....models import events
+from ....models.enums import Mechanism
 from ....models.geometry.pose import Pose, about, multiply
 from ....models.units import DEGREE
 from ..paths import arc, reach, rough_arc
@@ -56,7 +57,9 @@ class TurningSkills(CarryingSkills):
         speed = DEGREE * speed_deg_s if speed_deg_s else body.random.uniform(*habits.pull_speeds)
         clicked = body.expects(events.TorqueBreak)
         failed = body.expects(events.StudFailed, events.LugDisengaged)
-        dial = until_nm or (math.inf if box.config.wrench.click else box.config.target_torque)
+        dial = until_nm or (
+            math.inf if box.config.wrench.has(Mechanism.CLICK) else box.config.target_torque
+        )
 
         def done() -> bool:
             return clicked() or failed() or box.sample.simulated_torque_nm >= dial

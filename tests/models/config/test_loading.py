@@ -10,7 +10,7 @@ from torquewrench.models import InputError, load_config, rate_joint
 from torquewrench.models.compat import tomllib
 from torquewrench.models.config import dump_config, restore_config
 from torquewrench.models.config.documents import toml_text
-from torquewrench.models.config.loading import PRESETS, preset_names
+from torquewrench.models.config.loading import presets
 
 MINE = '# Käfer\n[wheel]\nlugs = 4\ntarget_torque = "100 lbf·ft"\n'
 KEYS = [f"{section}.{key}" for section, keys in dump_config(load_config()).items() for key in keys]
@@ -151,13 +151,13 @@ def test_any_value_is_refused_by_name_or_survives_a_recording(overrides):
         assert restore_config(json.loads(json.dumps(dump_config(config)))) == config
 
 
-@pytest.mark.parametrize("name", preset_names())
+@pytest.mark.parametrize("name", presets())
 def test_presets_are_safe_joints_that_say_what_they_are(name):
     config = load_config(name)
     assert restore_config(dump_config(config)) == config
     assert config.target_torque < rate_joint(config).assembly_torque_nm
     assert config.wrench.minimum_torque <= config.target_torque <= config.wrench.maximum_torque
-    assert "not service data" in (PRESETS / f"{name}.toml").read_text("utf-8")
+    assert "not service data" in presets()[name].read_text("utf-8")
 
 
 def test_a_later_wheel_replaces_an_earlier_one_whole():

@@ -1,0 +1,1 @@
+"""What a workshop is made of: parts and their ports, tools, and the files that describe them."""

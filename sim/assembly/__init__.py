@@ -1,0 +1,1 @@
+"""Parts as bodies, their ports, the places for fasteners, and how one docks on another."""

@@ -1,0 +1,80 @@
+"""The parts of the work as bodies: wheels, hubs, studs, and what they go on."""
+
+from ...models.catalogue.component import Component
+from ...models.enums import Holding, Motion
+from ...models.geometry.pose import Pose, Z, about, add, multiply
+from ...urdf.checking import without_visuals
+from ...urdf.fitting import component_urdf
+from ..context import Context
+from ..engine import Body, Solid
+from .lift import Lift
+from .part import LivePart, LivePort
+
+HAND_FORCE = 150.0  # N: one hand can't bear a wheel
+SMALL = 0.06  # m of reach, under which a part is in no tool's way
+
+
+class LiveComponent(LivePart):
+    """On a port, or if it is fixed, it rides. A fixed twin of its body is then what tools hit."""
+
+    part: Component
+    carry_force = HAND_FORCE
+
+    def __init__(self, context: Context, part: Component, lift: Lift) -> None:
+        urdf = without_visuals(component_urdf(part, context.layout))
+        super().__init__(context, part, urdf, part.home)
+        self._lift = lift
+        self._twin = Body(context.world, urdf, part.home, fixed=True) if self._is_large else None
+        self._standing: Pose | None = None  # its pose, while all that carries it is fixed
+        self.stops_at = Solid.ROOM
+        self.spin = 0.0
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.part.config.hold is Holding.FIXED
+
+    @property
+    def _is_large(self) -> bool:
+        return self.is_fixed or self.part.reach > SMALL
+
+    def carried_by(self, motion: Motion) -> bool:
+        owner = self.parent.owner if self.parent else None
+        below = isinstance(owner, LiveComponent) and owner.carried_by(motion)
+        return below or self.part.config.moves is motion
+
+    def start(self, port: LivePort | None) -> None:
+        """Puts it where its scene has it. It must be on no port."""
+        self.spin, self.rides = 0.0, None
+        self.put_down()
+        self.body.place(self.part.home)
+        if port:
+            self.join(port, 0.0)
+        if port or self.is_fixed:
+            self.settle()
+        else:
+            self.body.sleep()
+
+    def settle(self) -> None:
+        self.ride(lambda: self._standing or self._riding_pose())
+
+    def stand(self) -> None:
+        """Call, from the root outward, after anything that carries it has moved or changed."""
+        owner = self.parent.owner if self.parent else None
+        grounded = owner is None or (isinstance(owner, LiveComponent) and owner._standing)
+        self._standing = self._riding_pose() if self.rides and grounded else None
+        if self._twin and self._standing:
+            self._twin.place(self._standing)
+            self._twin.collide(Solid.WORK, Solid.LOOSE)
+        elif self._twin:
+            self._twin.collide(Solid.NOTHING, Solid.NOTHING)
+
+    def _riding_pose(self) -> Pose:
+        pose = self.parent.pose.turned(self.twist) if self.parent else self.part.home
+        match self.part.config.moves:
+            case Motion.LIFT:
+                return Pose(add(pose.position, Z, self._lift.height), pose.orientation)
+            case Motion.STEER:
+                return Pose(
+                    pose.position, multiply(about(Z, self._lift.steering), pose.orientation)
+                )
+        return pose.turned(self.spin)

@@ -1,0 +1,182 @@
+"""A part in the world, and its ports."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+from ...models import layout as room
+from ...models.catalogue.part import HEX, Part, Port, same_size
+from ...models.events import PartReturned
+from ...models.fasteners.fastener import Wear
+from ...models.geometry.pose import Pose, Vec
+from ...models.layout import Layout
+from ...urdf.checking import without_visuals
+from ..context import Context
+from ..engine import BASE, Body, Solid
+from .carry import Carry
+
+REACH = 1.3  # m from where the user stands, across the floor
+LOST_TIME = 1.0  # s out of reach before a thing sets off home
+FLIGHT_TIME = 1.0
+
+
+def heads_group(layout: Layout, size: float) -> int:
+    """The collision bit of the fasteners that have heads of this size."""
+    sizes = sorted({place.head.across_flats for place in layout.places.values()})
+    return Solid.FIRST_HEADS << sizes.index(size)
+
+
+class LivePort:
+    """A port in the world. It holds one mate."""
+
+    def __init__(self, owner: LivePart, name: str, port: Port) -> None:
+        self.owner, self.name, self.port = owner, f"{owner.name}.{name}", port
+        self.mate: LivePart | None = None
+
+    @property
+    def pose(self) -> Pose:
+        return self.owner.port_frame @ self.port.pose
+
+
+class LivePart:
+    """A free body with a place to rest. Parts on ports form a tree, from its `root` outward.
+
+    A part that `rides` is fixed to something, and takes its pose from that. Its body sleeps, so
+    that the cost of a scene follows what is moving in it.
+    """
+
+    carry_force = 80.0  # N
+    port_link = BASE
+
+    def __init__(self, context: Context, part: Part, urdf: str, pose: Pose) -> None:
+        self.context, self.part, self.name = context, part, part.name
+        self.body = Body(context.world, without_visuals(urdf), pose)
+        self.balance: Vec = self.body.links[BASE].centre.position
+        self.ports = [LivePort(self, name, port) for name, port in part.ports.items()]
+        self.parent: LivePort | None = None
+        self.twist = 0.0  # on its parent
+        self.carry: Carry | None = None
+        self.rides: Callable[[], Pose] | None = None
+        self.wear = Wear()
+        self.seated = False  # on a fastener, where geometry decides and contact doesn't
+        self.returning = False
+        self.stops_at: int = Solid.ROOM | Solid.WORK
+        self._lost_for = 0.0
+
+    @property
+    def pose(self) -> Pose:
+        return self.rides() if self.rides else self.body.pose
+
+    @property
+    def port_frame(self) -> Pose:
+        """The frame that its ports are given in."""
+        return self.pose
+
+    @property
+    def root(self) -> LivePart:
+        return self.parent.owner.root if self.parent else self
+
+    def outward(self) -> Iterator[LivePart]:
+        """This part and everything on it."""
+        yield self
+        for port in self.ports:
+            if port.mate:
+                yield from port.mate.outward()
+
+    def stop_at_heads(self) -> None:
+        """Fasteners stop it, but for those that it fits: there geometry decides."""
+        layout = self.context.layout
+        jaws = [port.size for port in self.part.ports.values() if port.kind == HEX]
+        for size in {place.head.across_flats for place in layout.places.values()}:
+            if not any(same_size(size, jaw) for jaw in jaws):
+                self.stops_at |= heads_group(layout, size)
+
+    def distance_to_hold(self, point: Vec) -> float:
+        at = self.pose.locate(point)
+        return min(math.dist(at, grip.position) for grip in self.part.grips)
+
+    def sites(self) -> dict[str, Pose]:
+        pose = self.pose
+        names = ("grip", *(f"grip{n}" for n in range(2, len(self.part.grips) + 1)))
+        sites = {name: pose @ grip for name, grip in zip(names, self.part.grips, strict=True)}
+        sites["input_mount"] = pose
+        return sites | {port.name.partition(".")[2]: port.pose for port in self.ports}
+
+    def join(self, port: LivePort, twist: float) -> None:
+        self.parent, port.mate, self.twist = port, self, twist
+
+    def leave_port(self) -> None:
+        assert self.parent
+        self.dismount()
+        self.parent.mate, self.parent = None, None
+        self.refresh()
+
+    def ride(self, anchor: Callable[[], Pose]) -> None:
+        self.rides = anchor
+        self.put_down()
+
+    def dismount(self) -> None:
+        """Stops riding, and is a free body again where it is."""
+        if self.rides:
+            self.body.place(self.rides())
+            self.rides = None
+            self.refresh()
+
+    def pick_up(self) -> Carry:
+        self.dismount()
+        self.put_down()
+        self.carry = Carry(self.context, self.body, self.balance, self.carry_force)
+        self.refresh()
+        return self.carry
+
+    def put_down(self) -> None:
+        if self.carry:
+            self.carry.remove()
+        if self.returning:
+            self.context.flights.remove(self._fly_home)
+        self.carry, self.returning, self._lost_for = None, False, 0.0
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Brings the whole tree's contacts and sleep into line with what its root is doing."""
+        root = self.root
+        tree = list(root.outward())
+        if root.carry:
+            root.carry.reach = sum(each.part.reach for each in tree)
+        ghostly = root.seated or root.returning
+        for each in tree:
+            if each.rides:
+                each.body.collide(Solid.NOTHING, Solid.NOTHING)
+                each.body.sleep()
+            else:
+                each.body.collide(Solid.LOOSE, Solid.NOTHING if ghostly else each.stops_at)
+                each.body.wake(stay_awake=bool(root.carry or root.seated or each.carry))
+
+    def send_home(self) -> None:
+        self.pick_up().ease(FLIGHT_TIME)
+        self.returning = True
+        self.context.flights.append(self._fly_home)
+        self.refresh()
+
+    def _fly_home(self) -> None:
+        assert self.carry
+        home = self.context.layout.homes[self.name]
+        if self.carry.easing or math.dist(self.body.pose.position, home.position) > 0.001:
+            self.carry.follow(home)
+        else:
+            self.put_down()
+            self.context.events.append(PartReturned(self.context.time_s, self.name))
+
+    def check_reach(self, elapsed: float) -> None:
+        if self.parent or self.carry or self.seated or self.rides:
+            return
+        x, y, z = self.body.pose.apply(self.balance)
+        home = self.context.layout.homes[self.name].position
+        # What rests on the floor, or further off, may be left anywhere as low or as far.
+        lowest = room.BENCH_TOP - 0.03 if home[2] >= room.BENCH_TOP else 0.0
+        farthest = max(REACH, math.hypot(*home[:2]) + self.part.reach)
+        in_reach = math.hypot(x, y) < farthest and lowest < z < max(room.EYES[2], home[2]) + 0.6
+        self._lost_for = 0.0 if in_reach else self._lost_for + elapsed
+        if self._lost_for > LOST_TIME:
+            self.send_home()

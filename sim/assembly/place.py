@@ -1,0 +1,153 @@
+"""A place and the fastener in it: a body whose joint carries the fastener model's resistance."""
+
+import math
+
+from ...models.catalogue.place import Place
+from ...models.enums import Motion, Phase
+from ...models.events import PhaseChanged, StudFailed, StudYielded, ThreadCrossed, ThreadStripped
+from ...models.fasteners.fastener import Fastener
+from ...models.geometry.pose import Pose
+from ...urdf.fitting import lug_urdf
+from ..context import Context
+from ..engine import RIGID, Body, MotorJoint
+from .attachment import LiveAttachment
+from .component import LiveComponent
+from .part import LivePort
+
+
+class LivePlace:
+    """One stud or threaded hole. `mount_point`, `nut_pose` and `state` are as of the last `settle`.
+
+    On a part that spins, its body has a second joint, which is that part's bearing.
+    """
+
+    def __init__(
+        self, context: Context, place: Place, owner: LiveComponent, needs: list[LivePort]
+    ) -> None:
+        self._context, self.place, self.name = context, place, place.name
+        self.owner, self.needs = owner, needs
+        self.tightening_sign = place.fastener.tightening_direction.sign
+        self.can_spin = spins = owner.part.config.moves is Motion.SPIN
+        self.seat = owner.pose @ place.seat
+        self.body = Body(context.world, lug_urdf(place, spins), self.seat, fixed=True)
+        self.thread = MotorJoint(self.body, "thread")
+        self._bearing = MotorJoint(self.body, "bearing") if spins else None
+        self._bearing_angle = 0.0
+        self.busy = False  # a tool or a hand has it
+        self.gauged = False
+        self.socket: LiveAttachment | None = None  # one that is on the nut by itself
+        self.spin = 0.0  # of the joint
+        self._resistance = 0.0
+        self.renew(oil=0.0)
+        self.leave()
+
+    @property
+    def workable(self) -> bool:
+        """Whether a tool or fingers could turn it now."""
+        return not self.busy and self.fastener.phase not in (Phase.OFF, Phase.FAILED)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether a loose fastener could go on now."""
+        bare = self.fastener.phase is Phase.OFF and not self.fastener.broken
+        return bare and not self.busy and all(port.mate and port.mate.rides for port in self.needs)
+
+    @property
+    def holds_on(self) -> bool:
+        """Whether it keeps the parts that it needs from coming off."""
+        return self.busy or self.fastener.has_head
+
+    @property
+    def worked_on(self) -> bool:
+        return abs(self.fastener.angle - self._start_angle) > math.radians(1)
+
+    @property
+    def grip(self) -> Pose:
+        return self.nut_pose.advanced(-self.place.head.hex_height / 2)
+
+    def renew(self, oil: float) -> None:
+        self.fastener = fastener = Fastener(self.place.fastener, self.place.joint)
+        fastener.set_oil(oil)
+        self.mark_start()
+
+    def mark_start(self) -> None:
+        fastener = self.fastener
+        self._phase, self._wear, self._start_angle = fastener.phase, fastener.wear, fastener.angle
+        self.settle()
+
+    def relocate(self) -> None:
+        """Its owner has moved."""
+        self.seat = self.owner.pose @ self.place.seat
+        self.settle()
+
+    def occupy(self) -> None:
+        self.busy = True
+        self.body.place(self.seat)
+        if self._bearing:
+            self._bearing.start_at(0.0)
+            self._bearing_angle = 0.0
+            self.let_owner_spin(None)
+        self.body.wake(stay_awake=True)
+
+    def leave(self) -> None:
+        self.busy = False
+        self.resist(tightening=True)
+        self.thread.start_at(self.spin)  # at rest, or it would wake with the speed that it had
+        self.body.sleep()
+
+    def let_owner_spin(self, drag: float | None) -> float:
+        """Frees the bearing against this drag, or locks it. Returns how far it has turned since."""
+        if self._bearing is None:
+            return 0.0
+        before, self._bearing_angle = self._bearing_angle, self._bearing.position
+        if drag is None:
+            self._bearing_angle = before
+            self._bearing.hold(before, RIGID)
+        else:
+            self._bearing.run(0.0, drag)
+        return self._bearing_angle - before
+
+    def resist(self, tightening: bool) -> float:
+        """Sets the joint's friction to the fastener's resistance, and returns it."""
+        resistance = self.fastener.resistance(tightening)
+        if resistance != self._resistance:
+            self._resistance = resistance
+            self.thread.run(0.0, resistance)
+        return resistance
+
+    def run(self, speed: float, force: float) -> None:
+        """Lets the joint's motor set the speed for the next step, in place of `resist`."""
+        self.thread.run(speed, force)
+        self._resistance = math.nan
+
+    def follow(self) -> float:
+        """Tells the fastener how far the last step turned the nut. Returns the torque it bore."""
+        spin, _, _, reaction = self.thread.read()
+        if abs(spin - self.spin) > 1e-7:
+            self.fastener.turn((spin - self.spin) * self.tightening_sign)
+            self.spin = spin
+        return -reaction
+
+    def settle(self) -> None:
+        """Call after a frame in which the nut may have changed."""
+        fastener = self.fastener
+        self.mount_point: Pose = self.seat.advanced(-fastener.standoff)
+        self.nut_pose = self.mount_point.turned(self.spin)
+        self.state = fastener.state()
+        if fastener.phase is not self._phase or fastener.crossed != self._wear.crossed:
+            self._report_change()
+
+    def _report_change(self) -> None:
+        fastener, time_s, events = self.fastener, self._context.time_s, self._context.events
+        before, self._phase = self._phase, fastener.phase
+        was, self._wear = self._wear, fastener.wear
+        if fastener.phase is not before:
+            events.append(PhaseChanged(time_s, self.name, fastener.phase))
+        if before is Phase.OFF:
+            return  # whatever is wrong with it came with it
+        if fastener.crossed and not was.crossed:
+            events.append(ThreadCrossed(time_s, self.name))
+        if fastener.phase is Phase.YIELD and not was.yielded:
+            events.append(StudYielded(time_s, self.name, fastener.torque))
+        if fastener.phase is Phase.FAILED and before is not Phase.FAILED:
+            events.append((ThreadStripped if fastener.stripped else StudFailed)(time_s, self.name))

@@ -1,0 +1,1 @@
+"""The controls that are fixed to the bench."""

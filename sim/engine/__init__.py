@@ -1,0 +1,21 @@
+"""PyBullet, in our own terms. Nothing outside this folder imports it."""
+
+from .body import BASE, Body, Solid
+from .constraint import RIGID, Constraint
+from .motor_joint import FREE, MotorJoint
+from .world import CLOSING_SHARE, GRAVITY, STEP, World, steps_wrapped
+
+__all__ = [
+    "BASE",
+    "CLOSING_SHARE",
+    "FREE",
+    "GRAVITY",
+    "RIGID",
+    "STEP",
+    "Body",
+    "Constraint",
+    "MotorJoint",
+    "Solid",
+    "World",
+    "steps_wrapped",
+]

@@ -1,0 +1,51 @@
+"""Joints within a body."""
+
+from typing import Any
+
+from .body import Body
+from .library import bullet
+
+JointState = tuple[float, float, Any, float]
+FREE = 1e6  # rad: a limit that is never met
+
+
+class MotorJoint:
+    """One joint of a body, with its motor."""
+
+    def __init__(self, body: Body, name: str) -> None:
+        self._body, self._client = body.id, body.client
+        self.link = body.joints[name]
+
+    def read(self) -> JointState:
+        """Position, velocity, reaction (unused), and the motor's force in the last step."""
+        state: JointState = bullet.getJointState(self._body, self.link, self._client)
+        return state
+
+    @property
+    def position(self) -> float:
+        return self.read()[0]
+
+    def start_at(self, position: float) -> None:
+        bullet.resetJointState(self._body, self.link, position, 0.0, self._client)
+
+    def run(self, velocity: float, force: float) -> None:
+        """Drives toward a velocity with at most this force. At zero velocity, that is friction."""
+        mode = bullet.VELOCITY_CONTROL
+        bullet.setJointMotorControl2(
+            self._body, self.link, mode, 0.0, velocity, force, physicsClientId=self._client
+        )
+
+    def hold(self, position: float, force: float, gain: float = 0.2) -> None:
+        mode = bullet.POSITION_CONTROL
+        bullet.setJointMotorControl2(
+            self._body, self.link, mode, position, 0.0, force, gain, physicsClientId=self._client
+        )
+
+    def limit(self, low: float = -FREE, high: float = FREE) -> None:
+        bullet.changeDynamics(
+            self._body,
+            self.link,
+            jointLowerLimit=low,
+            jointUpperLimit=high,
+            physicsClientId=self._client,
+        )

@@ -1,0 +1,1 @@
+"""Hands in the sandbox: what they take, and how they hold parts and turn nuts."""

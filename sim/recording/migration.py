@@ -1,0 +1,44 @@
+"""Reads recordings of format 1, which knew only the wrench, as format 2."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...models.config import Config
+from ...models.enums import Phase
+from ...models.fasteners.joint import Joint
+from ...models.state import LugState
+
+
+def _mm_per_kn(config: Config) -> float:
+    return Joint(config.fastener, config.wheel).bolt_compliance * 1e6
+
+
+def lugs_from_version_1(lugs: Mapping[str, LugState], config: Config) -> dict[str, LugState]:
+    compliance = _mm_per_kn(config)
+    return {
+        name: replace(
+            lug, elongation_mm=lug.preload_kn * compliance, junk=lug.phase is Phase.FAILED
+        )
+        for name, lug in lugs.items()
+    }
+
+
+class Version1Frames:
+    """Adds what a sample now has. The tool is the wrench between `LugEngaged` and `LugDisengaged`.
+
+    The elongation is the elastic part alone, since what a stud had yielded by was not stored.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self._compliance = _mm_per_kn(config)
+        self._tool: str | None = None
+
+    def migrate(self, frame: dict[str, Any]) -> dict[str, Any]:
+        for event in frame.get("events", ()):
+            if event["name"] in ("LugEngaged", "LugDisengaged"):
+                self._tool = "wrench" if event["name"] == "LugEngaged" else None
+        sample = frame["sample"]
+        if not isinstance(sample, list) or len(sample) != 7:
+            raise ValueError("a sample must be a list of 7 values")
+        return frame | {"sample": [*sample, self._tool, float(sample[3]) * self._compliance]}

@@ -1,0 +1,100 @@
+"""The click on a seated tool: the trip at the hinge, the fold, and what is forgiven after it."""
+
+import math
+
+from ...models.events import Overtighten, TorqueAchieved, TorqueBreak
+from ...models.mechanisms.click import Click, Toggle, hinge_share, trip_torque
+from ..engine import RIGID, STEP
+from .seated_grip import SeatedGrip
+from .torque_path import Stage, TorquePath
+
+LOAD_AFTER_BREAK = 0.7  # of the trip
+FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle folding
+TRIP_MARGIN = 1.0005  # so that rounding leaves the nut past the trip, not short of it
+CHATTER_SPEED = 1.0  # rad/s by which a nut can outrun the handle for a step
+CREEP_SPEED = 0.05  # rad/s
+FIRM_HOLD = 3.0  # times the trip
+
+
+class BreakOver(Stage):
+    """Folds the handle when the moment at its hinge reaches the setting's. It only tightens."""
+
+    def __init__(self, path: TorquePath) -> None:
+        super().__init__(path)
+        tool = path.tool
+        assert tool.hinge
+        self._hinge = tool.hinge
+        self._click = Click(tool.config, tool.setting, tool.inertia_about((0.0, 0.0, 0.0)))
+        self._hinge.hold(0.0, RIGID, gain=0.5)
+        self._sprung: SeatedGrip | None = None
+        self._fold = self._braking = self._hinge_share = 0.0
+        self._trip_angle = math.inf
+        self._nut_at_break: float | None = None
+
+    def begin_frame(self) -> None:
+        path, tool, click = self.path, self.path.tool, self._click
+        grip, pose, hinge = path.seated_grip, tool.pose, (tool.shape.hinge_x, 0.0, 0.0)
+        hand, hinge = (path.axis.locate(pose.apply(point)) for point in (grip.point, hinge))
+        self._hinge_share = hinge_share(hand, hinge)
+        trip = trip_torque(tool.setting, tool.config, tool.shape, self._hinge_share)
+        if grip is not self._sprung or abs(trip / click.trip - 1) > 1e-3:
+            self._sprung, click.trip = grip, trip
+            grip.set_spring(trip)
+        self._trip_angle = path.place.fastener.angle_for(TRIP_MARGIN * click.trip)
+
+    def before_pull(self) -> None:
+        path, click = self.path, self._click
+        if forgiven := click.forgive(path.stroke.hand, STEP):
+            path.stroke.forgive(forgiven)
+        if self._fold or click.toggle is Toggle.BROKEN:
+            fold = click.fold(STEP)
+            if fold != self._fold:
+                self._fold = fold
+                self._hinge.hold(path.sign * fold, RIGID, gain=0.5)
+            path.give, path.ease = fold * self._hinge_share, self._braking * click.giving
+
+    def before_step(self) -> None:
+        """The toggle trips part way through a step, and its hinge then passes no more torque.
+
+        On a stiff joint one step's turn is many N·m, so the nut is given only that part of it.
+        """
+        path, click = self.path, self._click
+        if not path.tightening or not (click.toggle is Toggle.ARMED or click.giving):
+            return
+        room = 0.0 if click.giving else max(self._trip_angle - path.place.fastener.angle, 0.0)
+        swinging = max(abs(path.seated_grip.speed), CREEP_SPEED)
+        if room <= STEP * (swinging + CHATTER_SPEED):
+            speed = min(room / STEP, swinging) if path.turning else 0.0
+            path.place.run(path.sign * speed, FIRM_HOLD * max(click.trip, path.resistance))
+
+    def after_step(self) -> None:
+        path = self.path
+        if path.tightening:
+            self._click.relax(path.pull)
+            if self._click.breaks_under(path.load, path.stroke.hand, path.context.frame_left):
+                self._break()
+
+    def end_frame(self) -> None:
+        path = self.path
+        if self._nut_at_break is None:
+            return
+        before = path.over_rotation
+        path.over_rotation = max(before, path.sign * path.place.spin - self._nut_at_break)
+        if before <= path.tool.config.overtighten_angle < path.over_rotation:
+            path.report(Overtighten, path.place.fastener.torque, math.degrees(path.over_rotation))
+
+    def _break(self) -> None:
+        path, trip, tool = self.path, self._click.trip, self.path.tool
+        path.context.steps_owed, path.peak = FOLD_SHOWING_STEPS, path.load
+        path.breaks += 1
+        grip = path.seated_grip
+        lag = path.stroke.toward - path.head_angle
+        path.stroke.forgive(lag - grip.spring.lag_for(LOAD_AFTER_BREAK * trip))
+        # A fast handle would coast on into the nut, so the load dips further while it folds.
+        self._braking = grip.spring.lag_for(min(grip.spring.damping * abs(grip.speed), trip))
+        torque, repeat = path.place.fastener.torque, self._nut_at_break is not None
+        if not repeat:
+            self._nut_at_break = path.sign * path.place.spin
+            path.report(TorqueAchieved, torque, tool.setting)
+        choked_mm = round(1000 * (tool.shape.grip_x - grip.point[0]), 1)
+        path.report(TorqueBreak, torque, tool.setting, repeat, path.grips.feeling, choked_mm)

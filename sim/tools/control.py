@@ -1,0 +1,53 @@
+"""What a hand can work on a tool, as against what carries its load."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ...models.events import Event
+from ...models.geometry.pose import Pose, Vec
+from ..hands.live_hand import LiveHand, Offer
+
+if TYPE_CHECKING:
+    from .tool import LiveTool
+
+
+class Control:
+    """One mechanism's side of a tool that hands work. Each hook does nothing until overridden."""
+
+    def __init__(self, tool: LiveTool) -> None:
+        self.tool, self.body, self.context = tool, tool.body, tool.body.context
+
+    def switches(self) -> Mapping[str, tuple[Vec, Callable[[LiveHand], None]]]:
+        """What a pinch works: by the name of its site, where it is and what it does."""
+        return {}
+
+    def works_when_seated(self) -> bool:
+        return False
+
+    def update(self, head: Pose | None) -> None:
+        """Called once a frame while the tool is held or seated, and once more after."""
+
+    def seat(self) -> None:
+        """The tool is going onto a fastener."""
+
+    def reset(self) -> None:
+        """Goes back to how it started."""
+
+    def state(self) -> dict[str, Any]:
+        """Its fields of `ToolState`."""
+        return {}
+
+    def offers(self, hand: LiveHand) -> Iterator[Offer]:
+        if self.body.seated and not self.works_when_seated():
+            return
+        for name, (point, work) in self.switches().items():
+            distance = math.dist(hand.pose.position, self.body.pose.apply(point))
+            take = partial(work, hand)
+            yield Offer(distance, f"{self.body.name}.{name}", hand.pinch, take, is_switch=True)
+
+    def report(self, kind: type[Event], *fields: object) -> None:
+        self.context.events.append(kind(self.context.time_s, *fields, tool=self.body.name))  # type: ignore

@@ -1,0 +1,174 @@
+"""One stay of a tool on a fastener: easing on, working, and pulling off."""
+
+import math
+from collections.abc import Mapping
+
+from ...models.catalogue.part import BOLT_ENDS
+from ...models.enums import Mechanism
+from ...models.geometry.pose import Pose, dot, multiply, shortest_arc, smoothstep
+from ...models.hands.withdrawal import Withdrawal
+from ..assembly.docking import SNAP_TIME, TURNED_OVER, nearest_position, twist_from
+from ..assembly.part import LivePort
+from ..assembly.place import LivePlace
+from ..context import Context
+from ..engine import STEP, Body
+from ..hands.hold import Grip
+from .body import DETENT_FORCE
+from .break_over import BreakOver
+from .grips import ToolGrips
+from .hammering import Hammering
+from .ratcheting import Ratcheting
+from .torque_path import TorquePath
+
+SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a tool at rest
+SWINGING_SPEED = 0.8  # m/s, of a handle that has to swing round to meet the flats
+FIXED_DRIVE_POSITIONS = 12  # six flats and four squares put a socket on every 30°
+OFF_CENTRE = 1e-4  # m
+STAGES = {Mechanism.RATCHET: Ratcheting, Mechanism.CLICK: BreakOver, Mechanism.HAMMER: Hammering}
+
+
+class Engagement:
+    """The tool is carried home without touching the fastener, and only then coupled to it.
+
+    `end` is the port that goes on. A gauge is never coupled: it rests there. `arms` are the
+    tool's two unseen arms, by whether they slide.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        arms: Mapping[bool, Body],
+        grips: ToolGrips,
+        end: LivePort,
+        place: LivePlace,
+    ) -> None:
+        self._context, self._arms, self._grips, self._end = context, arms, grips, end
+        self._tool = tool = grips.part
+        self.place = place
+        self.turns = end.port.kind != BOLT_ENDS
+        self.path: TorquePath | None = None
+        self._anvil_start = tool.anvil.position if tool.anvil else 0.0
+        self._to_flats = self._eased_for = 0.0
+        self._ease_time = SNAP_TIME
+        self._home = self._find_home()
+        self._settled = False
+        self._placing: Grip | None = None
+        self._withdrawals: list[Withdrawal] = []
+
+        tool.seated = True
+        tool.pick_up().ease(self._ease_time)
+        if self.turns:
+            place.occupy()
+        else:
+            place.gauged = True
+        context.movers.append(self._ease_on)
+
+    @property
+    def load(self) -> float:
+        return self.path.frame_load if self.path else 0.0
+
+    def begin_frame(self) -> None:
+        if not self._settled and self._eased_for > self._ease_time + SETTLE_TIME:
+            self._settle()
+        if self.path:
+            self.path.begin_frame()
+        elif self._tool.carry:
+            self._tool.carry.follow(self._home)
+
+    def end_frame(self) -> None:
+        if self.path:
+            self.place.settle()
+            self.path.end_frame()
+
+    def reverse(self) -> None:
+        """The tool's direction has changed while it is on."""
+        if self.path:
+            self.path.remove()
+            self._couple()
+
+    def pulled_off(self) -> bool:
+        """Whether the hand that places the head has come far enough back: along the axis or, from
+        an open jaw, along the handle too."""
+        grip, seat = self._grips.placing, self.place.mount_point
+        if grip is None:
+            self._placing = None
+            return False
+        x, y, z = seat.locate(grip.hand.pose.position)
+        held_x, held_y, held_z = seat.locate(self._seated_pose().apply(grip.point))
+        depths = [z - held_z, math.hypot(held_x, held_y) - math.hypot(x, y)]
+        depths = depths[: 2 if self._end.port.side_entry else 1]
+        if grip is not self._placing:
+            distance = self._context.config.wrench.disengage_distance
+            self._placing, self._withdrawals = grip, [Withdrawal(distance, each) for each in depths]
+        path, hand = self.path, (self._grips.leading or grip).hand
+        swept = math.dist(*(seat.locate(pose.position)[:2] for pose in (hand.pose, hand.previous)))
+        load, done = (path.load, path.breaks > 0) if path else (0.0, False)
+        off = False
+        for withdrawal, depth in zip(self._withdrawals, depths, strict=True):
+            if grip.hand.jumped:
+                withdrawal.skip_to(depth)
+            off |= withdrawal.move_to(depth, swept, load, done, self._context.elapsed)
+        return off
+
+    def leave(self) -> None:
+        if self.path:
+            self.path.remove()
+        if not self._settled:
+            self._context.movers.remove(self._ease_on)
+        if self.turns:
+            self.place.leave()
+        else:
+            self.place.gauged = False
+        self._tool.seated = False
+        self._tool.idle()
+        self._grips.take_back()
+
+    def _seated_pose(self) -> Pose:
+        return self._tool.pose if self._settled else self._home
+
+    def _find_home(self) -> Pose:
+        """Square to the fastener, by the least turn. An anvil that can turn meets the flats by
+        itself, and any other tool has to swing to them."""
+        tool, port, nut = self._tool, self._end.port, self.place.nut_pose
+        frame = tool.true_frame(self._end)
+        if port.reversible and dot((tool.pose @ frame).z_axis, nut.z_axis) < 0.0:
+            frame = frame @ TURNED_OVER
+        mouth = tool.pose @ frame
+        upright = multiply(shortest_arc(mouth.z_axis, nut.z_axis), mouth.orientation)
+        home = Pose(nut.position, upright)
+        turning = tool.config.has(Mechanism.RATCHET) or tool.config.has(Mechanism.HAMMER)
+        if turning and math.hypot(*frame.position[:2]) < OFF_CENTRE:
+            sign = tool.direction.sign
+            self._to_flats = sign * (-sign * twist_from(nut, home) % (math.tau / port.positions))
+        else:
+            positions = port.positions if self._end.owner is tool else FIXED_DRIVE_POSITIONS
+            twist = nearest_position(nut, home, positions)
+            swing = abs(twist - twist_from(nut, home)) * tool.shape.length
+            home, self._ease_time = nut.turned(twist), max(SNAP_TIME, swing / SWINGING_SPEED)
+        self._upside_down = frame.z_axis[2] < 0.0
+        return home @ frame.inverse()
+
+    def _ease_on(self, _: float) -> None:
+        """The anvil turns the way that its ratchet runs free."""
+        self._eased_for += STEP
+        if self._tool.anvil:
+            turned = self._to_flats * smoothstep(self._eased_for / SNAP_TIME)
+            self._tool.anvil.hold(self._anvil_start + turned, DETENT_FORCE)
+
+    def _settle(self) -> None:
+        self._settled = True
+        self._context.movers.remove(self._ease_on)
+        if self.turns:
+            self._tool.put_down()
+            self._couple()
+        else:
+            self._tool.ride(lambda: self._home)
+
+    def _couple(self) -> None:
+        tool = self._tool
+        mouth = tool.true_frame(self._end) @ (TURNED_OVER if self._upside_down else Pose())
+        off_centre = tool.anvil is not None and math.hypot(*mouth.position[:2]) > OFF_CENTRE
+        arm = self._arms[off_centre or self.place.can_spin]
+        self.path = path = TorquePath(self._context, arm, self._grips, mouth, self.place)
+        path.stages = [stage(path) for each, stage in STAGES.items() if tool.config.has(each)]
+        tool.stop_at_obstacles()

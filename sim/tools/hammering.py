@@ -1,0 +1,69 @@
+"""An impact gun on a fastener: it spins a light load, and strikes a heavy one."""
+
+import math
+from copy import copy
+
+from ...models.events import ImpactBlow
+from ...models.mechanisms.hammer import blow_turn
+from ..engine import STEP
+from .torque_path import Stage, TorquePath
+
+SPINNING_TORQUE = 3.0  # N·m that the motor gives before the hammer starts; the hand bears no more
+BEARING_DRAG = 0.02  # N·m
+BLOW_STEPS = 12  # over which the fastener's own motor makes a blow's turn
+FIRM_HOLD = 3.0  # times the resistance
+
+
+class Hammering(Stage):
+    """A blow is far shorter than a step, so its turn is worked out, and the nut makes it."""
+
+    def __init__(self, path: TorquePath) -> None:
+        super().__init__(path)
+        config = path.tool.config
+        assert path.tool.anvil
+        self._anvil = path.tool.anvil
+        self._stiffness = 1 / (1 / config.drive_stiffness + path.tool.wind_up)
+        self._interval = round(1 / config.blow_rate / STEP)
+        self._since_blow = self._interval
+        self._blow_ends_at = path.place.spin
+        self._blow_steps = min(BLOW_STEPS, self._interval - 2)
+        self._binds_at = math.inf
+
+    def begin_frame(self) -> None:
+        path = self.path
+        self._binds_at = path.place.fastener.angle_for(1.01 * SPINNING_TORQUE)
+
+    def before_step(self) -> None:
+        path, place, running = self.path, self.path.place, self.path.tool.running
+        self._since_blow += 1
+        heavy = path.resistance >= SPINNING_TORQUE
+        if running and heavy and self._since_blow >= self._interval:
+            self._strike()
+        steps_left = self._blow_steps - self._since_blow
+        if running and not heavy and steps_left <= 0:
+            speed = path.tool.config.free_speed * math.tau / 60
+            if path.tightening:  # so that one step doesn't take it far past its seat
+                speed = min(speed, max((self._binds_at - place.fastener.angle) / (4 * STEP), 0.05))
+            self._anvil.run(path.sign * speed, 1.5 * SPINNING_TORQUE)
+            return
+        self._anvil.run(0.0, BEARING_DRAG)
+        if steps_left > -2 or (running and heavy):
+            speed = (
+                (self._blow_ends_at - place.spin) / (steps_left * STEP) if steps_left > 0 else 0.0
+            )
+            place.run(speed, FIRM_HOLD * max(path.resistance, SPINNING_TORQUE) + abs(speed))
+
+    def _strike(self) -> None:
+        path, fastener = self.path, self.path.place.fastener
+        way = 1 if path.tightening else -1
+
+        def resistance(turn: float) -> float:
+            turned = copy(fastener)
+            turned.turn(way * turn)
+            return turned.resistance(path.tightening)
+
+        energy = path.tool.config.blow_energies[path.tool.power - 1]
+        turn = blow_turn(energy, self._stiffness, resistance)
+        self._since_blow, self._blow_ends_at = 0, path.place.spin + path.sign * turn
+        path.peak = min(resistance(turn), math.sqrt(2 * self._stiffness * energy))
+        path.report(ImpactBlow, fastener.torque, math.degrees(turn), path.grips.feeling)

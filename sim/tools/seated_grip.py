@@ -1,0 +1,94 @@
+"""The grip on a seated tool: a spring from the hand's angle to the handle's."""
+
+import math
+
+from ...models.geometry.pose import Pose, Vec, Z, clamp, cross, dot, rotate
+from ...models.hands.spring import HandSpring
+from ...urdf.fitting import SLIDER_MASS, swing_urdf
+from ..context import Context
+from ..engine import GRAVITY, Body, Constraint, MotorJoint
+from .body import ToolBody
+
+ARM_INERTIA_SHARE = 0.1  # of the tool's; any lighter and the solver can't pass its pull on
+
+
+def arm_for(context: Context, tool: ToolBody, slides: bool) -> Body:
+    inertia = ARM_INERTIA_SHARE * tool.inertia_about((0.0, 0.0, 0.0))
+    body = Body(context.world, swing_urdf(inertia, slides), Pose(), fixed=True)
+    body.sleep()
+    return body
+
+
+class SeatedGrip:
+    """An unseen arm on the lug's axis, joined by a point constraint to where the handle is held.
+
+    A controller feels nothing, so its hand can be anywhere. The arm's motor pulls toward the
+    hand's angle as a damped spring would, and what it pulls with goes through the constraint and
+    the tool to the nut. Where the handle can leave its circle, as with a crowfoot or on a wheel
+    that turns, the arm's tip slides.
+    Angles and torques are about the lug's +Z, and `point` is in the tool's frame.
+    """
+
+    def __init__(self, arm: Body, tool: ToolBody, axis: Pose, point: Vec) -> None:
+        self._arm, self._tool, self.point = arm, tool, point
+        x, y, depth = axis.locate(tool.handle.apply(point))
+        self.lever = math.hypot(x, y)
+        self._axis = axis = axis.advanced(depth).turned(math.atan2(y, x))
+        arm.place(axis)
+        arm.wake(stay_awake=True)
+        self._joint = MotorJoint(arm, "swing")
+        self._joint.start_at(0.0)
+        self._slider = slider = MotorJoint(arm, "slide") if "slide" in arm.joints else None
+        self._tip = Pose() if slider else Pose((self.lever, 0.0, 0.0))
+        if slider:
+            slider.start_at(self.lever)
+            slider.run(0.0, 0.0)
+        held = (tool.body, tool.handle_link, tool.body.on_link(tool.handle_link, Pose(point)))
+        self._grip = Constraint(held, (arm, (slider or self._joint).link, self._tip), pivots=True)
+        self._inertia = (1 + ARM_INERTIA_SHARE) * tool.inertia_about(
+            tool.pose.locate(axis.position)
+        )
+        self.set_spring(None)
+
+        # The hand bears the tool's weight, so that it can't turn a loose nut.
+        x, y, _ = axis.locate(tool.pose.apply(tool.balance))
+        tip_moment = SLIDER_MASS * self.lever if slider else 0.0
+        moment = (tool.mass * x + tip_moment, tool.mass * y, 0.0)
+        gravity = rotate(axis.inverse().orientation, (0.0, 0.0, -GRAVITY))
+        self._weight = (dot(Z, cross(moment, gravity)), -dot(moment, gravity))
+        self.angle = self.speed = 0.0
+
+    def set_spring(self, click: float | None) -> None:
+        self.spring = HandSpring(click, self.lever, self._inertia, self._tool.wind_up)
+
+    def pull(self, toward: float, limit: float) -> float:
+        """Sets the pull for the next step, and returns what it would be at rest, with no limit."""
+        self.angle, self.speed, _, _ = self._joint.read()
+        spring, lag = self.spring, toward - self.angle
+        drag = spring.damping * self.speed
+        torque = clamp(spring.torque(lag - spring.delay * self.speed), -limit - drag, limit - drag)
+        torque -= self._weight_torque()
+        # A motor aimed at the speed where damping cancels the pull can't overshoot it.
+        self._joint.run(self.speed + torque / spring.damping, abs(torque))
+        return spring.torque(lag)
+
+    def shift(self, along_axis: float) -> None:
+        """The nut has travelled, and taken the tool with it."""
+        self._tip = self._tip.advanced(along_axis)
+        self._grip.aim(self._tip)
+
+    @property
+    def grip_torque(self) -> float:
+        """The grip constraint's own force × its lever, less the tool's weight."""
+        lever = self._slider.position if self._slider else self.lever
+        tip = Pose().turned(self.angle).apply((lever, 0.0, 0.0))
+        force = rotate(self._axis.inverse().orientation, self._grip.force)
+        return self._weight_torque() - dot(Z, cross(tip, force))
+
+    def remove(self) -> None:
+        self._grip.remove()
+        self._joint.run(0.0, 1.0)
+        self._arm.sleep()
+
+    def _weight_torque(self) -> float:
+        return self._weight[0] * math.cos(self.angle) + self._weight[1] * math.sin(self.angle)

@@ -1,0 +1,219 @@
+"""A tool in the sandbox: its body, its grips, its controls, and the fastener that it is on."""
+
+import math
+from collections.abc import Iterator
+
+from ...models.catalogue.part import SQUARE
+from ...models.catalogue.tool import Tool
+from ...models.enums import Mechanism
+from ...models.events import GaugeFitted, LugComplete, LugDisengaged, LugEngaged
+from ...models.geometry.pose import Pose
+from ...models.state import ToolState
+from ...models.view import Light
+from ..assembly.assembly import Assembly
+from ..assembly.attachment import chain_end, chain_names
+from ..assembly.place import LivePlace
+from ..assembly.tray import Tray
+from ..context import Context
+from ..hands.handling import Handling
+from ..hands.live_hand import LiveHand, Offer
+from .body import ToolBody
+from .collar import CollarTwist
+from .control import Control
+from .engagement import Engagement
+from .grips import ToolGrips
+from .lug_search import LugSearch
+from .seated_grip import arm_for
+from .switches import Dial, HammerMotor, Selector, TriggerDocking
+
+AUTO_SOCKET_DISTANCE = 0.15
+CONTROLS: dict[Mechanism, type[Control]] = {
+    Mechanism.SELECTOR: Selector,
+    Mechanism.COLLAR: CollarTwist,
+    Mechanism.TRIGGER: TriggerDocking,
+    Mechanism.HAMMER: HammerMotor,
+    Mechanism.DIAL: Dial,
+}
+
+
+class LiveTool:
+    """One that is neither held nor seated does no work in a frame."""
+
+    def __init__(
+        self, context: Context, tool: Tool, assembly: Assembly, tray: Tray, handling: Handling
+    ) -> None:
+        self._context, self._assembly, self._tray, self._handling = (
+            context,
+            assembly,
+            tray,
+            handling,
+        )
+        self.name = tool.name
+        self.body = tray.tools[tool.name] = ToolBody(context, tool)
+        self.grips = ToolGrips(context, self.body)
+        self.engagement: Engagement | None = None
+        self.over_rotation = 0.0
+        self._searches = [
+            LugSearch(context, self.body, port, assembly.places) for port in self.body.ports
+        ]
+        self._seated_by = self._searches[0]
+        self._arms = {slides: arm_for(context, self.body, slides) for slides in (False, True)}
+        self._controls = [kind(self) for each, kind in CONTROLS.items() if tool.config.has(each)]
+        self._in_use = False
+        self.body.refresh()
+        tray.give_chain(self.body, tool.config.attachment_chain)
+
+    @property
+    def lights(self) -> dict[str, Light]:
+        return {s.docking.near: s.light for s in self._searches if s.docking.near and s.light}
+
+    @property
+    def phantom(self) -> Pose | None:
+        """The open mount at the end of its chain."""
+        end = chain_end(self.body.ports[0])
+        return end.pose if end.port.kind == SQUARE else None
+
+    def sites(self) -> dict[str, Pose]:
+        body, head = self.body, self.body.pose
+        sites = {
+            "primary_grip": body.handle @ body.shape.primary_grip,
+            "secondary_grip": head @ body.shape.secondary_grip,
+        }
+        for control in self._controls:
+            sites |= {name: head @ Pose(at) for name, (at, _) in control.switches().items()}
+        sites |= {port.name.partition(".")[2]: port.pose for port in body.ports}
+        return sites | {"drive": chain_end(body.ports[0]).pose}
+
+    def state(self) -> ToolState:
+        engagement = self.engagement
+        return ToolState(
+            self.grips.feeling,
+            chain_names(self.body),
+            engagement.place.name if engagement else None,
+            engagement.load if engagement else 0.0,
+            engagement.path.grip_torque if engagement and engagement.path else 0.0,
+            **{name: value for each in self._controls for name, value in each.state().items()},
+        )
+
+    def offers(self, hand: LiveHand) -> Iterator[Offer]:
+        if math.dist(hand.pose.position, self.body.pose.position) < self.body.part.reach + 0.8:
+            yield from self.grips.offers(hand)
+            for control in self._controls:
+                yield from control.offers(hand)
+
+    def begin_frame(self, head: Pose | None) -> None:
+        was_in_use, self._in_use = self._in_use, bool(self.grips.placing or self.engagement)
+        if not (was_in_use or self._in_use):
+            return
+        if self.engagement and self.engagement.pulled_off():
+            self.disengage()
+        carry = self.body.carry
+        if not self.engagement and not (self.grips.placing and carry):
+            self._stop_searching()
+        elif not self.engagement and carry and not carry.easing:
+            self._search()
+        for control in self._controls:
+            control.update(head)
+        if self.engagement:
+            self.engagement.begin_frame()
+        else:
+            self.grips.carry()
+
+    def end_frame(self) -> None:
+        if engagement := self.engagement:
+            engagement.end_frame()
+            self.over_rotation = engagement.path.over_rotation if engagement.path else 0.0
+
+    def reverse(self) -> None:
+        if self.engagement:
+            self.engagement.reverse()
+        else:
+            self.body.refresh()
+
+    def put_on_or_take_off(self) -> None:
+        if self.engagement:
+            self.disengage()
+            return
+        for search in self._searches:
+            search.docking.barred = None
+            search.update(self.grips.feeling, self._handling.spins)
+            if search.docking.candidate:
+                self._engage(search, self._assembly.places[search.docking.candidate])
+                return
+
+    def disengage(self) -> None:
+        engagement, time_s, events = self.engagement, self._context.time_s, self._context.events
+        if engagement is None:
+            return
+        place, path, hand = engagement.place, engagement.path, self.grips.feeling
+        if not engagement.turns:
+            events.append(
+                GaugeFitted(time_s, place.name, False, self._reading, hand, tool=self.name)
+            )
+        engagement.leave()
+        self.engagement = None
+        self._seated_by.docking.barred = place.name
+        if engagement.turns:
+            torque = place.fastener.torque
+            events.append(LugDisengaged(time_s, place.name, torque, tool=self.name))
+            if path and path.breaks:
+                degrees = math.degrees(path.over_rotation)
+                events.append(LugComplete(time_s, place.name, torque, degrees, tool=self.name))
+            self._assembly.bed_in(place)
+
+    def reset(self) -> None:
+        for control in self._controls:
+            control.reset()
+        self._tray.give_chain(self.body, self.body.config.attachment_chain)
+        self.over_rotation = 0.0
+
+    @property
+    def _reading(self) -> float:
+        return self.state().reading_mm or 0.0
+
+    def _stop_searching(self) -> None:
+        for search in self._searches:
+            search.stop()
+
+    def _search(self) -> None:
+        for search in self._searches:
+            place = self._assembly.places.get(search.docking.near or "")
+            if self.body.config.auto_socket and place and not place.socket:
+                drive = chain_end(search.port).pose.position
+                if math.dist(drive, place.mount_point.position) < AUTO_SOCKET_DISTANCE:
+                    size, held = place.place.head.across_flats, self._handling.holds
+                    self._tray.fit_right_socket(self.body, size, held)
+            if found := search.update(self.grips.feeling, self._handling.spins):
+                self._engage(search, found)
+                return
+
+    def _engage(self, search: LugSearch, place: LivePlace) -> None:
+        context, body, hand = self._context, self.body, self.grips.feeling
+        end = chain_end(search.port)
+        if end.port.kind == SQUARE:  # into a socket that was left on the nut
+            self._tray.mount(self._tray.lift_socket(place, hand), end, hand)
+        self._handling.stop_spin(place.name)
+        self._stop_searching()
+        self._seated_by = search
+        self.engagement = Engagement(context, self._arms, self.grips, chain_end(search.port), place)
+        self.engagement.pulled_off()  # notes the hand's depth
+        for control in self._controls:
+            control.seat()
+        if not self.engagement.turns:
+            event = GaugeFitted(
+                context.time_s, place.name, True, self._reading, hand, tool=self.name
+            )
+            context.events.append(event)
+            return
+        context.events.append(
+            LugEngaged(
+                context.time_s,
+                place.name,
+                place.fastener.torque,
+                body.setting if body.config.has(Mechanism.COLLAR) or self.name == "wrench" else 0.0,
+                body.direction,
+                chain_names(body),
+                hand,
+                tool=self.name,
+            )
+        )

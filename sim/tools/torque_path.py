@@ -1,0 +1,188 @@
+"""From the hand to the fastener, step by step. A tool's mechanisms are stages on the way.
+
+Angles and torques here are in the driving sense, whichever way the tool is set to turn.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ...models.enums import Mechanism
+from ...models.events import Event, ToolStalled
+from ...models.geometry.pose import Pose, Vec, clamp, wrap
+from ...models.hands.stroke import Stroke
+from ..assembly.place import LivePlace
+from ..context import Context
+from ..engine import Body
+from ..hands.hold import Grip
+from .coupling import Coupling
+from .grips import HANDLE_START, ToolGrips
+from .seated_grip import SeatedGrip
+
+SLACK = 0.05  # N·m
+LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
+DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
+STALL_TIME = 0.15  # s
+STALL_SPEED = math.radians(2)  # a second
+
+
+class Stage:
+    """What one mechanism does to the load. Each hook is called in the order of the stages."""
+
+    def __init__(self, path: TorquePath) -> None:
+        self.path = path
+
+    def begin_frame(self) -> None:
+        """The hand's move for this frame is known."""
+
+    def before_pull(self) -> None:
+        """The hand's pull for the next step is about to be set."""
+
+    def before_step(self) -> None:
+        """The pull and the resistance are set."""
+
+    def after_step(self) -> None:
+        """The load is known."""
+
+    def end_frame(self) -> None:
+        """The frame's steps are done."""
+
+
+class TorquePath:
+    """The hand's spring, the tool, its chain and the fastener, joined up.
+
+    `pull` is what the hand asks for, and `load` is what reaches the fastener. `give` is the angle
+    that a stage has let the handle move by, with the head still. A tool with no way of its own
+    drives both ways, and its driving sense is the one that tightens.
+    """
+
+    def __init__(
+        self, context: Context, arm: Body, grips: ToolGrips, mouth: Pose, place: LivePlace
+    ) -> None:
+        self.context, self.grips, self.tool, self.place = context, grips, grips.part, place
+        config = self.tool.config
+        self._one_way = config.has(Mechanism.RATCHET) or config.has(Mechanism.HAMMER)
+        self.sign = self.tool.direction.sign if self._one_way else place.tightening_sign
+        self.tightening = self.sign == place.tightening_sign
+        self.axis, self._arm = place.seat, arm
+        self.coupling = Coupling(self.tool, mouth, place)
+        self.seated_grip = SeatedGrip(arm, self.tool, self.axis, self.tool.part.grip.position)
+        self.stroke = Stroke()
+        self.stages: list[Stage] = []
+        self.pull = self.resistance = self.load = self.peak = 0.0
+        self.give = self.ease = 0.0
+        self.turning = False
+        self.breaks, self.over_rotation = 0, 0.0
+        self._grip: Grip | None = None
+        self._stalled_for = 0.0
+        context.movers.append(self._before_step)
+        context.watchers.append(self._after_step)
+
+    @property
+    def grip_torque(self) -> float:
+        torque = self.sign * self.seated_grip.grip_torque
+        return torque if self._one_way else abs(torque)
+
+    @property
+    def frame_load(self) -> float:
+        """The load now or, in the frame of a break or a blow, its peak."""
+        return self.peak or self.load
+
+    @property
+    def head_angle(self) -> float:
+        """The handle's angle, were it not folded."""
+        return self.sign * self.seated_grip.angle - self.give
+
+    def report(self, kind: type[Event], *fields: object, **more: object) -> None:
+        """Adds an event of this tool on this place."""
+        values = (self.context.time_s, self.place.name, *fields)
+        self.context.events.append(kind(*values, **more, tool=self.tool.name))  # type: ignore
+
+    def begin_frame(self) -> None:
+        self.peak = 0.0
+        grip, stroke = self.grips.leading, self.stroke
+        if grip is None:
+            if self._grip or self.load > SLACK:  # a long chain takes some frames to unwind
+                stroke.take_hold(self.head_angle, apart=0.0)
+        elif grip is not self._grip:
+            self._take_hold(grip)
+        else:
+            hand = grip.hand
+            turn = self._turn(hand.previous.position, hand.pose.position)
+            stroke.begin_frame(turn, hand.jumped, slack=self._one_way and self.pull < SLACK)
+            lag = stroke.toward - self.head_angle
+            if abs(lag) > LONGEST_LAG:
+                stroke.forgive(lag - math.copysign(LONGEST_LAG, lag))
+            grip.excused = abs(stroke.apart) * self.seated_grip.lever
+        self._grip = grip
+        for stage in self.stages:
+            stage.begin_frame()
+
+    def end_frame(self) -> None:
+        if travel := self.coupling.follow_thread():
+            self.seated_grip.shift(travel)
+        for stage in self.stages:
+            stage.end_frame()
+        self._watch_for_a_stall()
+
+    def remove(self) -> None:
+        self.context.movers.remove(self._before_step)
+        self.context.watchers.remove(self._after_step)
+        self.seated_grip.remove()
+        self.coupling.remove()
+
+    @property
+    def _limit(self) -> float:
+        return self.tool.config.hand_force * self.seated_grip.lever
+
+    def _take_hold(self, grip: Grip) -> None:
+        """The load goes in where the hand is, on the handle's centre line."""
+        tool, shape = self.tool, self.tool.shape
+        from_head = tool.pose.locate(self.axis.position)[0] < shape.length / 2
+        nearest = HANDLE_START * shape.length
+        low, high = (nearest, shape.length) if from_head else (0.0, shape.length - nearest)
+        point = (clamp(grip.point[0], low, high), 0.0, shape.axis_z)
+        self.seated_grip.remove()
+        self.seated_grip = SeatedGrip(self._arm, tool, self.axis, point)
+        apart = self._turn(tool.pose.apply(grip.point), grip.hand.pose.position)
+        self.stroke.take_hold(self.head_angle, apart)
+
+    def _turn(self, start: Vec, end: Vec) -> float:
+        """The angle from one point to another, round the lug."""
+        (x0, y0, _), (x1, y1, _) = self.axis.locate(start), self.axis.locate(end)
+        if min(math.hypot(x0, y0), math.hypot(x1, y1)) < DEAD_RADIUS:
+            return 0.0
+        return self.sign * wrap(math.atan2(y1, x1) - math.atan2(y0, x0))
+
+    def _before_step(self, share: float) -> None:
+        self.stroke.advance(share)
+        for stage in self.stages:
+            stage.before_pull()
+        toward = self.sign * (self.stroke.toward + self.give - self.ease)
+        self.pull = self.sign * self.seated_grip.pull(toward, self._limit)
+        if not self._one_way:
+            self.tightening = self.pull >= 0.0
+        self.resistance = self.place.resist(self.tightening)
+        self.coupling.brace_for(self.resistance)
+        for stage in self.stages:
+            stage.before_step()
+
+    def _after_step(self) -> None:
+        borne, pull = self.sign * self.place.follow(), self.pull
+        if not (self._one_way or self.tightening):
+            borne, pull = -borne, -pull
+        self.turning = borne > 0.999 * self.resistance and pull > 0.5 * self.resistance
+        # The knock as a pawl takes up its backlash reaches the nut, but it is not a pull.
+        self.load = self.resistance if self.turning else max(min(borne, pull), 0.0)
+        for stage in self.stages:
+            stage.after_step()
+
+    def _watch_for_a_stall(self) -> None:
+        """Once for each pull."""
+        share, before = abs(self.pull) / self._limit, self._stalled_for
+        if share < 0.5:
+            self._stalled_for = 0.0
+        elif share > 1.0 and abs(self.seated_grip.speed) < STALL_SPEED:
+            self._stalled_for += self.context.elapsed
+        if before < STALL_TIME <= self._stalled_for:
+            self.report(ToolStalled, self.load, self.grips.feeling)

@@ -1,0 +1,15 @@
+<?xml version="1.0"?>
+<!-- A part of the work that collides as a cylinder along its Z. -->
+<robot name="$name">
+  <link name="body">
+    <inertial>
+      <origin xyz="$centre"/>
+      <mass value="$mass"/>
+      <inertia ixx="$inertia" iyy="$inertia" izz="$inertia" ixy="0" ixz="0" iyz="0"/>
+    </inertial>
+    <collision>
+      <origin xyz="$centre"/>
+      <geometry><cylinder radius="$radius" length="$length"/></geometry>
+    </collision>
+  </link>
+</robot>
