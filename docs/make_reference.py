@@ -7,11 +7,15 @@ import json
 import re
 from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
 from pydantic import BaseModel
 
 from torquewrench.models import Config
+from torquewrench.models.catalogue.files import tool_keys
+from torquewrench.models.config.assembly import PortConfig
 from torquewrench.models.config.fields import choices_of, dimension_of, limits_of
+from torquewrench.models.config.tool import ToolPortConfig, WrenchConfig
 from torquewrench.models.events import EVENT_TYPES
 
 DOCS = Path(__file__).parent
@@ -26,9 +30,13 @@ def as_toml(value: object) -> str:
 
 def key_rows(section: type[BaseModel]) -> list[str]:
     rows = ["| Key | Default | Unit | Allowed | Meaning |", "|---|---|---|---|---|"]
+    shipped = tool_keys("wrench") if section is WrenchConfig else {}
     for name, field in section.model_fields.items():
         dimension, (low, high) = dimension_of(field), limits_of(field)
-        default = "none" if field.default is None else f"`{as_toml(field.default)}`"
+        given = shipped.get(name, field.default)
+        default = "needed" if field.is_required() else "none"
+        if given is not None and not field.is_required():
+            default = f"`{as_toml(given)}`"
         choices = ", ".join(f"`{choice}`" for choice in choices_of(field))
         allowed = choices if low is None else f"{low} to {high}"
         unit = dimension.bare if dimension else ""
@@ -37,9 +45,14 @@ def key_rows(section: type[BaseModel]) -> list[str]:
 
 
 def key_tables() -> str:
-    sections = Config.model_fields.items()
+    tables = {}
+    for name, field in Config.model_fields.items():
+        named = get_args(field.annotation)
+        if name not in ("tools", "fasteners"):  # their keys are those of [wrench] and [fastener]
+            tables[f"{name}.NAME" if named else name] = named[1] if named else field.annotation
+    tables |= {"parts.NAME.ports.NAME": PortConfig, "TOOL.ports.NAME": ToolPortConfig}
     return "\n\n".join(
-        "\n".join([f"### [{name}]", "", *key_rows(field.annotation)]) for name, field in sections
+        "\n".join([f"### [{name}]", "", *key_rows(table)]) for name, table in tables.items()
     )
 
 

@@ -29,6 +29,7 @@ class TwistIntent:
         self._deliberate = deliberate
         self._past: deque[_Moment] = deque()
         self._twist = self._handle_roll = self._passed = 0.0
+        self._turned = self._widest = 0.0  # of the collar and of the wrist, since this hold began
         self._following = self._resting = False
 
     def update(
@@ -53,10 +54,20 @@ class TwistIntent:
             self._following = not self._resting
         else:
             self._following = self._begins(now, seen)
-        if not self._following:
-            return 0.0
-        turn, self._passed = self._twist - self._passed, self._twist
+        self._widest = max(self._widest, abs(self._twist))
+        turn = 0.0
+        if self._following:
+            turn, self._passed = self._twist - self._passed, self._twist
+        elif self._came_back:
+            turn, self._passed = -self._turned, self._twist
+        self._turned += turn
         return turn
+
+    @property
+    def _came_back(self) -> bool:
+        """A small roll that is undone, even on the move, leaves the collar where it was."""
+        small = self._widest < UNMISTAKABLE * self._deliberate
+        return small and bool(self._turned) and abs(self._twist) < RESUMING * self._deliberate
 
     def _carrying(self, now: _Moment) -> bool:
         then = next(each for each in self._past if now.time_s - each.time_s <= CARRYING_TIME)

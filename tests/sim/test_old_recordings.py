@@ -21,9 +21,16 @@ def test_version_1_opens_whole_and_means_what_it_did():
     assert recording.about == {"source": "operator", "seed": 1}
     assert (config.wheel.lugs, config.wrench.torque_setting, config.wrench.length) == (4, 134, 0.45)
     assert recording.start_lugs["lug1"] == LugState(
-        110.00000000000001, 61.93677199223941, 30.09338417018569, 0.25806988330099756, "stretch"
+        110.00000000000001,
+        61.93677199223941,
+        30.09338417018569,
+        0.25806988330099756,
+        "stretch",
+        elongation_mm=pytest.approx(30.093 * 35.8 / (205 * 88.13), rel=1e-3),
     )
-    assert len(frames) == 228
+    assert (recording.version, len(frames)) == (1, 228)
+    assert {frame.sample.tool for frame in frames if frame.sample.lug} == {"wrench"}
+    assert {frame.sample.tool for frame in frames if not frame.sample.lug} == {None}
 
     happened = [event for frame in frames for event in frame.events]
     counts = Counter(event.name for event in happened)
@@ -41,7 +48,18 @@ def test_version_1_opens_whole_and_means_what_it_did():
         events.TorqueAchieved(time_s, "lug1", 135.09361931683378, 135.0),
         events.TorqueBreak(time_s, "lug1", 135.09361931683378, 135.0, False, "right"),
     )
-    assert click.sample == TorqueSample(time_s, "lug1", 74.3551, 135.094, 36.958, 75.068, 135, True)
+    assert click.sample == TorqueSample(
+        time_s,
+        "lug1",
+        74.3551,
+        135.094,
+        36.958,
+        75.068,
+        135,
+        True,
+        "wrench",
+        pytest.approx(0.0732, abs=1e-4),
+    )
     grip = Pose(
         (0.22399495121373664, 0.5093860860035194, 1.346502874905964),
         (-0.421786263015885, 0.44805672967366056, -0.553651361616088, 0.5610808186936089),
