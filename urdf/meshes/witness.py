@@ -6,7 +6,7 @@ half of a white line is on that end and the other on the barrel, so the line spl
 
 import math
 
-from ...models.config.tool import WrenchConfig
+from ...models.config.tool import ToolConfig
 from ...models.enums import Mechanism
 from ...models.geometry.shapes import WrenchShape
 from .finishes import BLACK_GLOSS, STEEL, Finish
@@ -19,7 +19,7 @@ LINE = Finish((0.85, 0.85, 0.82), 0.6, glow=0.3)
 FLAG = Finish((0.0, 0.7, 0.08), 0.6, glow=0.6)  # lies under the tang's half
 
 
-def witness_span(shape: WrenchShape, wrench: WrenchConfig, limit: float) -> tuple[float, float]:
+def witness_span(shape: WrenchShape, wrench: ToolConfig, limit: float) -> tuple[float, float]:
     """The window's ends: as far from the hinge as keeps the tang in it, and short of x = `limit`.
 
     Both are the hinge if there is no click, or the barrel has no room.

@@ -13,9 +13,9 @@ from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
 from ...models.reading import torque_text, unit_of
 from ...models.units import INCH
 from ...urdf.meshes.attachments import STAMP_BAND
+from ...urdf.meshes.tools.wrench import INLAY, sleeve_start
 from ...urdf.meshes.wheel import BADGE_Z, SEAT_RING, SIDEWALL, SIDEWALL_Z, WheelRadii
 from ...urdf.meshes.witness import witness_span
-from ...urdf.meshes.wrench import INLAY, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
 from .sheet import BLACK, WHITE, Sheet

@@ -11,7 +11,7 @@ from ...models.config.tool import WrenchConfig
 from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import WrenchShape
 from ...models.reading import unit_of
-from ...urdf.meshes.wrench import NOSE, collar_travel, nose_radii, sleeve_start
+from ...urdf.meshes.tools.wrench import NOSE, collar_travel, nose_radii, sleeve_start
 from .glyphs import text_width
 from .prints import Print, gather
 from .sheet import BLACK, WHITE, Point, Sheet

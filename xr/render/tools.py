@@ -9,7 +9,7 @@ from ...models.enums import Mechanism
 from ...models.layout import Layout
 from ...models.view import SceneView
 from ...urdf.meshes.attachments import attachment, phantom_socket
-from ...urdf.meshes.wrench import wrench_links
+from ...urdf.meshes.lookup import tool_look
 from .batches import UNLIT, Catalogue, Draw, Tint
 from .frame import Frame
 from .lettering import direction_arrow, makers_mark, stamp
@@ -22,7 +22,9 @@ PHANTOM: Tint = (1.5, 1.15, 0.0, 0.9)
 class Tools:
     def __init__(self, config: Config, layout: Layout, catalogue: Catalogue, press: Press) -> None:
         parts = layout.parts
-        bodies = wrench_links(config.wrench) | {name: attachment(parts[name]) for name in parts}
+        links = tool_look(layout.tools["wrench"]).links
+        bodies = {f"wrench.{link}": mesh for link, mesh in links.items()}
+        bodies |= {name: attachment(parts[name]) for name in parts}
         self._names = list(bodies)
         self._bodies = catalogue.add(*bodies.values())
         sockets = (part for part in parts.values() if part.kind is AttachmentKind.SOCKET)

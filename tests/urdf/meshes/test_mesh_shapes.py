@@ -13,10 +13,10 @@ from torquewrench.urdf.meshes import fasteners, markers, panel
 from torquewrench.urdf.meshes.attachments import attachment
 from torquewrench.urdf.meshes.furniture import furniture
 from torquewrench.urdf.meshes.hands import right_hand
+from torquewrench.urdf.meshes.lookup import tool_look
 from torquewrench.urdf.meshes.mesh import NORMAL, join
 from torquewrench.urdf.meshes.room import room
 from torquewrench.urdf.meshes.wheel import wheel
-from torquewrench.urdf.meshes.wrench import wrench_links
 
 VARIANTS = [
     {},
@@ -51,7 +51,7 @@ def volume(mesh):
 def test_every_mesh_is_finite_and_shaded_on_the_side_that_is_drawn(config):
     layout = Layout.of(config)
     meshes = [
-        *wrench_links(config.wrench).values(),
+        *tool_look(Layout.of(config).tools["wrench"]).links.values(),
         *map(attachment, layout.parts.values()),
         *(make(config.fastener) for make in (fasteners.nut, fasteners.stud, fasteners.broken_stud)),
         *(wheel(config, layout), furniture(layout), room(), panel.panel(), markers.sight()),
@@ -74,12 +74,12 @@ def test_nothing_of_the_wheel_stands_out_of_its_face(config):
 
 
 def test_the_wrench_fills_its_shape(config):
-    shape, links = Layout.of(config).wrench, wrench_links(config.wrench)
+    shape, links = Layout.of(config).wrench, tool_look(Layout.of(config).tools["wrench"]).links
     low, high = (f(join(*links.values()).positions, axis=0) for f in (np.min, np.max))
     assert (low[0], high[0]) == pytest.approx((-shape.head_radius, shape.length))
     assert high[1] == pytest.approx(shape.head_radius, rel=0.01)
-    assert links["wrench.collar"].positions[:, 0].min() == pytest.approx(shape.collar_x)
-    square = links["wrench.anvil"].positions
+    assert links["collar"].positions[:, 0].min() == pytest.approx(shape.collar_x)
+    square = links["anvil"].positions
     assert np.ptp(square[square[:, 2] > 0, 0]) == pytest.approx(shape.drive)
 
 
@@ -89,7 +89,7 @@ def test_a_socket_is_a_hollow_hexagon_that_fits_its_nut(config):
     hexagon = nut[nut[:, 2] < -0.001]
     assert np.ptp(hexagon[:, 1]) == pytest.approx(layout.nut.across_flats)
     assert hexagon[:, 0].max() == pytest.approx(layout.nut.corner_radius)
-    for part in (part for part in layout.parts.values() if part.across_flats):
+    for part in (part for part in layout.parts.values() if part.kind == "socket"):
         mesh = attachment(part)
         bore = mesh.positions[np.isclose(mesh.positions[:, 2], part.length - 0.026)]
         assert 0 < np.ptp(bore[:, 1]) - part.across_flats < 0.0005

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from ...models.config.tool import WrenchConfig
-from ...models.enums import Mechanism
-from ...models.geometry.pose import Pose
-from ...models.geometry.shapes import WrenchShape
-from .attachments import square_drive
-from .finishes import (
+from ....models.catalogue.tool import Tool
+from ....models.config.tool import ToolConfig
+from ....models.enums import Mechanism
+from ....models.geometry.pose import Pose
+from ....models.geometry.shapes import WrenchShape
+from ..attachments import square_drive
+from ..finishes import (
     BLACK_GLOSS,
     BLACK_OXIDE,
     CHROME,
@@ -22,9 +23,10 @@ from .finishes import (
     Finish,
     Pattern,
 )
-from .mesh import Floats, Mesh, join
-from .solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
-from .witness import witness_marks, witness_span
+from ..look import ToolLook
+from ..mesh import Floats, Mesh, join
+from ..solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
+from ..witness import witness_marks, witness_span
 
 NOSE = 0.017  # the smooth front of the collar, which carries the vernier
 SLEEVE = 0.084  # the satin length of barrel, beyond the collar's travel, that carries the scale
@@ -33,7 +35,7 @@ KNURL_PITCH = 0.0019
 SIDES = 32
 
 
-def collar_travel(wrench: WrenchConfig) -> float:
+def collar_travel(wrench: ToolConfig) -> float:
     notches = (wrench.maximum_torque - wrench.minimum_torque) / wrench.torque_per_notch
     return notches / wrench.notches_per_revolution * wrench.axial_travel_per_revolution
 
@@ -43,22 +45,23 @@ def nose_radii(shape: WrenchShape) -> tuple[float, float]:
     return shape.tube_radius + 0.0007, shape.collar_radius - 0.0004
 
 
-def sleeve_start(shape: WrenchShape, wrench: WrenchConfig) -> float:
+def sleeve_start(shape: WrenchShape, wrench: ToolConfig) -> float:
     return max(shape.collar_x - collar_travel(wrench) - SLEEVE, shape.hinge_x + shape.tube_radius)
 
 
-def wrench_links(wrench: WrenchConfig) -> dict[str, Mesh]:
-    shape = WrenchShape.of(wrench)
+def look(tool: Tool) -> ToolLook:
+    wrench, shape = tool.config, tool.shape
     tang, window = witness_marks(shape, witness_span(shape, wrench, sleeve_start(shape, wrench)))
-    return {
-        "wrench.head": join(_head(shape), *tang),
-        "wrench.anvil": _anvil(shape),
-        "wrench.selector": _selector(shape),
-        "wrench.handle": join(_barrel(shape, wrench), *window)
+    links = {
+        "head": join(_head(shape), *tang),
+        "anvil": _anvil(shape),
+        "selector": _selector(shape),
+        "handle": join(_barrel(shape, wrench), *window)
         if wrench.has(Mechanism.CLICK)
         else _shank(shape),
-        "wrench.collar": _collar(shape) if wrench.has(Mechanism.CLICK) else _rubber_grip(shape),
+        "collar": _collar(shape) if wrench.has(Mechanism.CLICK) else _rubber_grip(shape),
     }
+    return ToolLook(links)
 
 
 def _on_axis(shape: WrenchShape, profile: Profile, finish: Finish, crease: float = 0.7) -> Mesh:
@@ -123,7 +126,7 @@ def _selector(shape: WrenchShape) -> Mesh:
     return join(skin(lever, SATIN, 1.0), skin(dot, RED_PAINT)).placed(Pose(shape.selector))
 
 
-def _barrel(shape: WrenchShape, wrench: WrenchConfig) -> Mesh:
+def _barrel(shape: WrenchShape, wrench: ToolConfig) -> Mesh:
     """The tube, open where the head's tang goes in, with the pin that it folds about."""
     tube, sleeve = shape.tube_radius, sleeve_start(shape, wrench)
     mouth = shape.hinge_x - 0.8 * tube

@@ -1,0 +1,1 @@
+"""One module for each shipped `mesh` of a part, with a `mesh(part, config, layout)`."""
