@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from .enums import Direction
+
 
 class Act(Enum):
     """What the hands do in a step."""
@@ -22,6 +24,18 @@ class Act(Enum):
     BACK_OUT = auto()  # the socket is on a nut that it shouldn't be pulling
     PUT_DOWN = auto()
     DONE = auto()
+    FREE_COLLAR = auto()  # pinch the lock ring, so that the collar can turn
+    LOCK_COLLAR = auto()
+    SET_POWER = auto()  # of a hammer, to `power`
+    HAMMER = auto()  # hold the trigger: a hammer's `PULL`
+    RAISE_LIFT = auto()
+    LOWER_LIFT = auto()
+    MOVE_PART = auto()  # take `thing` to `port`; with no port, take it off and lay it aside
+    RUN_DOWN = auto()  # twist a started fastener with the fingers, until it seats
+    TAKE_OFF_NUT = auto()  # twist a loose fastener off with the fingers
+    FIT_GAUGE = auto()  # `tool` is the gauge, and `thing` the bolt
+    ZERO_GAUGE = auto()
+    TAKE_OFF_GAUGE = auto()
 
 
 class Aim(Enum):
@@ -31,12 +45,18 @@ class Aim(Enum):
     CHECK = auto()
     SLACKEN = auto()
     PUT_AWAY = auto()
+    LOOSEN = auto()  # crack a tight fastener, as the job asks
+    REMOVE = auto()
+    SNUG = auto()
+    STRETCH = auto()  # tighten until the gauge reads `stretch_mm`
+    TURN = auto()  # turn on by `angle_deg`
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
     """One step. `thing` is the lug or part to act on, and `aim` is what the step is for, at
-    `stage`, which takes `torque_nm`.
+    `stage`, which takes `torque_nm`. `tool` is the one to take, set, use or put down, and
+    `direction` the way that the fastener is to turn.
 
     A `BACK_OUT` has the step that should have come first as its `reason`. A `LEAVE` names the lug
     that is due after it as `next_lug`, which is the same one if its pull fell short.
@@ -49,3 +69,9 @@ class Step:
     reason: "Step | None" = None
     torque_nm: float = field(default=0.0, compare=False)
     next_lug: str = field(default="", compare=False)
+    tool: str = "wrench"
+    port: str = ""
+    direction: Direction = field(default=Direction.CLOCKWISE, compare=False)
+    power: int = field(default=0, compare=False)
+    stretch_mm: float = field(default=0.0, compare=False)
+    angle_deg: float = field(default=0.0, compare=False)

@@ -1,33 +1,81 @@
-"""What a learner is asked to do. The torque and the wheel come from the configuration."""
+"""What a learner is asked to do. The targets, tools and parts come from the configuration."""
 
-import re
-from collections.abc import Mapping
-from os import PathLike, fspath
-from pathlib import Path
+from typing import Literal
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
+from ..models.compat import Self
 from ..models.config import Config
-from ..models.config.documents import Document, read_toml
-from ..models.config.fields import Section, key
-from ..models.config.messages import validate
-from ..models.enums import Mechanism
-from ..models.errors import InputError, suggest
+from ..models.config.fields import ConflictError, Section, key
 from ..models.units import TORQUE
+from .stages import SHARE, stage_torques
 
-EXAMPLES = Path(__file__).parent / "jobs"
 LONGEST_TITLE = 80
-_SHARE = re.compile(r"\s*(\d{1,3}(?:\.\d*)?)\s*%\s*")
+MOST_TASKS = 100
+_WITH_A_TOOL = ("places", "tool", "attachments", "power")
+_KEYS = {
+    "loosen": _WITH_A_TOOL,
+    "lift": (),
+    "lower": (),
+    "remove": _WITH_A_TOOL,
+    "move": ("parts", "to"),
+    "start": ("places",),
+    "snug": _WITH_A_TOOL,
+    "tighten": (*_WITH_A_TOOL, "order", "stages", "check", "gauge", "angle_tool"),
+}
+_NEEDED = ("places", "tool", "parts", "to")
+
+
+class TaskEntry(Section):
+    """One `[[tasks]]` table, as it is written. A name in a list may have `*` for any letters."""
+
+    do: Literal["loosen", "lift", "lower", "remove", "move", "start", "snug", "tighten"] = key(
+        ..., "What is done"
+    )
+    places: tuple[str, ...] = key([], "The fasteners' places")
+    tool: str = key("", "The tool that does it")
+    attachments: tuple[str, ...] = key([], "What goes between the tool and its socket")
+    power: int | None = key(None, "A hammer's power; by default, the one that it starts at", 1, 9)
+    order: Literal["any", "across"] = key("any", "`across` crosses the hub from nut to nut")
+    stages: tuple[str, ...] | None = key(None, "In place of the job's `stages`")
+    check: bool | None = key(None, "In place of the job's `check`")
+    gauge: str = key("", "The gauge that reads a stretch; by default, the bench's")
+    angle_tool: str = key("", "The tool for an angle after a torque; by default, one with no click")
+    parts: tuple[str, ...] = key([], "The parts to move")
+    to: tuple[str, ...] = key([], "The ports that would do for them")
+
+    @field_validator("stages", mode="before")
+    @classmethod
+    def _read_stages(cls, given: object) -> object:
+        return _stages_as_stored(given)
+
+    @model_validator(mode="after")
+    def _keys_suit_the_verb(self) -> Self:
+        takes = _KEYS[self.do]
+        for name, field in type(self).model_fields.items():
+            given = getattr(self, name) not in (field.default, ())
+            if given and name != "do" and name not in takes:
+                keys = ", ".join(takes) or "no other key"
+                raise ConflictError(f"{self.do} has no use for this; it takes {keys}", name)
+            if not given and name in takes and name in _NEEDED:
+                raise ConflictError(f"add `{name}` to this task", name, "do")
+        return self
 
 
 class Job(Section):
-    """Recordings store these keys, so none may be renamed or change its meaning."""
+    """Recordings store these keys, so none may be renamed or change its meaning.
+
+    With no `tasks`, every fastener is started and then tightened with the wrench.
+    """
 
     title: str = key("Fit a wheel", "Shown on the board and in the report")
     stages: tuple[str, ...] = key([], "Rounds before the full torque: shares of it, or torques")
     check: bool = key(True, "Go round again to check each nut")
     wind_down: bool = key(False, "Leave the wrench at its lowest setting")
     tolerance_percent: float = key(5.0, "How far from its torque a nut may be left", 1, 50)
+    stretch_tolerance_percent: float = key(8.0, "How far from its stretch a bolt may be", 1, 50)
+    angle_tolerance_deg: float = key(5.0, "How far from its angle a bolt may be left", 1, 45)
+    tasks: tuple[TaskEntry, ...] = key([], "What is done, in order")
 
     @field_validator("title")
     @classmethod
@@ -39,78 +87,27 @@ class Job(Section):
     @field_validator("stages", mode="before")
     @classmethod
     def _read_stages(cls, given: object) -> object:
+        return _stages_as_stored(given)
+
+    @field_validator("tasks", mode="before")
+    @classmethod
+    def _are_tables(cls, given: object) -> object:
         if not isinstance(given, list | tuple):
-            return given
-        try:
-            return [s if _SHARE.fullmatch(str(s)) else TORQUE.write(TORQUE.parse(s)) for s in given]
-        except ValueError:
-            raise ValueError('write each stage as a share or a torque: ["50 %", "90 Nm"]') from None
+            raise ValueError("begin each task with a line [[tasks]]")
+        if len(given) > MOST_TASKS:
+            raise ValueError(f"a job may have {MOST_TASKS} tasks at most")
+        return given
 
     def torques(self, config: Config) -> tuple[float, ...]:
-        """N·m for each round, ending with the wheel's. Raises ValueError if they can't be done."""
-        wrench, target = config.wrench, config.target_torque
-        if not config.wheel.torque_critical:
-            return (target,)
-        early = [_stage_torque(stage, config) for stage in self.stages]
-        if early and abs(early[-1] - target) <= setting_tolerance(target, config):
-            early.pop()
-        for stage, torque, after in zip(self.stages, early, [*early[1:], target], strict=False):
-            if torque >= after - setting_tolerance(after, config) - wrench.torque_per_notch / 2:
-                raise ValueError(
-                    f"{stage} isn't clearly under the {TORQUE.show(after)} that follows it; stages "
-                    f"must rise, toward the wheel's {TORQUE.show(target)}"
-                )
-            low, high = wrench.minimum_torque, wrench.maximum_torque
-            if torque <= 0 or (wrench.has(Mechanism.CLICK) and not low <= torque <= high):
-                raise ValueError(
-                    f"the wrench can't be set to {TORQUE.show(torque)}; give stages from "
-                    f'{TORQUE.show(low)} to {TORQUE.show(high)}, or shares like "50 %"'
-                )
-        return (*early, target)
+        """N·m for each of the wheel's rounds. Raises ValueError if they can't be done."""
+        stages = self.stages if config.wheel.torque_critical else ()
+        return stage_torques(stages, config.target_torque, config.wrench, "wheel")
 
 
-def setting_tolerance(torque: float, config: Config) -> float:
-    """A setting is right within 1 %, or at the nearest notch."""
-    return max(0.01 * torque, 0.501 * config.wrench.torque_per_notch)
-
-
-def load_job(file: str | PathLike[str] | None, config: Config) -> Job:
-    """Reads a TOML file or a shipped example, and checks it against the wheel and the wrench.
-
-    With no file, it is the usual job. Raises InputError.
-    """
-    if file is None:
-        return Job()
-    name, examples = fspath(file), sorted(path.stem for path in EXAMPLES.glob("*.toml"))
-    if not set(name) & set("./\\") and name not in {path.name for path in Path().glob("*")}:
-        if name not in examples:
-            raise InputError(f"--job {name}: no such file or example; {suggest(name, examples)}")
-        file = EXAMPLES / f"{name}.toml"
-    return _checked(read_toml(file), config)
-
-
-def restore_job(stored: object, config: Config, source: str) -> Job:
-    """The job that a recording holds. One that holds none was a run at the usual job."""
-    if stored is None:
-        return Job()
-    if not isinstance(stored, Mapping):
-        raise InputError(f"{source}: the stored job is damaged; give one with --job")
-    return _checked(Document(f"{source}, job", stored), config)
-
-
-def _checked(document: Document, config: Config) -> Job:
-    job = validate(Job, document.tree, [document])
+def _stages_as_stored(given: object) -> object:
+    if not isinstance(given, list | tuple):
+        return given
     try:
-        job.torques(config)
-    except ValueError as error:
-        raise InputError(f"{document.quote(('stages',))}: {error}") from None
-    return job
-
-
-def _stage_torque(stage: str, config: Config) -> float:
-    """A share is rounded to a mark on the wrench's scale."""
-    share = _SHARE.fullmatch(stage)
-    if not share:
-        return TORQUE.parse(stage)
-    low, notch = config.wrench.minimum_torque, config.wrench.torque_per_notch
-    return low + notch * round((config.target_torque * float(share[1]) / 100 - low) / notch)
+        return [s if SHARE.fullmatch(str(s)) else TORQUE.write(TORQUE.parse(s)) for s in given]
+    except ValueError:
+        raise ValueError('write each stage as a share or a torque: ["50 %", "90 Nm"]') from None

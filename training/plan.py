@@ -10,7 +10,9 @@ from ..models.errors import InputError
 from ..models.fasteners.joint import Joint
 from ..models.geometry.pose import clamp
 from ..models.reading import torque_text
-from .job import Job, setting_tolerance
+from .job import Job
+from .resolving import UnsuitedJobError, resolve_tasks
+from .stages import setting_tolerance
 
 LEAST_CLAMPING_SHARE = 0.5  # of the clamp force that a free-running nut would give
 
@@ -21,9 +23,11 @@ class Plan:
     def __init__(self, job: Job, config: Config) -> None:
         self.job, self.config = job, config
         try:
-            self.stages = job.torques(config)
-        except ValueError as error:
-            raise InputError(f"the job's stages: {error}") from None
+            self.tasks = resolve_tasks(job, config)
+        except UnsuitedJobError as error:
+            raise InputError(f"the job's {error.path[-1]}: {error}") from None
+        staged = (stages for task in reversed(self.tasks) for stages in task.stages.values())
+        self.stages = next(staged, (config.target_torque,))
         self.target = self.stages[-1]
         self.tolerance = job.tolerance_percent / 100
         self.low, self.high = (self.target * (1 + way * self.tolerance) for way in (-1, 1))
@@ -80,7 +84,7 @@ class Plan:
             return 0
         for stage in reversed(range(len(self.stages))):
             right = self.setting(stage)
-            if abs(setting - right) <= setting_tolerance(right, self.config):
+            if abs(setting - right) <= setting_tolerance(right, self.config.wrench):
                 return stage
         return None
 

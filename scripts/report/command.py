@@ -8,7 +8,7 @@ from typing import Any
 from ...models import Config, InputError
 from ...sim import Recording
 from ...training import load_job
-from ...training.job import restore_job
+from ...training.job_files import restore_job
 from ..output import claimed_stem, whole_file
 from ..teaching.verdict import attempts_json, verdict_json, verdict_text
 from .notes import cautions, notes
