@@ -1,18 +1,32 @@
-"""Studs and nuts. A stud's frame is its nut's, when seated; +Z is into the wheel."""
+"""Studs, nuts and bolts. A stud's frame is its nut's, when seated; +Z is into the work."""
 
 import math
+from enum import Enum, auto
+from itertools import pairwise
 
 import numpy as np
 
 from ...models.config.fastener import FastenerConfig
+from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import NutShape
 from .finishes import BORE, CHROME, FRACTURE, ZINC, Finish
-from .mesh import COLOUR, Mesh, join
-from .solids import POINT, circle, lathe, polygon, ring, skin
+from .mesh import COLOUR, Floats, Mesh, join
+from .solids import POINT, circle, cylinder, lathe, polygon, ring, rod, skin
 
 THREAD_DEPTH = 0.6134  # of the pitch, on an ISO or unified bolt
 SIDES = 12
 STUD = Finish((0.5, 0.48, 0.44), 0.3, 0.85)
+TORN = Finish((0.9, 0.86, 0.78), 0.55, 0.4)
+ENGAGED, THREADED = 0.6, 3.0  # diameters of a bolt: beyond its free length, and with a thread
+ASKEW = math.radians(9)
+
+
+class Damage(Enum):
+    """What can be seen to be wrong with a stud or a bolt."""
+
+    NONE = auto()
+    CROSSED = auto()
+    BROKEN = auto()
 
 
 def thread(fastener: FastenerConfig, start: float, end: float, finish: Finish) -> Mesh:
@@ -33,19 +47,70 @@ def thread(fastener: FastenerConfig, start: float, end: float, finish: Finish) -
     return mesh
 
 
-def stud(fastener: FastenerConfig) -> Mesh:
-    nut = NutShape.of(fastener)
-    tip = nut.seat_height - nut.stud_length
+def stud(fastener: FastenerConfig, damage: Damage = Damage.NONE) -> Mesh:
+    """What stands out of the face."""
+    shape = NutShape.of(fastener)
+    face, tip = shape.seat_height, shape.seat_height - shape.stud_length
+    if damage is Damage.BROKEN:
+        return _stump(fastener, face, 0.4 * fastener.diameter)
+    return _shank(fastener, tip, face, damage)
+
+
+def bolt(fastener: FastenerConfig, damage: Damage = Damage.NONE) -> Mesh:
+    """A flanged hex head. A long shank is plain but for its end."""
+    shape, size = NutShape.of(fastener), fastener.diameter
+    width, top, foot = shape.across_flats, -shape.hex_height, shape.seat_height
+    flange = 1.08 * shape.corner_radius
+    head = join(
+        lathe([(0, top + 0.0004), (0.36 * width, top + 0.0004), (0.4 * width, top)], ZINC),
+        _hexagon(shape, [ring(circle(24) * 0.4 * width, top)], ZINC),
+        lathe([(0.45 * width, 0), (flange, 0.5 * foot), (flange, foot), (0, foot)], ZINC, 18),
+    )
+    # The shank is made as a stud is, with its end toward −Z, and then turned over.
+    length = fastener.length + ENGAGED * size
+    if damage is Damage.BROKEN:
+        plain = min(max(length - THREADED * size, 0.0), 0.4 * length)
+        end = _stump(fastener, -plain, 0.5 * size)
+    else:
+        plain = max(length - THREADED * size, 0.0)
+        end = _shank(fastener, -length, -plain, damage)
+    shank = join(end, cylinder(size / 2, -plain, 0.001, STUD, SIDES))
+    return join(head, shank.placed(Pose((0.0, 0.0, foot), about(X, math.pi))))
+
+
+def askew(head: Mesh, fastener: FastenerConfig) -> Mesh:
+    """A nut or a bolt that doesn't sit square, since its thread is crossed or its shank broken."""
+    lift = NutShape.of(fastener).corner_radius * math.sin(ASKEW)
+    return head.placed(Pose((0.0, 0.0, -lift), about(X, ASKEW)))
+
+
+def swarf(fastener: FastenerConfig) -> Mesh:
+    """The coil of metal that a stripped hole gives up, about the fastener's frame."""
+    shape, turns = NutShape.of(fastener), np.linspace(0, 1.6 * math.tau, 30)
+    radii = shape.corner_radius * (1.0 + 0.09 * turns)
+    heights = shape.seat_height - 0.0003 * turns * (1.5 + np.sin(3 * turns))
+    points = np.column_stack([radii * np.cos(turns), radii * np.sin(turns), heights])
+    return join(*(rod(tuple(a), tuple(b), 0.0006, TORN, 4) for a, b in pairwise(points)))
+
+
+def _shank(fastener: FastenerConfig, tip: float, root: float, damage: Damage) -> Mesh:
     minor = fastener.diameter / 2 - THREAD_DEPTH * fastener.pitch
     end = lathe([(0, tip + 0.0003), (0.7 * minor, tip), (minor, tip)], STUD, SIDES)
-    return join(end, thread(fastener, tip, nut.seat_height, STUD))
+    if damage is not Damage.CROSSED:
+        return join(end, thread(fastener, tip, root, STUD))
+    # Its crests are smeared over, bright and ragged.
+    heights = np.linspace(tip, tip + 0.7 * (root - tip), 9)
+    dents = np.random.default_rng(2).uniform(0.8, 1.06, (len(heights), SIDES, 1))
+    radii = dents * fastener.diameter / 2
+    radii[0] = minor
+    rings = [ring(circle(SIDES) * each, z) for each, z in zip(radii, heights, strict=True)]
+    return join(end, skin(rings, TORN, 0.1), thread(fastener, heights[-2], root, STUD))
 
 
-def broken_stud(fastener: FastenerConfig) -> Mesh:
-    """A stump, necked down to a dull and ragged break."""
-    face, size = NutShape.of(fastener).seat_height, fastener.diameter
+def _stump(fastener: FastenerConfig, root: float, length: float) -> Mesh:
+    """Necked down to a dull and ragged break."""
+    size, neck = fastener.diameter, root - length
     minor = size / 2 - THREAD_DEPTH * fastener.pitch
-    neck = face - 0.4 * size
     outline = circle(SIDES)
     ragged = np.random.default_rng(1).uniform(-0.09, 0.09, (3, SIDES)) * size
     lip = neck - size * (0.25 + 0.16 * outline[:, 0]) + ragged[0]
@@ -56,26 +121,31 @@ def broken_stud(fastener: FastenerConfig) -> Mesh:
         ring(outline * 0.82 * minor, lip),
         ring(outline * minor, neck),
     ]
-    return join(skin(crater, FRACTURE, 0.1), thread(fastener, neck, face, STUD))
+    return join(skin(crater, FRACTURE, 0.1), thread(fastener, neck, root, STUD))
+
+
+def _hexagon(shape: NutShape, middle: list[Floats], finish: Finish) -> Mesh:
+    """The flats and their chamfered crown, outside these rings."""
+    width, top = shape.across_flats, -shape.hex_height
+    outline = polygon(6, 24) * width
+    drop = 0.6 * (np.linalg.norm(outline, axis=1) - 0.47 * width)  # a cone cuts the corners
+    crown = [*middle, ring(circle(24) * 0.47 * width, top), ring(outline, top + drop)]
+    return join(skin(crown, finish, 0.3), skin([crown[-1], ring(outline, 0)], finish))
 
 
 def nut(fastener: FastenerConfig) -> Mesh:
-    """An open wheel nut: a chamfered hex above its seat."""
+    """An open nut: a chamfered hex above its seat, which is a flange if it is flat."""
     shape = NutShape.of(fastener)
     width, top, foot = shape.across_flats, -shape.hex_height, shape.seat_height
     bore, bulge = 0.51 * fastener.diameter, shape.corner_radius * 1.03
-    hexagon = polygon(6, 24) * width
-    drop = 0.6 * (np.linalg.norm(hexagon, axis=1) - 0.47 * width)  # a cone cuts the corners
-    crown = [ring(circle(24) * bore, top + 0.0008), ring(circle(24) * (bore + 0.0008), top)]
-    crown += [ring(circle(24) * 0.47 * width, top), ring(hexagon, top + drop)]
+    mouth = [ring(circle(24) * bore, top + 0.0008), ring(circle(24) * (bore + 0.0008), top)]
     tip = bore + 0.15 * (bulge - bore)
     seat = {
         "flat": [(bulge, 0.5 * foot), (1.12 * bulge, 0.7 * foot), (1.12 * bulge, foot)],
         "ball": [(bulge, 0.3 * foot), (0.75 * bulge + 0.25 * tip, 0.7 * foot), (tip, foot)],
     }.get(fastener.seat, [(bulge, 0.35 * foot), (tip + 0.001, foot)])
     return join(
-        skin(crown, CHROME, 0.3),
-        skin([crown[-1], ring(hexagon, 0)], CHROME),
+        _hexagon(shape, mouth, CHROME),
         lathe(
             [(0.45 * width, 0), (bulge - 0.0005, 0), (bulge, 0.0006), *seat, (bore, foot)], ZINC, 18
         ),

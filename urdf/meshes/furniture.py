@@ -1,42 +1,43 @@
-"""The bench, the board and the wheel's stand, in the world.
+"""The bench, the board and the tool trolley, in the world."""
 
-The real floor may be above or below z = 0, so legs run on well below it, and the feet are a mesh of
-their own that is drawn at the floor's height.
-"""
+from itertools import pairwise
 
-import math
-
-from ...models.geometry.pose import Vec, add
-from ...models.layout import BENCH_TOP, BENCH_X, BENCH_Y, BOARD, BOARD_SIZE, TRAY_X, TRAY_Y, Layout
-from .finishes import BLUE_PAINT, DARK_PAINT, RED_PAINT, RUBBER, SATIN, WOOD, Finish, Pattern
+from ...models.layout import (
+    BENCH_TOP,
+    BENCH_X,
+    BENCH_Y,
+    BOARD,
+    BOARD_SIZE,
+    TRAY_X,
+    TRAY_Y,
+    TROLLEY_X,
+    TROLLEY_Y,
+    Layout,
+)
+from .finishes import DARK_PAINT, RED_PAINT, RUBBER, SATIN, WOOD, Finish, Pattern
 from .mesh import Mesh, join
-from .solids import ball, box, cylinder, rod
-from .wheel import HUB_DEPTH
+from .solids import box, cylinder, rod
+from .standing import LEG_END, Standing, castor, leg
 
-LEG_END = -1.5
 MAT = Finish((0.035, 0.04, 0.048), 0.75, pattern=Pattern.WEAVE, tile=0.006)
 SLATE = Finish((0.012, 0.016, 0.022), 0.9)
 _LEGS = [(x, y) for x in (BENCH_X[0] + 0.045, BENCH_X[1] - 0.045) for y in (-0.05, 0.75)]
 _POSTS = [BOARD.apply((side * 0.2, 0.0, -0.03)) for side in (-1, 1)]
+_TROLLEY_LEGS = [
+    (x, y)
+    for x in (TROLLEY_X[0] + 0.022, TROLLEY_X[1] - 0.022)
+    for y in (TROLLEY_Y[0] + 0.022, TROLLEY_Y[1] - 0.022)
+]
 
 
-def furniture(layout: Layout) -> Mesh:
-    return join(_bench(), _tray(), _board(), _stand(layout))
-
-
-def feet(layout: Layout) -> Mesh:
-    """With the floor at z = 0."""
-    x, y, _ = _column(layout)
+def furniture(layout: Layout) -> Standing:
     pads = [*_LEGS, *(post[:2] for post in _POSTS)]
-    return join(
-        box((x - 0.22, y - 0.22, 0), (x + 0.22, y + 0.22, 0.016), BLUE_PAINT, 0.004),
-        *(
-            cylinder(0.014, 0, 0.028, SATIN, 6).moved((x + dx, y + dy, 0))
-            for dx in (-0.17, 0.17)
-            for dy in (-0.17, 0.17)
-        ),
-        *(cylinder(0.036, 0, 0.014, RUBBER, 12).moved((*pad, 0)) for pad in pads),
-    )
+    legs = [_bench(), _tray(), _board()]
+    feet = [cylinder(0.036, 0, 0.014, RUBBER, 12).moved((*pad, 0)) for pad in pads]
+    if layout.has_trolley:
+        legs.append(_trolley())
+        feet += [castor(x, y) for x, y in _TROLLEY_LEGS]
+    return Standing(join(*legs), join(*feet))
 
 
 def _bench() -> Mesh:
@@ -54,10 +55,7 @@ def _bench() -> Mesh:
             (left + 0.03, near + 0.04, under - 0.12), (right - 0.03, far - 0.04, under), DARK_PAINT
         ),
         *drawers,
-        *(
-            box((x - 0.022, y - 0.022, LEG_END), (x + 0.022, y + 0.022, under), DARK_PAINT, 0.004)
-            for x, y in _LEGS
-        ),
+        *(leg((x, y, under), 0.022, DARK_PAINT) for x, y in _LEGS),
     )
 
 
@@ -83,22 +81,28 @@ def _board() -> Mesh:
     return join(join(frame, face).placed(BOARD), *posts)
 
 
-def _column(layout: Layout) -> Vec:
-    """The top of the stand's column: behind the hub, or clear of the tyre if that is beneath it."""
-    hub = layout.wheel.apply((0.0, 0.0, HUB_DEPTH))
-    x, y, rise = layout.wheel.z_axis
-    if rise < 0.05:
-        return hub
-    if math.hypot(x, y) < 0.01:
-        x, y, _ = layout.wheel.apply((0.0, 1.0, 0.0))
-        x, y = x - layout.wheel.position[0], y - layout.wheel.position[1]
-    reach = rise * (layout.tyre_radius + 0.08) / math.hypot(x, y)
-    return add(hub, (x, y, 0.0), reach)
-
-
-def _stand(layout: Layout) -> Mesh:
-    x, y, top = column = _column(layout)
-    hub = layout.wheel.apply((0.0, 0.0, HUB_DEPTH))
-    post = box((x - 0.04, y - 0.04, LEG_END), (x + 0.04, y + 0.04, top), BLUE_PAINT, 0.008)
-    arm = [rod(hub, column, 0.04, BLUE_PAINT)] if column != hub else []
-    return join(post, ball(column, 0.058, BLUE_PAINT), *arm)
+def _trolley() -> Mesh:
+    """Its drawers face the user. Its mat is as high as the bench."""
+    (left, right), (near, far), top = TROLLEY_X, TROLLEY_Y, BENCH_TOP
+    face, drawers = right - 0.01, []
+    for high, low in pairwise((top - 0.04, top - 0.11, top - 0.18, top - 0.3)):
+        drawers += [
+            box((face, near + 0.06, low + 0.008), (right, far - 0.06, high), RED_PAINT, 0.003),
+            box(
+                (right, near + 0.09, high - 0.02), (right + 0.012, far - 0.09, high - 0.008), SATIN
+            ),
+        ]
+    grip = [(x, near - 0.06, top - 0.05) for x in (left + 0.1, right - 0.1)]
+    return join(
+        box((left + 0.012, near + 0.012, top - 0.002), (right - 0.012, far - 0.012, top), MAT),
+        box((left, near, top - 0.032), (right, far, top - 0.001), RED_PAINT, 0.004),
+        *drawers,
+        box(
+            (left + 0.01, near + 0.01, top - 0.31),
+            (face + 0.002, far - 0.01, top - 0.03),
+            DARK_PAINT,
+        ),
+        rod(*grip, 0.012, SATIN),
+        *(rod(end, (end[0], near + 0.02, end[2]), 0.008, SATIN) for end in grip),
+        *(leg((x, y, top - 0.03), 0.02, RED_PAINT) for x, y in _TROLLEY_LEGS),
+    )

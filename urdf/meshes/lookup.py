@@ -12,6 +12,7 @@ from types import ModuleType
 from ...models.catalogue.component import Component
 from ...models.catalogue.tool import Tool
 from ...models.config import Config
+from ...models.enums import Holding
 from ...models.errors import InputError, suggest
 from ...models.layout import Layout
 from ..fitting import component_urdf, tool_urdf
@@ -19,6 +20,7 @@ from . import parts, tools
 from .look import ToolLook
 from .mesh import Mesh, join
 from .mesh_files import read_mesh
+from .standing import Standing
 from .urdf_shapes import link_meshes, root_link
 
 MILLIMETRES_FROM = 30  # times a body's own reach; a file as big as that can't be in metres
@@ -43,6 +45,15 @@ def part_mesh(part: Component, config: Config, layout: Layout) -> Mesh:
         return _own_file(name, part.reach)
     mesh: Mesh = _shipped(parts, name, part.name).mesh(part, config, layout)
     return mesh
+
+
+def part_support(part: Component, config: Config, layout: Layout) -> Standing | None:
+    """What bears a shipped part and stays on the floor, if anything does."""
+    name = part.config.mesh
+    if not name or PurePath(name).suffix or part.starts_on or part.config.hold is not Holding.FIXED:
+        return None
+    support = getattr(_shipped(parts, name, part.name), "support", None)
+    return support(part, config, layout) if support else None
 
 
 def _own_file(path: str, reach: float) -> Mesh:

@@ -1,4 +1,4 @@
-"""The wheel, tyre, hub and brake, in the wheel's frame: +Z is into the face, which is at z = 0."""
+"""A road wheel and its brake, in the wheel's frame: +Z is into the face, which is at z = 0."""
 
 import math
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from .finishes import (
     ALLOY,
     ANTHRACITE,
     BLACK_GLOSS,
-    CAST_IRON,
     GUNMETAL,
     HOLE,
     RED_PAINT,
@@ -21,18 +20,21 @@ from .finishes import (
     Pattern,
 )
 from .mesh import Mesh, join
-from .solids import cylinder, lathe, rod, skin
+from .solids import lathe, rod, skin
 
+TURNED = Finish((0.5, 0.49, 0.47), 0.4, 0.8, 0, Pattern.RIBS, 0.004, 1)  # a brake disc's face
 SIDES = 64
 SIDEWALL = 0.085
 SIDEWALL_Z = 0.002  # the flat of the sidewall, which carries the lettering
 BADGE_Z = 0.001
 SEAT_RING = 1.38  # the countersink round a stud, in radii of the nut
-HUB_DEPTH = 0.26
+FACE_THICKNESS = 0.012  # where a wheel that comes off meets its hub
 BEHIND = 0.0003  # keeps the face's paint behind the plane that the nuts sit on
 
 
 class WheelRadii(NamedTuple):
+    """Of the centre cap, the pad that the nuts sit on, the rim and the tyre."""
+
     cap: float
     hub: float
     rim: float
@@ -51,10 +53,14 @@ class WheelRadii(NamedTuple):
 
 
 def wheel(config: Config, layout: Layout) -> Mesh:
+    """The rim and its tyre."""
     radii = WheelRadii.of(config, layout)
     nut = layout.nut.corner_radius
+    hole = min(0.58 * config.fastener.diameter, nut)
     seat = join(
-        lathe([(0, BEHIND / 3), (1.2 * nut, BEHIND / 3)], GUNMETAL, 18),
+        lathe([(0, BEHIND / 3), (hole, BEHIND / 3)], HOLE, 18),
+        lathe([(hole, BEHIND / 3), (1.2 * nut, BEHIND / 3)], GUNMETAL, 18),
+        lathe([(hole, FACE_THICKNESS + BEHIND), (0, FACE_THICKNESS + BEHIND)], HOLE, 12),
         lathe([(1.2 * nut, BEHIND / 3), (SEAT_RING * nut, BEHIND / 2)], ALLOY, 18),
     ).moved((0, -config.wheel.bolt_circle / 2, 0))
     spokes = config.wheel.lugs if 4 <= config.wheel.lugs <= 8 else 6
@@ -63,8 +69,7 @@ def wheel(config: Config, layout: Layout) -> Mesh:
         _centre(radii),
         join(_spoke(radii, -1), _spoke(radii, 1)).repeated(spokes),
         _rim(radii),
-        _tyre(radii),
-        _brake(radii),
+        tyre(radii),
     )
 
 
@@ -77,7 +82,8 @@ def _centre(radii: WheelRadii) -> Mesh:
     return join(
         lathe(face, ANTHRACITE, 48, 1.2),
         lathe(edge, ALLOY, 48, 1.2),
-        lathe([edge[-1], (hub + 0.004, 0.05), (0, 0.05)], ANTHRACITE, 48),
+        lathe([edge[-1], (hub + 0.004, 0.034), (hub + 0.001, 0.034)], ANTHRACITE, 48),
+        lathe([(hub + 0.001, 0.034), (hub, FACE_THICKNESS), (0, FACE_THICKNESS)], ALLOY, 48),
         lathe(badge, BLACK_GLOSS, 32),
         lathe(bezel, STEEL._replace(roughness=0.15), 32, 1.2),
     )
@@ -112,16 +118,16 @@ def _rim(radii: WheelRadii) -> Mesh:
     )
 
 
-def _tyre(radii: WheelRadii) -> Mesh:
-    rim, tyre, width = radii.rim, radii.tyre, WHEEL_WIDTH
+def tyre(radii: WheelRadii) -> Mesh:
+    rim, outer, width = radii.rim, radii.tyre, WHEEL_WIDTH
     wall = [(rim, 0.014), (rim + 0.01, 0.006), (rim + 0.013, 0.007), (rim + 0.024, SIDEWALL_Z)]
-    wall += [(tyre - 0.03, SIDEWALL_Z), (tyre - 0.018, 0.006)]
-    shoulder = [(tyre - 0.018, 0.006), (tyre - 0.007, 0.014), (tyre - 0.001, 0.028)]
+    wall += [(outer - 0.03, SIDEWALL_Z), (outer - 0.018, 0.006)]
+    shoulder = [(outer - 0.018, 0.006), (outer - 0.007, 0.014), (outer - 0.001, 0.028)]
     crown = []
     for z in np.linspace(0.26, 0.74, 4) * width:
-        crown += [(tyre, z - 0.005), (tyre - 0.007, z), (tyre, z + 0.005)]
+        crown += [(outer, z - 0.005), (outer - 0.007, z), (outer, z + 0.005)]
     crown = [*shoulder, *crown, *((r, width - z) for r, z in shoulder[::-1])]
-    blocks = round(math.tau * tyre / 0.03)
+    blocks = round(math.tau * outer / 0.03)
     tread = Finish((0.026, 0.026, 0.027), 0.8, 0, 0, Pattern.TREAD, 0.09, blocks)
     return join(
         lathe(wall, RUBBER, SIDES),
@@ -130,19 +136,11 @@ def _tyre(radii: WheelRadii) -> Mesh:
     )
 
 
-def _brake(radii: WheelRadii) -> Mesh:
-    outer, inner = radii.rim - 0.055, radii.hub + 0.012
-    turned = Finish((0.5, 0.49, 0.47), 0.4, 0.8, 0, Pattern.RIBS, 0.004, 1)
+def caliper(radius: float, z: float, half_depth: float) -> Mesh:
+    """It straddles a disc's edge, above and to the right of the middle."""
     angles = np.linspace(-0.2, 0.75, 8)[:, None]
     swell = np.array([0.01, 0.8, 1, 1, 1, 1, 0.8, 0.01])[:, None]
     out, deep = np.array([(1, -0.7), (0.7, -1), (-0.7, -1), (-1, -0.7), (-1, 1), (1, 1)]).T
-    radius, z = outer - 0.012 + 0.028 * out * swell, 0.088 + 0.036 * deep * swell
-    caliper = np.stack([radius * np.cos(angles), -radius * np.sin(angles), z], axis=-1)
-    return join(
-        lathe([(inner, 0.075), (outer, 0.075)], turned, 48),
-        lathe([(0, 0.05), (inner - 0.006, 0.05), (inner, 0.075)], CAST_IRON, 32),
-        lathe([(outer, 0.075), (outer, 0.1), (0, 0.1)], CAST_IRON, 48),
-        cylinder(radii.rim - 0.028, 0.125, 0.128, HOLE._replace(colour=(0.012, 0.012, 0.012)), 32),
-        skin(caliper[:, ::-1], RED_PAINT, 1.0),
-        cylinder(0.055, 0.128, HUB_DEPTH + 0.05, CAST_IRON, 20, 0.006),
-    )
+    radii, depths = radius - 0.012 + 0.028 * out * swell, z + half_depth * deep * swell
+    rings = np.stack([radii * np.cos(angles), -radii * np.sin(angles), depths], axis=-1)
+    return skin(rings[:, ::-1], RED_PAINT, 1.0)

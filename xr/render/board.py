@@ -1,9 +1,12 @@
 """The words on the board by the bench."""
 
+import math
+
 from ...models.catalogue.attachments import size_label
 from ...models.config import Config
 from ...models.cues import Board, Tone
 from ...models.enums import Direction
+from ...models.fasteners.joint import Joint
 from ...models.layout import BOARD, BOARD_SIZE
 from ...models.reading import torque_text
 from ...models.text import visible
@@ -24,16 +27,35 @@ _TONES = {  # the banner's colour, its words' colour, and a sign for those who c
 
 
 def idle_board(config: Config) -> Board:
-    """With no training, it is a sign of the wheel's specification. It gives no steps."""
+    """With no training, it is a sign of the work's specification. It gives no steps."""
+    if not config.places:
+        return Board("Wheel specification", "\n".join(_wheel_lines(config)))
+    lines = _wheel_lines(config) if config.wheel.on else []
+    lines += [_place_line(config, name) for name in config.places]
+    return Board(f"{config.scene.title or 'Work'}: specification", "\n".join(lines))
+
+
+def _place_line(config: Config, name: str) -> str:
+    place, fastener = config.places[name], config.place_fastener(name)
+    torque = torque_text(config.wrench, Joint(fastener, place).target_torque)
+    target = torque if place.torque_critical else f"tight, up to {torque}"
+    if place.target_stretch:
+        target = f"{1000 * place.target_stretch:g} mm stretch"
+    if place.target_angle:
+        target += f", then {math.degrees(place.target_angle):g}°"
+    title = place.title or name
+    return f"{title[0].upper()}{title[1:]}, {size_label(fastener.across_flats)}: {target}"
+
+
+def _wheel_lines(config: Config) -> list[str]:
     fastener = config.fastener
     left_handed = fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
-    lines = [
+    return [
         f"Studs: {config.wheel.lugs} × {fastener.thread}" + (", left-hand" if left_handed else ""),
         f"Grade: {fastener.grade}",
         f"Nuts: {size_label(fastener.across_flats)} hex, {fastener.seat} seat",
         f"Torque: {torque_text(config.wrench, config.target_torque)}",
     ]
-    return Board("Wheel specification", "\n".join(lines))
 
 
 def fit_text(text: str, width: float, depth: float) -> tuple[list[str], float]:

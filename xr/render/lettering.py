@@ -1,29 +1,25 @@
-"""What is stamped, engraved and moulded on the tools and the wheel."""
+"""What is stamped and engraved on the tools."""
 
 import math
 
 from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
 from ...models.catalogue.part import same_size
-from ...models.config import Config
 from ...models.config.tool import WrenchConfig
 from ...models.enums import Direction, Mechanism
 from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import WrenchShape
-from ...models.layout import BENCH_TOP, WHEEL_WIDTH, Layout
-from ...models.reading import torque_text, unit_of
-from ...models.units import INCH
+from ...models.layout import BENCH_TOP, Layout
+from ...models.reading import unit_of
 from ...urdf.meshes.attachments import STAMP_BAND
 from ...urdf.meshes.tools.wrench import INLAY, sleeve_start
-from ...urdf.meshes.wheel import BADGE_Z, SEAT_RING, SIDEWALL, SIDEWALL_Z, WheelRadii
 from ...urdf.meshes.witness import witness_span
 from .glyphs import text_width
-from .prints import Print, gather
+from .prints import Print
 from .sheet import BLACK, WHITE, Sheet
 
 FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
 ETCHED = (0.05, 0.05, 0.06, 0.85)
 CHALK = (0.8, 0.8, 0.78, 1.0)
-MOULDED = (0.3, 0.3, 0.31, 1.0)
 
 
 def _fitted(text: str, height: float, width: float) -> float:
@@ -89,47 +85,3 @@ def direction_arrow(shape: WrenchShape, direction: Direction) -> Print:
         ends = [(r * math.cos(angle), r * math.sin(angle)) for r in (radius - half, radius + half)]
         sheet.line(ends, 0.09 * radius, WHITE)
     return Print.flat(sheet, shape.head_thickness + INLAY).placed(FROM_BEHIND)
-
-
-def wheel_lettering(config: Config, layout: Layout) -> Print:
-    radii = WheelRadii.of(config, layout)
-    prints = _lug_numbers(config, layout), _centre_cap(config, radii), _sidewall(radii)
-    return gather(*prints).placed(layout.wheel @ FROM_BEHIND)
-
-
-def _lug_numbers(config: Config, layout: Layout) -> Print:
-    """Outside each nut; or beside a low one, which would hide its number from a standing user."""
-    sheet, count, studs = Sheet(), config.wheel.lugs, config.wheel.bolt_circle / 2
-    reach, spacing = SEAT_RING * layout.nut.corner_radius + 0.0065, math.tau * studs / count
-    for index in range(count):
-        x, y = out = math.sin(math.tau * index / count), math.cos(math.tau * index / count)
-        if y < -0.1 and spacing > 2.3 * reach:
-            out = math.copysign(0.98, x + 1e-9), 0.2
-        middle = studs * x + reach * out[0], studs * y + reach * out[1]
-        sheet.label(str(index + 1), middle, min(0.008, 0.45 * spacing), CHALK)
-    return Print.flat(sheet)
-
-
-def _centre_cap(config: Config, radii: WheelRadii) -> Print:
-    """The specified torque, and the thread."""
-    sheet, badge = Sheet(), min(radii.cap, 0.1)
-    torque, unit = torque_text(config.wrench, config.target_torque).split()
-    left_handed = config.fastener.tightening_direction is Direction.COUNTER_CLOCKWISE
-    lines = [
-        (torque, 0.36, 0.28),
-        (unit, 0.2, -0.1),
-        (config.fastener.thread + (" LH" if left_handed else ""), 0.14, -0.42),
-    ]
-    for text, height, y in lines if badge > 0.008 else ():
-        sheet.label(text, (0, y * badge), _fitted(text, height * badge, 1.15 * badge), WHITE)
-    return Print.flat(sheet, -BADGE_Z)
-
-
-def _sidewall(radii: WheelRadii) -> Print:
-    sheet, middle = Sheet(), radii.rim + 0.04
-    profile = 5 * round(20 * SIDEWALL / WHEEL_WIDTH)
-    code = f"{WHEEL_WIDTH * 1000:.0f}/{profile} R{2 * radii.rim / INCH:.0f}"
-    for quarter, text in enumerate((code, "RADIAL", code, "TUBELESS")):
-        height = 0.011 if quarter % 2 else 0.02
-        sheet.label(text, ((quarter - 0.3) * middle * math.pi / 2, 0), height, MOULDED)
-    return Print.round_face(sheet, middle, -SIDEWALL_Z)

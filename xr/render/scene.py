@@ -5,40 +5,47 @@ from ...models.cues import Board, Cues
 from ...models.geometry.pose import Pose
 from ...models.layout import PANEL, Layout
 from ...models.view import SceneView
-from ...urdf.meshes.furniture import feet, furniture
+from ...urdf.meshes.furniture import furniture
+from ...urdf.meshes.lookup import part_support
 from ...urdf.meshes.mesh import join
 from ...urdf.meshes.panel import panel, panel_trim
 from ...urdf.meshes.room import room
-from ...urdf.meshes.wheel import wheel
 from .batches import Catalogue, Draw
 from .board import board_print, idle_board
+from .fastenings import Fastenings
 from .frame import Frame
 from .gloves import Gloves
 from .instruments import Instruments
-from .lettering import tray_labels, wheel_lettering
+from .lettering import tray_labels
+from .lift_controls import LiftControls
 from .lights import Markers, lit_things
-from .lugs import Lugs
 from .prints import Press, gather
 from .tools import Tools
 from .wearer import Wearer, WearerSigns
+from .work import Work
 
+ON_THE_GROUND = 0.02  # m under a tyre
 _BLANK = Board()
 
 
 class Scene:
+    """Everything that is drawn. All that never moves is joined into a few meshes."""
+
     def __init__(self, config: Config, catalogue: Catalogue, press: Press) -> None:
         layout = Layout.of(config)
-        shiny = join(wheel(config, layout).placed(layout.wheel), panel_trim().placed(PANEL))
-        self._shiny = catalogue.add(shiny)
-        self._furniture = catalogue.add(
-            join(panel().placed(PANEL), furniture(layout)), feet(layout)
-        )
+        self._work = work = Work(config, layout, catalogue, press)
+        supports = (part_support(part, config, layout) for part in layout.components.values())
+        bodies, feet = zip(furniture(layout), *filter(None, supports), strict=True)
+        self._shiny = catalogue.add(join(*work.still, panel_trim().placed(PANEL)))
+        self._furniture = catalogue.add(join(panel().placed(PANEL), *bodies), join(*feet))
         self._room = catalogue.add(room())
-        self._lettering = press.plate(gather(wheel_lettering(config, layout), tray_labels(layout)))
+        self._lettering = press.plate(gather(*work.still_lettering, tray_labels(layout)))
+        self._clearance = layout.wheel.position[2] - layout.tyre_radius
+        self._lift_controls = LiftControls(catalogue, press) if layout.has_stick else None
         self._board = press.plate()
         self._idle_board = idle_board(config)
         self._tools = Tools(config, layout, catalogue, press)
-        self._lugs = Lugs(config, layout, catalogue)
+        self._fastenings = Fastenings(config, layout, catalogue)
         self._gloves = Gloves(layout.wrench, catalogue)
         self._instruments = Instruments(config, catalogue, press)
         self._markers = Markers(layout, catalogue)
@@ -55,7 +62,10 @@ class Scene:
         frame, tints = Frame(), lit_things(view.lights, cues.guides)
         self._gloves.arrange(frame, view, cues.ghost_hands, wearer.skeletons)
         self._tools.arrange(frame, view, tints, cues.plain_scale)
-        self._lugs.arrange(frame, view, tints)
+        self._fastenings.arrange(frame, view, tints)
+        if self._lift_controls:
+            self._lift_controls.arrange(frame, view, tints)
+        self._work.arrange(frame, view, tints)
         self._instruments.arrange(frame, view, cues, tints)
         self._markers.arrange(frame, view, cues.guides)
         self._signs.arrange(frame, view, cues.hindrance, wearer)
@@ -65,6 +75,8 @@ class Scene:
 
     def _arrange_workshop(self, frame: Frame, floor_z: float) -> int:
         """Gives the slot of the world's own frame."""
+        # The drawn floor is the real one, unless the work stands on it or would be buried in it.
+        floor_z = 0.0 if self._clearance < ON_THE_GROUND else min(floor_z, self._clearance)
         world, floor = frame.slots.put(Pose()), frame.slots.put(Pose((0.0, 0.0, floor_z)))
         frame.solid.append(Draw(self._shiny, world))
         frame.matte.append(Draw(self._furniture, world))

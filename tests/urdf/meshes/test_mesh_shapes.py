@@ -13,7 +13,7 @@ from torquewrench.urdf.meshes import fasteners, markers, panel
 from torquewrench.urdf.meshes.attachments import attachment
 from torquewrench.urdf.meshes.furniture import furniture
 from torquewrench.urdf.meshes.hands import right_hand
-from torquewrench.urdf.meshes.lookup import tool_look
+from torquewrench.urdf.meshes.lookup import part_support, tool_look
 from torquewrench.urdf.meshes.mesh import NORMAL, join
 from torquewrench.urdf.meshes.room import room
 from torquewrench.urdf.meshes.wheel import wheel
@@ -53,8 +53,13 @@ def test_every_mesh_is_finite_and_shaded_on_the_side_that_is_drawn(config):
     meshes = [
         *tool_look(Layout.of(config).tools["wrench"]).links.values(),
         *map(attachment, layout.parts.values()),
-        *(make(config.fastener) for make in (fasteners.nut, fasteners.stud, fasteners.broken_stud)),
-        *(wheel(config, layout), furniture(layout), room(), panel.panel(), markers.sight()),
+        *(make(config.fastener) for make in (fasteners.nut, fasteners.swarf)),
+        *(
+            make(config.fastener, each)
+            for make in (fasteners.stud, fasteners.bolt)
+            for each in fasteners.Damage
+        ),
+        *(wheel(config, layout), *furniture(layout), room(), panel.panel(), markers.sight()),
         *(right_hand(shape).mirrored() for shape in HandShape),
     ]
     for mesh in meshes:
@@ -124,10 +129,11 @@ def test_a_fist_closes_round_the_collar_and_a_pinch_on_the_origin():
 
 @pytest.mark.parametrize("pitch", [-90, -45, -10, 0, 45, 90])
 def test_the_stand_keeps_out_of_the_tyre_and_from_before_the_lugs(pitch):
-    layout = Layout.of(load_config(overrides={"scene.wheel_pitch": pitch}))
-    points = furniture(layout).positions
-    x, y, _ = points[(points[:, 0] < 0.2) & (points[:, 2] < 0)].mean(axis=0)
-    top = points[points[:, 0] < 0.2, 2].max()
+    config = load_config(overrides={"scene.wheel_pitch": pitch})
+    layout = Layout.of(config)
+    points = part_support(layout.components["wheel"], config, layout).body.positions
+    x, y, _ = points[points[:, 2] < 0].mean(axis=0)
+    top = points[:, 2].max()
     for z in np.linspace(BENCH_TOP - 0.3, top, 60):
         across, up, depth = layout.wheel.locate((x, y, z))
         assert depth > WHEEL_WIDTH or math.hypot(across, up) > layout.tyre_radius + 0.03

@@ -1,0 +1,11 @@
+"""A road wheel that comes off."""
+
+from ....models.catalogue.component import Component
+from ....models.config import Config
+from ....models.layout import Layout
+from ..mesh import Mesh
+from ..wheel import wheel
+
+
+def mesh(part: Component, config: Config, layout: Layout) -> Mesh:
+    return wheel(config, layout)
