@@ -1,15 +1,27 @@
-"""Sockets, extensions and adapters, each with its input mount at the origin and +Z outward."""
+"""What goes on a square drive, each with its input mount at the origin and +Z outward."""
 
 import math
 
-from ...models.catalogue.attachments import Attachment, AttachmentKind
+from ...models.catalogue.attachments import WIND_UP, Attachment, AttachmentKind
 from ...models.geometry.pose import Pose
-from .finishes import BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
+from ...models.units import INCH
+from .forging import loft, ring_radius, twelve_point_ring
+from .finishes import BLACK_OXIDE, SATIN, BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import POINT, ball, circle, lathe, polygon, ring, skin, sweep
 
 SIDES = 24
 STAMP_BAND = (0.008, 0.021)  # the satin band that carries a part's size
+CROWFOOT_ARM = (0.0145, 0.0225)  # its two faces, which carry the size
+# The highest rating in N·m that each colour stands for. Makers' codes differ; this one is our own.
+STICK_COLOURS = {
+    70: (0.01, 0.3, 0.04),
+    90: (0.01, 0.1, 0.6),
+    120: (0.8, 0.16, 0.005),
+    150: (0.55, 0.012, 0.01),
+    200: (0.2, 0.02, 0.35),
+    math.inf: (0.75, 0.75, 0.72),
+}
 _FLATS_ON_AXES = Pose().turned(math.pi / 4)
 
 
@@ -25,13 +37,16 @@ def attachment(part: Attachment) -> Mesh:
     radius, (low, high) = part.radius, STAMP_BAND
     back = _recess(4, part.input_drive, radius - 0.001, -1.25 * part.input_drive)
     flipped = Pose(orientation=(1.0, 0.0, 0.0, 0.0)) @ _FLATS_ON_AXES
+    if part.kind is AttachmentKind.CROWFOOT:
+        return join(back.placed(flipped), _crowfoot(part))
+    far_ends = {AttachmentKind.SOCKET: _socket_end, AttachmentKind.TORQUE_STICK: _stick_end}
     grooved = Finish((0.7, 0.7, 0.72), 0.3, 1.0, 0, Pattern.KNURL, 0.002, 48)
     return join(
         back.placed(flipped),
         lathe([(radius - 0.001, 0), (radius, 0.001), (radius, 0.004)], CHROME, SIDES, 0.9),
         lathe([(radius, 0.004), (radius, low)], grooved, SIDES),
         lathe([(radius, low), (radius, high)], ENGRAVED, SIDES),
-        _socket_end(part) if part.kind is AttachmentKind.SOCKET else _male_end(part),
+        far_ends.get(part.kind, _male_end)(part),
     )
 
 
@@ -66,6 +81,39 @@ def _male_end(part: Attachment) -> Mesh:
     ]
     return join(
         lathe(profile, CHROME, SIDES, 0.9), square_drive(drive, CHROME).moved((0, 0, length))
+    )
+
+
+def _stick_end(part: Attachment) -> Mesh:
+    """Painted, and waisted as thin as a bar of steel must be to twist as this one does."""
+    drive, length, start, radius = part.input_drive, part.length, STAMP_BAND[1], part.radius
+    stiff = WIND_UP * length  # of a plain extension in 1/2 in drive
+    waist = min(0.68 * INCH / 2 * (stiff / max(part.wind_up, 1e-9)) ** 0.25, 0.68 * drive)
+    rating = float(part.stamp.split()[0])
+    paint = Finish(next(colour for most, colour in STICK_COLOURS.items() if rating <= most), 0.3)
+    shoulder = 0.78 * drive
+    profile = [(radius, start), (radius, start + 0.01), (1.3 * waist, start + 0.022)]
+    profile += [(waist, start + 0.034), (waist, length - 0.03), (1.2 * waist, length - 0.021)]
+    profile += [(shoulder, length - 0.012), (shoulder, length), (0, length)]
+    square = square_drive(drive, BLACK_OXIDE).moved((0, 0, length))
+    return join(lathe(profile, paint, SIDES, 0.9), square)
+
+
+def _crowfoot(part: Attachment) -> Mesh:
+    """A boss for the drive, and a flat arm to a twelve-point ring."""
+    (x, _, face), size, radius = part.far_end.position, part.across_flats or 0.0, part.radius
+    low, high = CROWFOOT_ARM
+    boss = [(radius - 0.001, 0), (radius, 0.001), (radius, face - 0.001), (radius - 0.001, face)]
+    middle, half, start = (low + high) / 2, (high - low) / 2, x + 0.64 * size
+    arm = [
+        (start, middle, 0.62 * ring_radius(size), half),
+        (max(start, x / 2) + 0.001, middle, 0.9 * radius, half),
+        (-0.4 * radius, middle, 0.9 * radius, half),
+    ]
+    return join(
+        lathe([*boss, (0, face)], CHROME, SIDES, 0.9),
+        loft(arm, SATIN),
+        twelve_point_ring(size, low - 0.0015, face, CHROME).moved((x, 0, 0)),
     )
 
 

@@ -1,14 +1,15 @@
 """All that is seen of a tool: its links, what shows its state, and what is written on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...models.geometry.pose import Pose
+from ...models.geometry.pose import Pose, Vec
 from ...models.state import ToolState
 from .mesh import Mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.03, 1.0), (1.0, 1.0, 1.0, 1.0)
+FIST_BORE = 0.016  # the radius that a glove closes round
 
 
 class Indicator(NamedTuple):
@@ -33,10 +34,33 @@ class Inscription(NamedTuple):
     link: str = "head"
 
 
+class Graduation(NamedTuple):
+    """Dark lines on the XY plane of a frame on the head, each as (start, end, width)."""
+
+    at: Pose
+    lines: Sequence[tuple[tuple[float, float], tuple[float, float], float]]
+
+
+class Handhold(NamedTuple):
+    """A stretch of something round, anywhere along which the middle of a fist can be drawn."""
+
+    start: Vec
+    end: Vec
+    radius: float = FIST_BORE
+
+
 @dataclass(frozen=True)
 class ToolLook:
-    """Each link's mesh is in the tool's own frame, with every joint at zero."""
+    """Each link's mesh is in the tool's own frame, with every joint at zero. One that the tool's
+    URDF has no link for rides on the first link.
+
+    With no `handholds`, a glove closes anywhere along the handle. A tool that can be reversed gets
+    an arrow on the back of its head, unless it `shows_direction` in a way of its own.
+    """
 
     links: Mapping[str, Mesh]
     indicators: tuple[Indicator, ...] = ()
     inscriptions: tuple[Inscription, ...] = ()
+    graduations: tuple[Graduation, ...] = ()
+    handholds: tuple[Handhold, ...] = ()
+    shows_direction: bool = False

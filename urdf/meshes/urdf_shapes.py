@@ -22,6 +22,13 @@ def root_link(text: str) -> str:
     return next(name for name in link_names(text) if name not in children)
 
 
+def link_after(text: str, joint: str) -> str:
+    """The link that this joint moves or, with no such joint, the root."""
+    for child in fromstring(text).findall(f"joint[@name='{joint}']/child"):
+        return child.get("link", "")
+    return root_link(text)
+
+
 def link_meshes(file: str, text: str) -> dict[str, Mesh]:
     """Each in the body's own frame, with every joint at zero. `text` has passed `check_urdf`."""
     robot = fromstring(text)

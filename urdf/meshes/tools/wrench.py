@@ -1,4 +1,4 @@
-"""The wrench's five links, each in the wrench's frame."""
+"""A click-type torque wrench: its five links, the mark on its grip, and its lock ring."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 from ....models.catalogue.tool import Tool
 from ....models.config.tool import ToolConfig
 from ....models.enums import Mechanism
-from ....models.geometry.pose import Pose
+from ....models.geometry.pose import Pose, clamp
 from ....models.geometry.shapes import WrenchShape
 from ..attachments import square_drive
 from ..finishes import (
@@ -23,7 +23,9 @@ from ..finishes import (
     Finish,
     Pattern,
 )
-from ..look import ToolLook
+from ....models.state import ToolState
+from ..forging import moulded_grip, on_axis, pear
+from ..look import Indicator, ToolLook
 from ..mesh import Floats, Mesh, join
 from ..solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
 from ..witness import witness_marks, witness_span
@@ -32,7 +34,9 @@ NOSE = 0.017  # the smooth front of the collar, which carries the vernier
 SLEEVE = 0.084  # the satin length of barrel, beyond the collar's travel, that carries the scale
 INLAY = 0.0002  # how far the plate on the back of the head stands out
 KNURL_PITCH = 0.0019
-SIDES = 32
+RING_TRAVEL = 0.006  # by which the lock ring stands out when it is free
+GRIP_MARK = Finish((0.6, 0.012, 0.01), 0.4, glow=0.15)
+UNLOCKED = Finish((0.9, 0.9, 0.85), 0.5, glow=0.3)
 
 
 def collar_travel(wrench: ToolConfig) -> float:
@@ -45,8 +49,13 @@ def nose_radii(shape: WrenchShape) -> tuple[float, float]:
     return shape.tube_radius + 0.0007, shape.collar_radius - 0.0004
 
 
+def barrel_mouth(shape: WrenchShape) -> float:
+    """Just short of the hinge; or clear of the head, if the hinge is inside that."""
+    return max(shape.hinge_x - 0.8 * shape.tube_radius, min(1.6 * shape.head_radius, 0.2 * shape.length))
+
+
 def sleeve_start(shape: WrenchShape, wrench: ToolConfig) -> float:
-    return max(shape.collar_x - collar_travel(wrench) - SLEEVE, shape.hinge_x + shape.tube_radius)
+    return max(shape.collar_x - collar_travel(wrench) - SLEEVE, barrel_mouth(shape) + 1.8 * shape.tube_radius)
 
 
 def look(tool: Tool) -> ToolLook:
@@ -59,22 +68,10 @@ def look(tool: Tool) -> ToolLook:
         "handle": join(_barrel(shape, wrench), *window)
         if wrench.has(Mechanism.CLICK)
         else _shank(shape),
-        "collar": _collar(shape) if wrench.has(Mechanism.CLICK) else _rubber_grip(shape),
+        "collar": _collar(shape) if wrench.has(Mechanism.COLLAR) else moulded_grip(shape, RUBBER),
     }
-    return ToolLook(links)
-
-
-def _on_axis(shape: WrenchShape, profile: Profile, finish: Finish, crease: float = 0.7) -> Mesh:
-    """A profile of (radius, x) turned about the handle's centre line."""
-    return lathe(profile, finish, SIDES, crease).placed(ALONG_X).moved((0, 0, shape.axis_z))
-
-
-def _pear(radius: float, tail: float, tail_radius: float) -> Floats:
-    """The outline round a circle at the origin and a smaller one at x = `tail`."""
-    meet = math.acos((radius - tail_radius) / tail)
-    small, large = np.linspace(-meet, meet, 11), np.linspace(meet, math.tau - meet, 25)
-    arcs = [(small, tail_radius, tail), (large, radius, 0.0)]
-    return np.concatenate([np.stack([x + r * np.cos(a), r * np.sin(a)], -1) for a, r, x in arcs])
+    has_ring = wrench.lock_ring and wrench.has(Mechanism.COLLAR)
+    return ToolLook(links, (_lock_ring(shape),) if has_ring else ())
 
 
 def _head(shape: WrenchShape) -> Mesh:
@@ -82,7 +79,7 @@ def _head(shape: WrenchShape) -> Mesh:
     tail, edge = 0.8 * radius, 0.14 * radius
 
     def layer(inset: float, z: float) -> Floats:
-        return ring(_pear(radius - inset, tail, 0.66 * radius - inset), z)
+        return ring(pear(radius - inset, tail, 0.66 * radius - inset), z)
 
     front = -0.05 * radius
     turns = np.linspace(0, math.pi / 2, 4)
@@ -99,14 +96,14 @@ def _head(shape: WrenchShape) -> Mesh:
     neck = [
         (0.86 * tube, radius),
         (0.78 * tube, 1.55 * radius),
-        (0.76 * tube, shape.hinge_x + tube),
+        (0.76 * tube, barrel_mouth(shape) + 1.8 * tube),
     ]
     return join(
         skin([body[0] * centre, *body, body[-1] * centre], CHROME),
         skin([inlay[0] * centre, *inlay], BLACK_GLOSS),
         skin([*plate, plate[-1] * centre], BLACK_OXIDE),
         *(screw.moved((0.85 * radius, side * 0.28 * radius, 0)) for side in (-1, 1)),
-        _on_axis(shape, neck, CHROME),
+        on_axis(shape, neck, CHROME),
     )
 
 
@@ -118,7 +115,7 @@ def _anvil(shape: WrenchShape) -> Mesh:
 def _selector(shape: WrenchShape) -> Mesh:
     """A thumb lever that points down the handle."""
     size = shape.head_radius
-    outline, pip = _pear(0.27 * size, 0.62 * size, 0.11 * size), circle(10) * 0.055 * size
+    outline, pip = pear(0.27 * size, 0.62 * size, 0.11 * size), circle(10) * 0.055 * size
     levels = [(POINT, -0.2), (0.8, -0.2), (1.0, -0.15), (1.0, 0.0)]
     middle = np.array([0.2 * size, 0])
     lever = [ring(middle + (outline - middle) * scale, z * size) for scale, z in levels]
@@ -129,14 +126,14 @@ def _selector(shape: WrenchShape) -> Mesh:
 def _barrel(shape: WrenchShape, wrench: ToolConfig) -> Mesh:
     """The tube, open where the head's tang goes in, with the pin that it folds about."""
     tube, sleeve = shape.tube_radius, sleeve_start(shape, wrench)
-    mouth = shape.hinge_x - 0.8 * tube
+    mouth = barrel_mouth(shape)
     lip = [(0.86 * tube, mouth), (0.95 * tube, mouth), (tube, mouth + 0.06 * tube), (tube, sleeve)]
     pin = cylinder(0.3 * tube, -1.06 * tube, 1.06 * tube, STEEL, 14, 0.05 * tube)
     return join(
-        _on_axis(shape, [(0, mouth + 0.0005), (0.87 * tube, mouth + 0.0005)], HOLE),
-        _on_axis(shape, lip, CHROME),
-        _on_axis(shape, [(tube, sleeve), (tube, shape.collar_x + 0.002)], ENGRAVED),
-        pin.moved((shape.hinge_x, 0, shape.axis_z)),
+        on_axis(shape, [(0, mouth + 0.0005), (0.87 * tube, mouth + 0.0005)], HOLE),
+        on_axis(shape, lip, CHROME),
+        on_axis(shape, [(tube, sleeve), (tube, shape.collar_x + 0.002)], ENGRAVED),
+        *([pin.moved((shape.hinge_x, 0, shape.axis_z))] if shape.hinge_x > mouth else []),
     )
 
 
@@ -146,34 +143,42 @@ def _collar(shape: WrenchShape) -> Mesh:
     diamonds = 2 * round(math.pi * radius / KNURL_PITCH)
     knurl = Finish((0.8, 0.81, 0.83), 0.28, 1.0, 0, Pattern.KNURL, 1.6 * KNURL_PITCH, diamonds)
     first, last = start + NOSE + 0.003, end - 0.011
-    middle, groove = (first + last) / 2, radius - 0.0007
-    band = [(radius, -0.002), (groove, -0.001), (groove, 0.001), (radius, 0.002)]
+    middle = clamp(shape.grip_x, first + 0.003, last - 0.003)
+    mark = [(radius, -0.002), (radius + 0.0002, -0.0015), (radius + 0.0002, 0.0015), (radius, 0.002)]
     cap = [(radius, last), (radius, end - 0.007), (0.8 * radius, end - 0.005), (0, end - 0.005)]
     lock = [(0.7 * radius, end - 0.005), (0.7 * radius, end - 0.001), (0.6 * radius, end), (0, end)]
     return join(
-        _on_axis(shape, [(0.9 * shape.tube_radius, start), (edge, start)], BLACK_OXIDE),
-        _on_axis(shape, [(edge, start), (shoulder, start + NOSE)], ENGRAVED),
-        _on_axis(
+        on_axis(shape, [(0.9 * shape.tube_radius, start), (edge, start)], BLACK_OXIDE),
+        on_axis(shape, [(edge, start), (shoulder, start + NOSE)], ENGRAVED),
+        on_axis(
             shape, [(shoulder, start + NOSE), (radius, first - 0.002), (radius, first)], CHROME
         ),
-        _on_axis(shape, [(radius, first), (radius, middle - 0.002)], knurl),
-        _on_axis(shape, [(r, middle + x) for r, x in band], CHROME),
-        _on_axis(shape, [(radius, middle + 0.002), (radius, last)], knurl),
-        _on_axis(shape, cap, CHROME),
-        _on_axis(shape, lock, BLACK_OXIDE),
+        on_axis(shape, [(radius, first), (radius, middle - 0.002)], knurl),
+        on_axis(shape, [(r, middle + x) for r, x in mark], GRIP_MARK if middle == shape.grip_x else CHROME),
+        on_axis(shape, [(radius, middle + 0.002), (radius, last)], knurl),
+        on_axis(shape, cap, CHROME),
+        on_axis(shape, lock, BLACK_OXIDE),
     )
 
 
 def _shank(shape: WrenchShape) -> Mesh:
-    tube = 0.77 * shape.tube_radius
-    return _on_axis(
-        shape, [(0, shape.hinge_x), (tube, shape.hinge_x), (tube, shape.collar_x)], CHROME
+    tube, start = 0.77 * shape.tube_radius, barrel_mouth(shape) + 0.8 * shape.tube_radius
+    return on_axis(shape, [(0, start), (tube, start), (tube, shape.collar_x)], CHROME)
+
+
+def _lock_ring(shape: WrenchShape) -> Indicator:
+    """Locked, it is home against the grip. Free, it stands out on a white neck."""
+    radius, end = shape.collar_radius, shape.length
+    neck, rim, start = 0.93 * radius, 1.14 * radius, end - 0.008
+    ribbed = Finish((0.02, 0.02, 0.024), 0.4, 0.3, 0, Pattern.KNURL, 0.05, 24)
+    outline = [(neck, start), (rim, start), (rim, end - 0.001), (radius, end + 0.001), (0, end + 0.001)]
+    mesh = join(
+        on_axis(shape, [(neck, start - RING_TRAVEL), (neck, start)], UNLOCKED),
+        on_axis(shape, outline, ribbed),
     )
+    home, free = Pose(), Pose((RING_TRAVEL + 0.001, 0.0, 0.0))
 
+    def place(state: ToolState) -> Pose:
+        return home if state.collar_locked else free
 
-def _rubber_grip(shape: WrenchShape) -> Mesh:
-    swell = [(0, 0), (0.8, 0), (0.95, 0.03), (0.8, 0.14), (0.95, 0.4), (1, 0.65), (0.9, 0.93)]
-    span = shape.length - shape.collar_x
-    outline = [*swell, (0.65, 0.99), (0, 1)]
-    profile = [(r * shape.collar_radius, shape.collar_x + x * span) for r, x in outline]
-    return _on_axis(shape, profile, RUBBER, 1.2)
+    return Indicator(mesh, place, "collar", "lock_ring")
