@@ -5,8 +5,8 @@ import math
 from ...models.catalogue.attachments import WIND_UP, Attachment, AttachmentKind
 from ...models.geometry.pose import Pose
 from ...models.units import INCH
+from .finishes import BLACK_OXIDE, BORE, CHROME, ENGRAVED, SATIN, STEEL, Finish, Pattern
 from .forging import loft, ring_radius, twelve_point_ring
-from .finishes import BLACK_OXIDE, SATIN, BORE, CHROME, ENGRAVED, STEEL, Finish, Pattern
 from .mesh import Mesh, join
 from .solids import POINT, ball, circle, lathe, polygon, ring, skin, sweep
 

@@ -47,6 +47,10 @@ class Mesh:
         vertices[:, SURFACE] = finish.roughness, finish.metal, finish.glow, finish.pattern
         return cls(vertices, triangles)
 
+    @classmethod
+    def empty(cls) -> Mesh:
+        return cls(np.empty((0, COLUMNS)), np.empty((0, 3), np.int64))
+
     @property
     def positions(self) -> Floats:
         return self.vertices[:, POSITION]

@@ -58,8 +58,9 @@ class Headset:
         self._lost = False
         self._sees = True  # the last picture that the runtime asked for showed the room as it is
         self._hindrance = hindrance.Lasting()
-        self._click_is_felt = config.wrench.break_haptic_profile.amplitude > 0
-        self._unfelt_click_s = -math.inf
+        pulses = {name: config.tool(name).break_haptic_profile for name in config.bench.tools}
+        self._numb_tools = {name for name, pulse in pulses.items() if pulse.amplitude == 0}
+        self._unfelt_click = (-math.inf, "")  # its time, and its tool
         self._time_s = 0.0
         self._wall: float | None = None
 
@@ -100,8 +101,8 @@ class Headset:
     def present(self, view: SceneView, events: Sequence[Event], cues: Cues) -> None:
         self._hands.note_holds(view.hands)
         for click in (event for event in events if isinstance(event, TorqueBreak)):
-            if click.hand in self._hands.skeletons or not self._click_is_felt:
-                self._unfelt_click_s = view.time_s
+            if click.hand in self._hands.skeletons or click.tool in self._numb_tools:
+                self._unfelt_click = (view.time_s, click.tool)
         if self._mirror:
             self._mirror.say(cues.hindrance)
         timing, self._timing = self._timing, None
@@ -140,7 +141,7 @@ class Headset:
     def _draw(self, view: SceneView, cues: Cues, located: Sequence[tuple[Pose, Fov]]) -> None:
         cameras = [Camera(self._room.anchor.space_in_world @ pose, fov) for pose, fov in located]
         head = cameras[0].pose.toward(cameras[1].pose, 0.5)
-        wearer = Wearer(head, self._hands.skeletons, self._unfelt_click_s)
+        wearer = Wearer(head, self._hands.skeletons, *self._unfelt_click)
         self._renderer.update(view, cues, self._room.floor_z, wearer)
         for eye, camera in zip(self._eyes.both, cameras, strict=True):
             with eye.target() as target:

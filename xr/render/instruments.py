@@ -7,7 +7,7 @@ from ...models.config import Config
 from ...models.cues import Cues
 from ...models.enums import Mechanism
 from ...models.geometry.pose import Pose, Y, add, clamp
-from ...models.layout import DIAL, DIAL_RADIUS, OIL_LEVER, OIL_TRAVEL, PANEL, TOGGLES
+from ...models.layout import DIAL, DIAL_RADIUS, OIL_LEVER, OIL_TRAVEL, PANEL, TOGGLES, Layout
 from ...models.reading import unit_of
 from ...models.view import SceneView
 from ...urdf.meshes import panel
@@ -32,24 +32,28 @@ def dial_divisions(highest: float) -> tuple[float, int]:
 
 
 class Instruments:
-    def __init__(self, config: Config, catalogue: Catalogue, press: Press) -> None:
+    """The dial shows the load of whichever tool is working, and the target of its fastener."""
+
+    def __init__(self, config: Config, layout: Layout, catalogue: Catalogue, press: Press) -> None:
         self._unit, self._size = unit_of(config.wrench)
-        self._target = config.target_torque
-        reach = (
-            config.wrench.maximum_torque
-            if config.wrench.has(Mechanism.CLICK)
-            else 1.4 * self._target
-        )
-        self._step, self._steps = dial_divisions(1.2 * max(reach, self._target) / self._size)
+        self._targets = {name: place.target_torque for name, place in layout.places.items()}
+        self._target = next(iter(self._targets.values()))
+        highest, tools = max(self._targets.values()), (t.config for t in layout.tools.values())
+        settings = [tool.maximum_torque for tool in tools if tool.has(Mechanism.CLICK)]
+        reach = max(*settings, highest) if settings else 1.4 * highest
+        self._step, self._steps = dial_divisions(1.2 * reach / self._size)
         self.full_scale_nm = self._step * self._steps * self._size
         toggles = [panel.toggle(name).placed(PANEL @ Pose(at)) for name, at in TOGGLES.items()]
         self._pieces = catalogue.add(panel.needle(), panel.dial_cover(), panel.oil_knob(), *toggles)
-        self._legends = press.plate(gather(self._dial_face(), _legends()).placed(PANEL))
-        self._changing = press.plate()
+        self._legends, self._changing = press.plate(), press.plate()
 
     def arrange(self, frame: Frame, view: SceneView, cues: Cues, tints: Mapping[str, Tint]) -> None:
         put, covered = frame.slots.put, cues.dial_covered
-        needle = _DIAL.turned(self._angle(view.state.simulated_torque_nm) - math.pi / 2)
+        load = 0.0
+        for tool in view.state.tools.values():
+            if tool.engaged_lug and tool.simulated_torque_nm >= load:
+                load, self._target = tool.simulated_torque_nm, self._targets[tool.engaged_lug]
+        needle = _DIAL.turned(self._angle(load) - math.pi / 2)
         frame.solid.append(Draw(self._pieces, put(None if covered else needle)))
         put(_DIAL if covered else None)
         knob = PANEL.apply(add(OIL_LEVER, Y, (view.panel.oil - 0.5) * OIL_TRAVEL))
@@ -57,6 +61,7 @@ class Instruments:
         for name in TOGGLES:
             world = put(Pose(), tints.get(f"panel.{name}", UNLIT))
         gaze = tuple(int(view.panel.gaze.get(name, 0.0) * GAZE_STEPS) for name in TOGGLES)
+        self._legends.show(self._face, self._target)
         self._changing.show(_changing, cues.mode, cues.toggle_says_done, covered, gaze)
         frame.prints += (self._legends, world, 1), (self._changing, world, 1)
 
@@ -64,13 +69,16 @@ class Instruments:
         """Anticlockwise from the right. The needle stops on a pin just past full scale."""
         return math.pi / 2 + DIAL_SWEEP * (0.5 - clamp(torque_nm / self.full_scale_nm, 0, 1.04))
 
-    def _dial_face(self) -> Print:
+    def _face(self, target: float) -> Print:
+        return gather(self._dial_face(target), _legends()).placed(PANEL)
+
+    def _dial_face(self, target: float) -> Print:
         def at(share: float, torque_nm: float) -> Point:
             angle, out = self._angle(torque_nm), share * DIAL_RADIUS
             return DIAL[0] + out * math.cos(angle), DIAL[1] + out * math.sin(angle)
 
         sheet, ticks = Sheet(), 5 * self._steps
-        band = self._angle(0.96 * self._target), self._angle(1.04 * self._target)
+        band = self._angle(0.96 * target), self._angle(1.04 * target)
         sheet.arc(DIAL[:2], 0.89 * DIAL_RADIUS, band, 0.14 * DIAL_RADIUS, GREEN)
         for tick in range(ticks + 1):
             torque, minor = self.full_scale_nm * tick / ticks, tick % 5

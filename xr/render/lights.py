@@ -1,12 +1,14 @@
 """How each reason for lighting something looks: a tint on the thing, and a shape beside it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from ...models.geometry.pose import Pose, Vec, X, Z, about, add
-from ...models.layout import OIL_LEVER, PANEL, TOGGLES, Layout
+from ...models.geometry.pose import ORIGIN, Pose, Vec, X, Z, about, add
+from ...models.layout import BRAKE, OIL_LEVER, PANEL, STICK_LENGTH, TOGGLES, Layout
 from ...models.view import Light, SceneView
+from ...urdf.fitting import tool_urdf
 from ...urdf.meshes import markers
+from ...urdf.meshes.urdf_shapes import link_after, root_link
 from .batches import Catalogue, Draw, Tint
 from .frame import Frame
 
@@ -19,33 +21,24 @@ TINTS: dict[Light, Tint] = {
 }
 GUIDE_RATE = 0.8 * math.tau
 _DOWN = about(X, math.pi)
-_LINKS = {
-    "wrench": ("wrench.head", "wrench.handle", "wrench.collar"),
-    "wrench.primary_grip": ("wrench.collar",),
-    "wrench.secondary_grip": ("wrench.head",),
-    "wrench.tool_mount": ("wrench.anvil",),
-}
+LARGEST_PORT = 0.05  # m, the size of the ring's marker on a part's port
 
 
 def lit_things(lights: Mapping[str, Light], guides: tuple[str, ...]) -> dict[str, Tint]:
-    """By the name of the body that takes the tint. The sandbox's own light wins over a guide."""
+    """By the name of the body or the site that is lit. The sandbox's light wins over a guide."""
     tints = {}
     for name, light in (*((guide, Light.GUIDE) for guide in guides), *lights.items()):
-        for body in _LINKS.get(name) or (name.removesuffix(".output_mount"),):
-            tints[body] = TINTS[light]
+        tints[name] = tints[name.removesuffix(".output_mount").removesuffix(".grip")] = TINTS[light]
     return tints
 
 
 class Markers:
+    """The rings, crosses and arrows that hang in the air beside what is lit."""
+
     def __init__(self, layout: Layout, catalogue: Catalogue) -> None:
         self._layout = layout
         self._ring, self._pointer = catalogue.add(markers.ring()), catalogue.add(markers.pointer())
-        self._on_wrench = {
-            "wrench": layout.wrench.primary_grip.position,
-            "wrench.primary_grip": layout.wrench.primary_grip.position,
-            "wrench.secondary_grip": layout.wrench.secondary_grip.position,
-            "wrench.selector": layout.wrench.selector,
-        }
+        self._mounts, self._sites = dict(_mounts(layout)), dict(_sites(layout))
         self._on_lug = {
             Light.CANDIDATE: catalogue.add(markers.dashed_ring()),
             Light.ALIGNED: catalogue.add(markers.sight()),
@@ -58,7 +51,7 @@ class Markers:
             self._mark(frame, view, name, light, 1.0)
         swing = math.sin(GUIDE_RATE * view.time_s)
         for name in guides:
-            if name in view.lights or name == view.state.engaged_lug:
+            if name in view.lights or any(t.engaged_lug == name for t in view.state.tools.values()):
                 continue
             self._mark(frame, view, name, Light.GUIDE, 1.12 + 0.12 * swing)
             if at := self._point_at(view, name):
@@ -67,34 +60,68 @@ class Markers:
                 frame.marks.append(Draw(self._pointer, slot))
 
     def _mark(self, frame: Frame, view: SceneView, name: str, light: Light, swell: float) -> None:
-        layout, tint = self._layout, (*TINTS[light][:3], 0.95)
-        if name in layout.seats and light in self._on_lug:
-            where = layout.seats[name].advanced(-0.3 * layout.nut.hex_height)
-            slot = frame.slots.put(where, tint, swell * layout.nut.corner_radius)
+        tint = (*TINTS[light][:3], 0.95)
+        if name in view.seats and light in self._on_lug:
+            head = self._layout.places[name].head
+            where = view.seats[name].advanced(-0.3 * head.hex_height)
+            slot = frame.slots.put(where, tint, swell * head.corner_radius)
             frame.marks.append(Draw(self._on_lug[light], slot))
-        elif mount := self._mount(view, name):
-            frame.marks.append(Draw(self._ring, frame.slots.put(mount[0], tint, swell * mount[1])))
-
-    def _mount(self, view: SceneView, name: str) -> tuple[Pose, float] | None:
-        """An output mount, and its drive."""
-        if name == "wrench.tool_mount":
-            return view.poses["wrench.anvil"].advanced(0.003), 1.15 * self._layout.wrench.drive
-        owner, _, site = name.partition(".")
-        if site == "output_mount" and (part := self._layout.parts.get(owner)):
-            return view.poses[owner] @ part.far_end, part.output_drive or part.radius
-        return None
+        elif name in self._mounts:
+            body, within, size = self._mounts[name]
+            slot = frame.slots.put(view.poses[body] @ within, tint, swell * size)
+            frame.marks.append(Draw(self._ring, slot))
 
     def _point_at(self, view: SceneView, name: str) -> Vec | None:
         """What a guide's arrow hangs over."""
-        layout, head = self._layout, view.poses["wrench.head"]
-        if name in layout.seats:
-            return layout.seats[name].advanced(-layout.nut.hex_height).position
+        layout = self._layout
+        if name in view.seats:
+            return view.seats[name].advanced(-layout.places[name].head.hex_height).position
         if name.startswith("panel."):
             return PANEL.apply(TOGGLES.get(name.removeprefix("panel."), OIL_LEVER))
+        if name == "stick.brake":
+            return BRAKE
         if name in layout.parts:
             return add(view.poses[name].apply(layout.parts[name].grip.position), Z, 0.015)
-        if mount := self._mount(view, name):
-            return mount[0].position
-        if name in self._on_wrench:
-            return head.apply(self._on_wrench[name])
-        return view.poses[name].position if name in view.poses else None
+        if name in self._mounts:
+            body, within, _ = self._mounts[name]
+            return view.poses[body].apply(within.position)
+        body, point = self._sites.get(name, (name, ORIGIN))
+        return view.poses[body].apply(point) if body in view.poses else None
+
+
+def _mounts(layout: Layout) -> Iterator[tuple[str, tuple[str, Pose, float]]]:
+    """Each port that a ring can mark: the pose that it rides on, its place there, and its size."""
+    for name, tool in layout.tools.items():
+        drive = f"{name}.{link_after(tool_urdf(tool), 'ratchet')}"
+        for port_name, port in tool.ports.items():
+            size = 1.15 * (port.size or tool.shape.drive)
+            yield f"{name}.{port_name}", (drive, port.pose.advanced(0.003), size)
+    for name, part in layout.parts.items():
+        yield f"{name}.output_mount", (name, part.far_end, part.output_drive or part.radius)
+    components = layout.components.values()
+    sizes = {each.config.fits: each.config.size[0] / 2 for each in components}
+    for each in components:
+        for port_name, port in each.ports.items():
+            size = min(sizes.get(port.kind, LARGEST_PORT), LARGEST_PORT)
+            yield f"{each.name}.{port_name}", (each.name, port.pose, size)
+
+
+def _sites(layout: Layout) -> Iterator[tuple[str, tuple[str, Vec]]]:
+    """Each place to take or to pinch: the pose that it rides on, and its point there."""
+    for name, tool in layout.tools.items():
+        head, shape = f"{name}.{root_link(tool_urdf(tool))}", tool.shape
+        points = {
+            "primary_grip": shape.primary_grip.position,
+            "secondary_grip": shape.secondary_grip.position,
+            "selector": shape.selector,
+            "zero": shape.selector,
+            "lock_ring": shape.lock_ring,
+            "power": shape.power_switch,
+        }
+        yield name, (head, points["primary_grip"])
+        yield from ((f"{name}.{site}", (head, point)) for site, point in points.items())
+    for name, part in layout.components.items():
+        yield from (
+            (each, (name, part.grip.position)) for each in (name, f"{name}.grip") if part.grips
+        )
+    yield from ((each, ("stick", (0.0, 0.0, STICK_LENGTH))) for each in ("stick", "stick.grip"))

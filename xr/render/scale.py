@@ -7,7 +7,7 @@ on leader lines. The scale is repeated round the barrel, so that one copy always
 import math
 from typing import NamedTuple
 
-from ...models.config.tool import WrenchConfig
+from ...models.config.tool import ToolConfig
 from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import WrenchShape
 from ...models.reading import unit_of
@@ -32,7 +32,9 @@ class Reading(NamedTuple):
 
 
 class Scale:
-    def __init__(self, wrench: WrenchConfig) -> None:
+    """The artwork of one tool's scale, whatever its range, its notch and its unit."""
+
+    def __init__(self, wrench: ToolConfig) -> None:
         self._wrench, self._shape = wrench, WrenchShape.of(wrench)
         self._unit, self._size = unit_of(wrench)
         self._places = 2 if wrench.torque_per_notch < 0.49 * self._size else 1

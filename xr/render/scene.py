@@ -15,11 +15,12 @@ from .board import board_print, idle_board
 from .fastenings import Fastenings
 from .frame import Frame
 from .gloves import Gloves
+from .handholds import Handholds
 from .instruments import Instruments
-from .lettering import tray_labels
 from .lift_controls import LiftControls
 from .lights import Markers, lit_things
 from .prints import Press, gather
+from .tool_lettering import tray_labels
 from .tools import Tools
 from .wearer import Wearer, WearerSigns
 from .work import Work
@@ -46,8 +47,8 @@ class Scene:
         self._idle_board = idle_board(config)
         self._tools = Tools(config, layout, catalogue, press)
         self._fastenings = Fastenings(config, layout, catalogue)
-        self._gloves = Gloves(layout.wrench, catalogue)
-        self._instruments = Instruments(config, catalogue, press)
+        self._gloves = Gloves(Handholds(layout, self._tools.looks), catalogue)
+        self._instruments = Instruments(config, layout, catalogue, press)
         self._markers = Markers(layout, catalogue)
         self._signs = WearerSigns(catalogue, press)
 

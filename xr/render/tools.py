@@ -1,59 +1,151 @@
-"""The wrench, its attachments and the phantom socket, frame by frame."""
+"""The tools, their attachments and the phantom sockets, frame by frame.
 
-from collections.abc import Mapping
+However many there are, their bodies take one draw call, and their lettering one more.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from ...models.catalogue.attachments import AttachmentKind
-from ...models.catalogue.part import same_size
+from ...models.catalogue.part import SQUARE, same_size
+from ...models.catalogue.tool import Tool
 from ...models.config import Config
-from ...models.enums import Mechanism
+from ...models.enums import Direction, Mechanism
+from ...models.geometry.pose import Pose
 from ...models.layout import Layout
+from ...models.state import ToolState
 from ...models.view import SceneView
+from ...urdf.fitting import tool_urdf
 from ...urdf.meshes.attachments import attachment, phantom_socket
+from ...urdf.meshes.look import ToolLook
 from ...urdf.meshes.lookup import tool_look
+from ...urdf.meshes.mesh import Mesh
+from ...urdf.meshes.urdf_shapes import link_after, link_names, root_link
 from .batches import UNLIT, Catalogue, Draw, Tint
 from .frame import Frame
-from .lettering import direction_arrow, makers_mark, stamp
-from .prints import Press, gather
+from .prints import Press, Print, gather
 from .scale import Scale
+from .tool_lettering import direction_arrow, graduated, inscribed, makers_mark, stamp
 
 PHANTOM: Tint = (1.5, 1.15, 0.0, 0.9)
+_NOTHING, _HOME = Mesh.empty(), Pose()
+
+
+class Piece(NamedTuple):
+    """What takes one slot. It rides on the pose called `body`, and is lit by any of `lit_by`.
+
+    One with a `place` shows the state of `tool`, which moves it or hides it.
+    """
+
+    mesh: Mesh
+    body: str
+    lit_by: tuple[str, ...] = ()
+    prints: tuple[Print, ...] = ()
+    tool: str = ""
+    place: Callable[[ToolState], Pose | None] | None = None
 
 
 class Tools:
-    def __init__(self, config: Config, layout: Layout, catalogue: Catalogue, press: Press) -> None:
-        parts = layout.parts
-        links = tool_look(layout.tools["wrench"]).links
-        bodies = {f"wrench.{link}": mesh for link, mesh in links.items()}
-        bodies |= {name: attachment(parts[name]) for name in parts}
-        self._names = list(bodies)
-        self._bodies = catalogue.add(*bodies.values())
-        sockets = (part for part in parts.values() if part.kind is AttachmentKind.SOCKET)
-        fitting = next(p for p in sockets if same_size(p.across_flats, layout.nut.across_flats))
-        self._phantom = catalogue.add(phantom_socket(fitting.radius, fitting.length))
+    """Draws each tool from its description, and what goes on their drives."""
 
-        self._scale = scale = Scale(config.wrench) if config.wrench.has(Mechanism.CLICK) else None
-        on_handle = gather(makers_mark(config.wrench), *([scale.engraving()] if scale else []))
-        stamps = {name: stamp(part, config.wrench.drive) for name, part in parts.items()}
-        prints = (stamps | {"wrench.handle": on_handle}).items()
-        self._lettering = press.plate(gather(*(p.in_slot(self._names.index(n)) for n, p in prints)))
-        self._shape = layout.wrench
-        self._arrow, self._reached, self._vernier = press.plate(), press.plate(), press.plate()
+    def __init__(self, config: Config, layout: Layout, catalogue: Catalogue, press: Press) -> None:
+        self.looks = {name: tool_look(tool) for name, tool in layout.tools.items()}
+        pieces = [p for name, tool in layout.tools.items() for p in _pieces(tool, self.looks[name])]
+        pieces += (
+            Piece(attachment(part), name, (name,), (stamp(part, config.wrench.drive),))
+            for name, part in layout.parts.items()
+        )
+        self._bodies = catalogue.add(*(piece.mesh for piece in pieces))
+        prints = (each.in_slot(slot) for slot, piece in enumerate(pieces) for each in piece.prints)
+        self._lettering = press.plate(gather(*prints))
+        self._pieces = [(piece.body, piece.lit_by, piece.tool, piece.place) for piece in pieces]
+        with_collars = (tool for tool in layout.tools.values() if tool.config.has(Mechanism.COLLAR))
+        self._scales = [ScaleReading(tool, press) for tool in with_collars]
+
+        sockets = (part for part in layout.parts.values() if part.kind is AttachmentKind.SOCKET)
+        fitting = next(
+            part for part in sockets if same_size(part.across_flats, config.head_sizes[0])
+        )
+        self._phantom = catalogue.add(phantom_socket(fitting.radius, fitting.length))
+        self._first_tool = next(iter(layout.tools), None)
 
     def arrange(
         self, frame: Frame, view: SceneView, tints: Mapping[str, Tint], plain_scale: bool
     ) -> None:
-        put, poses, state, first = frame.slots.put, view.poses, view.state, len(frame.slots)
-        for name in self._names:
-            put(poses.get(name), tints.get(name, UNLIT))
+        put, poses, states, first = frame.slots.put, view.poses, view.state.tools, len(frame.slots)
+        for body, lit_by, tool, place in self._pieces:
+            pose = poses.get(body)
+            if pose and place:
+                within = place(states[tool])
+                pose = pose @ within if within else None
+            put(pose, next(filter(None, map(tints.get, lit_by)), UNLIT) if tints else UNLIT)
         frame.solid.append(Draw(self._bodies, first))
-        self._arrow.show(direction_arrow, self._shape, state.direction)
-        head = first + self._names.index("wrench.head")
-        frame.prints += (self._lettering, first, 1), (self._arrow, head, 1)
-        if scale := self._scale:
-            self._reached.show(scale.reached, state.torque_setting_nm, plain_scale)
-            self._vernier.show(scale.vernier, state.torque_setting_nm, plain_scale)
-            for plate, link in (self._reached, "wrench.handle"), (self._vernier, "wrench.collar"):
-                slots = [put(poses[link] @ face) for face in scale.faces]
-                frame.prints.append((plate, slots[0], len(slots)))
-        if view.phantom:
-            frame.ghosts.append(Draw(self._phantom, put(view.phantom, PHANTOM)))
+        frame.prints.append((self._lettering, first, 1))
+        for scale in self._scales:
+            scale.arrange(frame, view, plain_scale)
+        empty = [  # a row of idle tools would be a row of yellow lights
+            put(pose, PHANTOM)
+            for name, pose in view.phantoms.items()
+            if name == self._first_tool or states[name].hand
+        ]
+        if empty:
+            frame.ghosts.append(Draw(self._phantom, empty[0], len(empty)))
+
+
+class ScaleReading:
+    """The part of a tool's scale that changes with its setting."""
+
+    def __init__(self, tool: Tool, press: Press) -> None:
+        self._tool, self._scale, urdf = tool.name, Scale(tool.config), tool_urdf(tool)
+        self._reached, self._vernier = press.plate(), press.plate()
+        self._barrel = f"{tool.name}.{link_after(urdf, 'breakover')}"
+        self._collar = f"{tool.name}.{link_after(urdf, 'collar_twist')}"
+
+    def arrange(self, frame: Frame, view: SceneView, plain: bool) -> None:
+        scale, setting = self._scale, view.state.tools[self._tool].torque_setting_nm or 0.0
+        self._reached.show(scale.reached, setting, plain)
+        self._vernier.show(scale.vernier, setting, plain)
+        for plate, link in (self._reached, self._barrel), (self._vernier, self._collar):
+            slots = [frame.slots.put(view.poses[link] @ face) for face in scale.faces]
+            frame.prints.append((plate, slots[0], len(slots)))
+
+
+def _pieces(tool: Tool, look: ToolLook) -> Iterator[Piece]:
+    name, config, urdf = tool.name, tool.config, tool_urdf(tool)
+    root, links = root_link(urdf), link_names(urdf)
+
+    def body(link: str) -> str:
+        return f"{name}.{link if link in links else root}"
+
+    drives = [port_name for port_name, port in tool.ports.items() if port.kind == SQUARE]
+    sites = {
+        "primary_grip": link_after(urdf, "collar_twist"),
+        "secondary_grip": root,
+        "selector": "selector",
+        **dict.fromkeys(drives, "anvil"),
+    }
+    for link, mesh in look.links.items():
+        lit_by = [f"{name}.{site}" for site, on in sites.items() if on == link]
+        whole = [] if link in ("anvil", "selector") else [name]
+        yield Piece(mesh, body(link), (*lit_by, *whole))
+    for each in look.indicators:
+        lit_by = [f"{name}.{each.site}"]
+        yield Piece(each.mesh, body(each.link), tuple(lit_by), (), name, each.place)
+
+    prints = [(body(each.link), inscribed(each)) for each in look.inscriptions]
+    prints += ((body(root), graduated(each)) for each in look.graduations)
+    if config.has(Mechanism.COLLAR):
+        barrel = body(link_after(urdf, "breakover"))
+        prints += (barrel, makers_mark(config)), (barrel, Scale(config).engraving())
+    for on in dict(prints):
+        yield Piece(_NOTHING, on, (), tuple(each for link, each in prints if link == on))
+    reversible = config.has(Mechanism.SELECTOR) or config.has(Mechanism.TRIGGER)
+    if reversible and not look.shows_direction:
+        yield from (_arrow(tool, body(root), way) for way in Direction)
+
+
+def _arrow(tool: Tool, head: str, way: Direction) -> Piece:
+    def place(state: ToolState) -> Pose | None:
+        return _HOME if state.direction is way else None
+
+    return Piece(_NOTHING, head, (), (direction_arrow(tool.shape, way),), tool.name, place)

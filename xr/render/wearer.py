@@ -9,6 +9,7 @@ from ...models.geometry.pose import Pose, X, Z, about, multiply, sub
 from ...models.hands.skeleton import Skeleton
 from ...models.view import SceneView
 from ...urdf.meshes import markers
+from ..whereabouts import pose_of
 from .batches import Catalogue, Draw
 from .frame import Frame
 from .glyphs import wrap_text
@@ -26,12 +27,13 @@ FLASH_COLOUR = (4.0, 3.6, 2.0)
 
 @dataclass(frozen=True, slots=True)
 class Wearer:
-    """`skeletons` has each bare hand's joints, in its grip frame. `unfelt_click_s` is when the
-    wrench last clicked in a hand that could feel no pulse."""
+    """`skeletons` has each bare hand's joints, in its grip frame. `unfelt_click_s` is when
+    `clicked_tool` last clicked in a hand that could feel no pulse."""
 
     head: Pose | None = None
     skeletons: Mapping[Side, Skeleton] = field(default_factory=dict)
     unfelt_click_s: float = -math.inf
+    clicked_tool: str = "wrench"
 
 
 class WearerSigns:
@@ -53,8 +55,8 @@ class WearerSigns:
         else:
             self._place = None
         age = (view.time_s - wearer.unfelt_click_s) / FLASH_TIME
-        if head and 0 <= age < 1:
-            at = _facing(view.poses["wrench.head"].position, head).advanced(0.04)
+        if head and 0 <= age < 1 and (tool := pose_of(view, wearer.clicked_tool)):
+            at = _facing(tool.position, head).advanced(0.04)
             radius = FLASH_RADII[0] + age * (FLASH_RADII[1] - FLASH_RADII[0])
             slot = frame.slots.put(at, (*FLASH_COLOUR, 1 - age**2), radius)
             frame.marks.append(Draw(self._burst, slot))

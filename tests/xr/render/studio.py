@@ -2,6 +2,7 @@
 
 import math
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,6 +43,12 @@ def studio(ctx, overrides=None):
     with Sandbox(config) as box:
         yield Studio(box, renderer)
     renderer.release()
+
+
+def with_tool(view, tool="wrench", **state):
+    """The view, with one tool's state changed."""
+    tools = {**view.state.tools, tool: replace(view.state.tools[tool], **state)}
+    return replace(view, state=replace(view.state, tools=tools))
 
 
 def square_on(pose, distance, width):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from studio import AMBER, CYAN, GREEN, RED, VIOLET, changed, hue, square_on, studio
+from studio import AMBER, CYAN, GREEN, RED, VIOLET, changed, hue, square_on, studio, with_tool
 
 from torquewrench.models import Pose, load_config
 from torquewrench.models import layout as room
@@ -52,7 +52,7 @@ def test_the_needle_shows_this_frames_torque(ctx):
 
 def test_a_covered_dial_gives_nothing_away(scene):
     view = scene.box.view
-    loaded = replace(view, state=replace(view.state, simulated_torque_nm=100.0))
+    loaded = with_tool(view, engaged_lug="lug1", simulated_torque_nm=100.0)
     assert changed(scene.shoot(DIAL), scene.shoot(DIAL, view=loaded)).any()
     covered = scene.shoot(DIAL, dial_covered=True)
     assert not hue(covered, *RED).any()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from studio import AMBER, CYAN, GREEN, YELLOW, changed, hue, square_on, studio
+from studio import AMBER, CYAN, GREEN, YELLOW, changed, hue, square_on, studio, with_tool
 
 from torquewrench.models import Pose, events
 from torquewrench.models.enums import Phase, Side
@@ -94,7 +94,7 @@ def test_the_handle_trails_the_hand_and_folds_at_the_click(ctx):
         assert flag() > 80
 
         view = scene.box.view
-        slack = replace(view, state=replace(view.state, simulated_torque_nm=0.0))
+        slack = with_tool(view, simulated_torque_nm=0.0)
         assert changed(trailing, scene.look("wrench.primary_grip", view=slack)).sum() > 300
 
 

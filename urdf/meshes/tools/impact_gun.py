@@ -62,7 +62,12 @@ def _motor(shape: WrenchShape) -> Mesh:
 
     back = -shape.head_thickness
     vent = box((-0.011, -RADIUS - 0.0002, 0), (0.011, RADIUS + 0.0002, 0.0025), HOLE)
-    badge = box((-0.009, -RADIUS - 0.0004, 0.72 * back), (0.009, RADIUS + 0.0004, 0.42 * back), DARK_PAINT, 0.001)
+    badge = box(
+        (-0.009, -RADIUS - 0.0004, 0.72 * back),
+        (0.009, RADIUS + 0.0004, 0.42 * back),
+        DARK_PAINT,
+        0.001,
+    )
     return join(
         turned([(0, 1), (0.76, 1)], BLACK_GLOSS),
         turned([(0.76, 1), (0.9, 0.99), (0.99, 0.96), (1.01, 0.91)], RUBBER),
@@ -90,7 +95,12 @@ def _battery(shape: WrenchShape) -> Mesh:
     shoe, joint = 0.9 * RADIUS, end - 0.03
     latch = (joint + 0.003, -0.012, z + TOE - 0.002), (joint + 0.014, 0.012, z + TOE + 0.002)
     return join(
-        box((end - FOOT + 0.003, -shoe, z - HEEL), (joint + 0.003, shoe, z + TOE - 0.012), CASE, 0.005),
+        box(
+            (end - FOOT + 0.003, -shoe, z - HEEL),
+            (joint + 0.003, shoe, z + TOE - 0.012),
+            CASE,
+            0.005,
+        ),
         box((joint, -RADIUS, z - HEEL), (end, RADIUS, z + TOE), DARK_PAINT, 0.004),
         box(*latch, CASE, 0.001),
     )
@@ -108,7 +118,12 @@ def _anvil(shape: WrenchShape) -> Mesh:
 
 def _trigger(shape: WrenchShape) -> Indicator:
     z = shape.axis_z + 0.02
-    blade = [(0.04, 0.008, 0.012), (0.052, 0.004, 0.011), (0.062, 0.004, 0.011), (0.069, 0.007, 0.011)]
+    blade = [
+        (0.04, 0.008, 0.012),
+        (0.052, 0.004, 0.011),
+        (0.062, 0.004, 0.011),
+        (0.069, 0.007, 0.011),
+    ]
     mesh = loft([(x, z + ahead, 0.007, deep) for x, ahead, deep in blade], SATIN)
     out, pulled = Pose(), Pose((0.0, 0.0, -TRIGGER_TRAVEL))
     return Indicator(mesh, lambda state: pulled if state.running else out)

@@ -1,4 +1,4 @@
-"""A ratchet with a chunky round head. On its back, an arrow of LEDs shows the way that it drives."""
+"""A ratchet with a chunky head. On its back, an arrow of LEDs shows the way that it drives."""
 
 import math
 

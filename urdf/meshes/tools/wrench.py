@@ -9,6 +9,7 @@ from ....models.config.tool import ToolConfig
 from ....models.enums import Mechanism
 from ....models.geometry.pose import Pose, clamp
 from ....models.geometry.shapes import WrenchShape
+from ....models.state import ToolState
 from ..attachments import square_drive
 from ..finishes import (
     BLACK_GLOSS,
@@ -23,11 +24,10 @@ from ..finishes import (
     Finish,
     Pattern,
 )
-from ....models.state import ToolState
 from ..forging import moulded_grip, on_axis, pear
 from ..look import Indicator, ToolLook
 from ..mesh import Floats, Mesh, join
-from ..solids import ALONG_X, POINT, Profile, circle, cylinder, lathe, ring, skin
+from ..solids import POINT, circle, cylinder, ring, skin
 from ..witness import witness_marks, witness_span
 
 NOSE = 0.017  # the smooth front of the collar, which carries the vernier
@@ -51,11 +51,16 @@ def nose_radii(shape: WrenchShape) -> tuple[float, float]:
 
 def barrel_mouth(shape: WrenchShape) -> float:
     """Just short of the hinge; or clear of the head, if the hinge is inside that."""
-    return max(shape.hinge_x - 0.8 * shape.tube_radius, min(1.6 * shape.head_radius, 0.2 * shape.length))
+    return max(
+        shape.hinge_x - 0.8 * shape.tube_radius, min(1.6 * shape.head_radius, 0.2 * shape.length)
+    )
 
 
 def sleeve_start(shape: WrenchShape, wrench: ToolConfig) -> float:
-    return max(shape.collar_x - collar_travel(wrench) - SLEEVE, barrel_mouth(shape) + 1.8 * shape.tube_radius)
+    return max(
+        shape.collar_x - collar_travel(wrench) - SLEEVE,
+        barrel_mouth(shape) + 1.8 * shape.tube_radius,
+    )
 
 
 def look(tool: Tool) -> ToolLook:
@@ -144,7 +149,12 @@ def _collar(shape: WrenchShape) -> Mesh:
     knurl = Finish((0.8, 0.81, 0.83), 0.28, 1.0, 0, Pattern.KNURL, 1.6 * KNURL_PITCH, diamonds)
     first, last = start + NOSE + 0.003, end - 0.011
     middle = clamp(shape.grip_x, first + 0.003, last - 0.003)
-    mark = [(radius, -0.002), (radius + 0.0002, -0.0015), (radius + 0.0002, 0.0015), (radius, 0.002)]
+    mark = [
+        (radius, -0.002),
+        (radius + 0.0002, -0.0015),
+        (radius + 0.0002, 0.0015),
+        (radius, 0.002),
+    ]
     cap = [(radius, last), (radius, end - 0.007), (0.8 * radius, end - 0.005), (0, end - 0.005)]
     lock = [(0.7 * radius, end - 0.005), (0.7 * radius, end - 0.001), (0.6 * radius, end), (0, end)]
     return join(
@@ -154,7 +164,11 @@ def _collar(shape: WrenchShape) -> Mesh:
             shape, [(shoulder, start + NOSE), (radius, first - 0.002), (radius, first)], CHROME
         ),
         on_axis(shape, [(radius, first), (radius, middle - 0.002)], knurl),
-        on_axis(shape, [(r, middle + x) for r, x in mark], GRIP_MARK if middle == shape.grip_x else CHROME),
+        on_axis(
+            shape,
+            [(r, middle + x) for r, x in mark],
+            GRIP_MARK if middle == shape.grip_x else CHROME,
+        ),
         on_axis(shape, [(radius, middle + 0.002), (radius, last)], knurl),
         on_axis(shape, cap, CHROME),
         on_axis(shape, lock, BLACK_OXIDE),
@@ -171,7 +185,13 @@ def _lock_ring(shape: WrenchShape) -> Indicator:
     radius, end = shape.collar_radius, shape.length
     neck, rim, start = 0.93 * radius, 1.14 * radius, end - 0.008
     ribbed = Finish((0.02, 0.02, 0.024), 0.4, 0.3, 0, Pattern.KNURL, 0.05, 24)
-    outline = [(neck, start), (rim, start), (rim, end - 0.001), (radius, end + 0.001), (0, end + 0.001)]
+    outline = [
+        (neck, start),
+        (rim, start),
+        (rim, end - 0.001),
+        (radius, end + 0.001),
+        (0, end + 0.001),
+    ]
     mesh = join(
         on_axis(shape, [(neck, start - RING_TRAVEL), (neck, start)], UNLOCKED),
         on_axis(shape, outline, ribbed),

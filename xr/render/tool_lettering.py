@@ -1,23 +1,24 @@
-"""What is stamped and engraved on the tools."""
+"""What is stamped and engraved on the tools and their attachments."""
 
 import math
 
 from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
 from ...models.catalogue.part import same_size
-from ...models.config.tool import WrenchConfig
-from ...models.enums import Direction, Mechanism
-from ...models.geometry.pose import Pose, X, about
+from ...models.config.tool import ToolConfig
+from ...models.enums import Direction
+from ...models.geometry.pose import Pose
 from ...models.geometry.shapes import WrenchShape
 from ...models.layout import BENCH_TOP, Layout
 from ...models.reading import unit_of
-from ...urdf.meshes.attachments import STAMP_BAND
+from ...urdf.meshes.attachments import CROWFOOT_ARM, STAMP_BAND
+from ...urdf.meshes.forging import FROM_BEHIND, ring_radius
+from ...urdf.meshes.look import Graduation, Inscription
 from ...urdf.meshes.tools.wrench import INLAY, sleeve_start
 from ...urdf.meshes.witness import witness_span
 from .glyphs import text_width
-from .prints import Print
+from .prints import Print, gather
 from .sheet import BLACK, WHITE, Sheet
 
-FROM_BEHIND = Pose(orientation=about(X, math.pi))  # for a face that looks along −Z, with −Y up
 ETCHED = (0.05, 0.05, 0.06, 0.85)
 CHALK = (0.8, 0.8, 0.78, 1.0)
 
@@ -26,8 +27,23 @@ def _fitted(text: str, height: float, width: float) -> float:
     return min(height, width / text_width(text, 1.0))
 
 
+def inscribed(words: Inscription) -> Print:
+    sheet = Sheet()
+    sheet.label(words.text, (0.0, 0.0), words.height, words.ink)
+    return Print.flat(sheet).placed(words.at)
+
+
+def graduated(marks: Graduation) -> Print:
+    sheet = Sheet()
+    for start, end, width in marks.lines:
+        sheet.line((start, end), width, BLACK)
+    return Print.flat(sheet).placed(marks.at)
+
+
 def stamp(part: Attachment, wrench_drive: float) -> Print:
     """The size, three times round; and the drive, on a socket that won't go straight on."""
+    if part.kind is AttachmentKind.CROWFOOT:
+        return _crowfoot_stamp(part)
     sheet, room = Sheet(), math.tau * part.radius / 3
     size, _, unit = part.stamp.partition(" ")
     if part.across_flats and not same_size(part.input_drive, wrench_drive):
@@ -43,6 +59,15 @@ def stamp(part: Attachment, wrench_drive: float) -> Print:
     return Print.round_z(sheet, part.radius)
 
 
+def _crowfoot_stamp(part: Attachment) -> Print:
+    """On both faces of its arm."""
+    ring = part.far_end.position[0] + ring_radius(part.across_flats or 0.0)
+    size, middle = part.stamp.split()[0], (ring - part.radius) / 2
+    height = _fitted(size, 0.008, max(0.8 * (-part.radius - ring), 0.001))
+    back, front = (Pose((middle, 0.0, z)) for z in CROWFOOT_ARM)
+    return gather(*(inscribed(Inscription(size, at, height)) for at in (back @ FROM_BEHIND, front)))
+
+
 def tray_labels(layout: Layout) -> Print:
     """Each part's size, on the mat beside its place and facing the user."""
     sheet = Sheet()
@@ -52,14 +77,14 @@ def tray_labels(layout: Layout) -> Print:
         if part.across_flats and not same_size(part.input_drive, layout.wrench.drive):
             text += f", {size_label(part.input_drive).split()[0]}"
         height = _fitted(text, 0.0095, 0.078)
-        if part.kind is AttachmentKind.EXTENSION:
+        if part.kind in (AttachmentKind.EXTENSION, AttachmentKind.TORQUE_STICK):
             sheet.text(text, (0.004 - y, x - height / 2), height, CHALK)
-        else:
+        elif part.kind is not AttachmentKind.CROWFOOT:  # which lies beside the mat
             sheet.label(text, (-y, x - part.radius - 0.012), height, CHALK)
     return Print.flat(sheet, BENCH_TOP).placed(Pose().turned(-math.pi / 2))
 
 
-def makers_mark(wrench: WrenchConfig) -> Print:
+def makers_mark(wrench: ToolConfig) -> Print:
     """The range and the drive, along the barrel."""
     sheet, shape, (unit, size) = Sheet(), WrenchShape.of(wrench), unit_of(wrench)
     sleeve = sleeve_start(shape, wrench)
@@ -69,7 +94,7 @@ def makers_mark(wrench: WrenchConfig) -> Print:
         f"{torque / size:.4g}" for torque in (wrench.minimum_torque, wrench.maximum_torque)
     )
     text = f"{size_label(wrench.drive)} DRIVE    {low}–{high} {unit}"
-    if wrench.has(Mechanism.CLICK) and span > 0.04:
+    if span > 0.04:
         sheet.label(text, (start + span / 2, 0), _fitted(text, 0.0035, span), ETCHED)
     return Print.round_x(sheet, shape.tube_radius).placed(Pose((0, 0, shape.axis_z)))
 
