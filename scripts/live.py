@@ -51,9 +51,10 @@ def live(
                 if frame.time_s - last_hindered.get(hindrance, -math.inf) > REPEAT_INTERVAL:
                     say(hindrance)
                 last_hindered[hindrance] = frame.time_s
-            haptics.play(events, cues.signal, view)  # before drawing, which takes the longest
+            paused = not frame.focused
+            haptics.play(events, cues.signal, view, paused)  # before the drawing, which is slow
             if sound:
-                sound.play(events, cues.signal, view, frame.head)
+                sound.play(events, cues.signal, view, frame.head, paused)
             backend.present(view, events, cues)
             start = frame.time_s if start is None else start
             if seconds is not None and frame.time_s - start >= seconds:

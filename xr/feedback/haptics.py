@@ -1,7 +1,7 @@
 """Turns events into pulses. On each hand, the strongest wins."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from time import perf_counter
 
 from ...models import events as e
@@ -9,9 +9,11 @@ from ...models.config import Config
 from ...models.config.feedback import HapticProfile
 from ...models.cues import Tone
 from ...models.enums import Side
-from ...models.view import SceneView
+from ...models.layout import PANEL, TOGGLES
+from ...models.view import HandView, SceneView
 
 SHORTEST_PULSE = 0.02  # Virtual Desktop stretches shorter ones to this
+AT_THE_TOGGLE = 0.12  # m
 
 
 class Haptics:
@@ -24,7 +26,7 @@ class Haptics:
         clock: Callable[[], float] = perf_counter,
     ) -> None:
         feedback = config.feedback
-        self._pulse, self._clock = pulse, clock
+        self._config, self._pulse, self._clock = config, pulse, clock
         self._profiles: dict[type[e.Event], HapticProfile] = {
             e.WrenchGrab: feedback.grab_haptic_profile,
             e.SecondaryGrip: feedback.grab_haptic_profile,
@@ -35,28 +37,47 @@ class Haptics:
             e.LugAligned: feedback.aligned_haptic_profile,
             e.WrongSocket: feedback.wrong_socket_haptic_profile,
             e.LugEngaged: feedback.engaged_haptic_profile,
-            e.Ratchet: config.wrench.ratchet_haptic_profile,
-            e.TorqueBreak: config.wrench.break_haptic_profile,
             e.OilChanged: feedback.panel_haptic_profile,
             e.ToggleFlipped: feedback.panel_haptic_profile,
+            e.StudFailed: feedback.stud_failed_haptic_profile,
+            e.ToolStalled: feedback.stall_haptic_profile,
+            e.ImpactBlow: feedback.blow_haptic_profile,
+            e.PowerChanged: feedback.power_haptic_profile,
+            e.CollarLocked: feedback.lock_ring_haptic_profile,
+            e.GaugeFitted: feedback.gauge_haptic_profile,
+            e.GaugeZeroed: feedback.zero_haptic_profile,
+            e.PartGrab: feedback.grab_haptic_profile,
+            e.PartFitted: feedback.fitted_haptic_profile,
+            e.PartRemoved: feedback.removed_haptic_profile,
+            e.PartFastened: feedback.fastened_haptic_profile,
+            e.ThreadCrossed: feedback.crossed_haptic_profile,
+            e.ThreadStripped: feedback.stripped_haptic_profile,
+            e.StickMoved: feedback.stick_haptic_profile,
+            e.LiftChanged: feedback.lift_haptic_profile,
+            e.BrakeChanged: feedback.brake_haptic_profile,
+            e.ResetAsked: feedback.question_haptic_profile,
         }
-        self._free_stroke = feedback.free_stroke_haptic_profile
-        self._stud_failed = feedback.stud_failed_haptic_profile
         self._signals = {
             Tone.GOOD: feedback.good_haptic_profile,
             Tone.MISTAKE: feedback.mistake_haptic_profile,
         }
         self._running = dict.fromkeys(Side, (0.0, -math.inf))  # its amplitude, and when it ends
 
-    def play(self, events: Sequence[e.Event], signal: Tone | None, view: SceneView) -> None:
-        """Starts this frame's pulses: at most one on each hand."""
-        if not events and signal is None:
+    def play(
+        self, events: Sequence[e.Event], signal: Tone | None, view: SceneView, paused: bool = False
+    ) -> None:
+        """Starts this frame's pulses: at most one on each hand. No motor hums while `paused`."""
+        motors = [name for name, tool in view.state.tools.items() if tool.running and not paused]
+        if not (events or motors) and signal is None:
             return
-        strongest: dict[Side, HapticProfile] = {}
+        now, hum = self._clock(), self._config.feedback.motor_haptic_profile
+        holders = (side for side, hand in view.hands.items() if _held(hand) in motors)
+        strongest = {
+            side: hum for side in holders if hum.amplitude and now >= self._running[side][1]
+        }
         for hand, profile in self._wanted(events, signal, view):
             if profile.amplitude > (strongest[hand].amplitude if hand in strongest else 0.0):
                 strongest[hand] = profile
-        now = self._clock()
         for hand, profile in strongest.items():
             amplitude, ends = self._running[hand]
             if now >= ends or profile.amplitude >= amplitude:
@@ -68,16 +89,43 @@ class Haptics:
         self, events: Sequence[e.Event], signal: Tone | None, view: SceneView
     ) -> Iterator[tuple[Side, HapticProfile]]:
         for event in events:
-            hand: Side | None = getattr(event, "hand", None)
-            if isinstance(event, e.StudFailed):
-                yield from ((side, self._stud_failed) for side in _on_wrench(view))
-            elif hand and isinstance(event, e.Ratchet) and event.sign < 0:
-                yield hand, self._free_stroke
-            elif hand and type(event) in self._profiles:
-                yield hand, self._profiles[type(event)]
+            if profile := self._profile_of(event):
+                yield from ((side, profile) for side in _who_feels(event, view))
         if signal is not None and signal in self._signals:
-            yield from ((side, self._signals[signal]) for side in _on_wrench(view) or Side)
+            hands = _holding(view, view.state.tools) or Side
+            yield from ((side, self._signals[signal]) for side in hands)
+
+    def _profile_of(self, event: e.Event) -> HapticProfile | None:
+        match event:
+            case e.Ratchet(sign=sign) if sign < 0:
+                return self._config.feedback.free_stroke_haptic_profile
+            case e.Ratchet(tool=tool):
+                return self._config.tool(tool).ratchet_haptic_profile
+            case e.TorqueBreak(tool=tool):
+                return self._config.tool(tool).break_haptic_profile
+        return self._profiles.get(type(event))
 
 
-def _on_wrench(view: SceneView) -> list[Side]:
-    return [side for side, hand in view.hands.items() if (hand.holding or "").startswith("wrench")]
+def _who_feels(event: e.Event, view: SceneView) -> list[Side]:
+    """The event's own hand or, for one that names none, the hands on the thing."""
+    match event:
+        case e.StudFailed(lug=lug) | e.ThreadCrossed(lug=lug) | e.ThreadStripped(lug=lug):
+            tools = view.state.tools
+            on_it = [lug, *(name for name, tool in tools.items() if tool.engaged_lug == lug)]
+            just_off = [name for name, tool in tools.items() if tool.engaged_lug is None]
+            return _holding(view, on_it) or _holding(view, just_off)
+        case e.LiftChanged():
+            return _holding(view, ["stick"])
+        case e.ResetAsked():
+            toggle, hands = PANEL.apply(TOGGLES["reset"]), view.hands.items()
+            return [s for s, hand in hands if math.dist(hand.pose.position, toggle) < AT_THE_TOGGLE]
+    hand: Side | None = getattr(event, "hand", None)
+    return [hand] if hand else []
+
+
+def _holding(view: SceneView, things: Container[str]) -> list[Side]:
+    return [side for side, hand in view.hands.items() if _held(hand) in things]
+
+
+def _held(hand: HandView) -> str:
+    return (hand.holding or "").partition(".")[0]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
+from torquewrench.models import Pose, load_config
 from torquewrench.models import events as e
-from torquewrench.models import load_config
 from torquewrench.models.enums import Direction, Side
 from torquewrench.sim import Sandbox
 
@@ -19,6 +19,20 @@ def view(holding_wrench=None):
     if holding_wrench:
         hands[holding_wrench] = replace(hands[holding_wrench], holding="wrench.primary_grip")
     return replace(scene, hands=hands)
+
+
+def holding(side, thing, scene=None, **changes):
+    scene = scene or view()
+    hand = replace(scene.hands[side], holding=thing, **changes)
+    return replace(scene, hands={**scene.hands, side: hand})
+
+
+def with_gun(**state):
+    """With an impact gun in the left hand, well to the user's left."""
+    scene = holding(Side.LEFT, "gun.primary_grip")
+    tools = {**scene.state.tools, "gun": replace(scene.state.tools["wrench"], **state)}
+    poses = {**scene.poses, "gun.head": Pose((-0.5, 0.1, 1.4))}
+    return replace(scene, poses=poses, state=replace(scene.state, tools=tools))
 
 
 def events(hand=Side.RIGHT):
@@ -42,4 +56,27 @@ def events(hand=Side.RIGHT):
         "oil": e.OilChanged(0, 0.5, hand),
         "reset": e.ToggleFlipped(0, "reset", hand),
         "mode": e.ToggleFlipped(0, "mode", hand),
+        "stall": e.ToolStalled(0, "lug1", 400, hand),
+        "lock": e.CollarLocked(0, True, hand),
+        "unlock": e.CollarLocked(0, False, hand),
+        "motor_start": e.MotorSwitched(0, True, hand),
+        "motor_stop": e.MotorSwitched(0, False, hand),
+        "blow": e.ImpactBlow(0, "lug1", 90, 1.5, hand),
+        "power": e.PowerChanged(0, 2, hand),
+        "gauge_on": e.GaugeFitted(0, "lug1", True, 0.1, hand),
+        "gauge_off": e.GaugeFitted(0, "lug1", False, 0.1, hand),
+        "zero": e.GaugeZeroed(0, "lug1", hand),
+        "part_grab": e.PartGrab(0, "wheel", hand),
+        "part_on": e.PartFitted(0, "socket_19mm", "lug1", hand),
+        "part_off": e.PartRemoved(0, "socket_19mm", "lug1", hand),
+        "fastened": e.PartFastened(0, "wheel", "lug1", hand),
+        "crossed": e.ThreadCrossed(0, "lug1"),
+        "stripped": e.ThreadStripped(0, "lug1"),
+        "stick_out": e.StickMoved(0, True, hand),
+        "stick_home": e.StickMoved(0, False, hand),
+        "raised": e.LiftChanged(0, True),
+        "lowered": e.LiftChanged(0, False),
+        "brake_on": e.BrakeChanged(0, True, hand),
+        "brake_off": e.BrakeChanged(0, False, hand),
+        "question": e.ResetAsked(0),
     }

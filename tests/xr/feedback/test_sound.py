@@ -1,11 +1,13 @@
 import math
 import tracemalloc
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
-from feedback_table import events, view
+from feedback_table import events, view, with_gun
 
+from torquewrench.models import events as e
 from torquewrench.models.cues import Tone
 from torquewrench.models.geometry.pose import Pose, X, Z, about, add, multiply
 from torquewrench.models.layout import EYES
@@ -14,7 +16,7 @@ from torquewrench.xr.feedback.synthesis import RECIPES
 
 RATE = 48000
 EVENTS = events()
-SILENT = {"grab", "secondary", "pinch", "candidate", "aligned", "overtighten"}
+SILENT = {"grab", "part_grab", "secondary", "pinch", "candidate", "aligned", "overtighten"}
 
 
 def take(mixer, count, channels=2):
@@ -122,3 +124,42 @@ def test_memory_is_flat_even_if_the_device_stops_taking_samples():
     tracemalloc.stop()
     assert held < 20_000
     assert np.abs(take(mixer, 480)).max() == 1
+
+
+def gun_sound(frames, running, blows_every=None, rate=RATE):
+    """Each frame is a number of samples."""
+    mixer = Mixer(rate, volume=1.0)
+    sound, blocks = Sound(mixer), []
+    for index, count in enumerate(frames):
+        strikes = blows_every and index % blows_every == 0
+        blows = [e.ImpactBlow(0, "lug1", 90, 1, None, tool="gun")] if strikes else []
+        sound.play(blows, None, with_gun(running=running(index)), None)
+        blocks.append(take(mixer, count))
+    return np.concatenate(blocks)
+
+
+@pytest.mark.parametrize("rate", [44100, 48000])
+def test_a_motor_is_seamless_over_uneven_frames_and_stops_with_the_trigger(rate):
+    frames = np.random.default_rng(0).integers(200, 1900, 60)
+    samples = gun_sound(frames, lambda frame: frame < 40, rate=rate)
+    released, period = frames[:40].sum(), rate // 50
+    steady = samples[2 * period : released]
+    np.testing.assert_allclose(steady[period:], steady[:-period], atol=1e-6)
+    assert np.abs(steady).max() > 0.03
+    assert decibels(steady[:, 0], steady[:, 1]) > 3  # the gun is on the left
+    assert not samples[released + rate // 10 :].any()
+
+
+def test_the_click_is_louder_than_any_tenth_of_a_second_of_hammering():
+    hammering = gun_sound([RATE // 80] * 40, lambda frame: True, blows_every=4)
+    click = heard(EVENTS["break"], head=view().poses["wrench.head"].advanced(0.3))[: RATE // 10]
+    for start in range(0, len(hammering) - RATE // 10, 600):
+        assert decibels(click, hammering[start : start + RATE // 10]) >= 3
+
+
+def test_a_tool_is_heard_from_where_it_is_with_no_wrench_on_the_bench():
+    scene, mixer = with_gun(), Mixer(RATE, volume=1.0)
+    alone = replace(scene, poses={"gun.head": scene.poses["gun.head"]})
+    Sound(mixer).play([e.ToolStalled(0, "lug1", 400, None, tool="gun")], None, alone, None)
+    left, right = take(mixer, RATE).T
+    assert decibels(left, right) > 6
