@@ -64,7 +64,7 @@ def plot(
         _option("--measured", "TRACE", "Lay a measured trace over the plot. Repeatable."),
     ] = None,
     view: Annotated[
-        str | None, _option("--view", "VIEW", "Only this: angle, gradient or time.")
+        str | None, _option("--view", "VIEW", "Only this: angle, gradient, time or clamp.")
     ] = None,
     formats: Formats = None,
     unit: Unit = "Nm",

@@ -10,25 +10,35 @@ from typing import TYPE_CHECKING, Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...models.catalogue.place import places_of
 from ...models.config import Config
 from ...models.errors import InputError
 from ...models.fasteners.rating import rate_joint
 from ...sim.recording.files import Recording
 from ..output import claimed_stem, write_csv
-from .csv_rows import Rows, joint_rows, recorded_rows
-from .figures import add_legend, draw_joint_page, draw_runs_page, save_figure
+from .csv_rows import Rows, joint_rows, kinds_rows, recorded_rows
+from .figures import (
+    add_legend,
+    course_worth_showing,
+    draw_joint_page,
+    draw_kinds_page,
+    draw_runs_page,
+    save_figure,
+)
 from .history import read_lugs
 from .joint import describe_joint
 from .measured import plot_trace, trace_looks
-from .recorded import outcome
-from .style import units_named
-from .views import draw_gradient_page, draw_time_page
+from .places import as_wheel, first_joint, joint_kinds
+from .recorded import outcome, tools_used
+from .style import Units, name_label, units_named
+from .views import draw_clamp_page, draw_gradient_page, draw_time_page
 
 if TYPE_CHECKING:
     from ..traces import Trace
 
 FORMATS = ("png", "svg", "pdf", "csv")
-VIEWS = ("angle", "gradient", "time")
+VIEWS = ("angle", "gradient", "time", "clamp")
+ONLY_RECORDINGS = "--view clamp draws recordings; give one or more, and no trace"
 
 Result = tuple[dict[str, Any], list[str], Rows]  # for --json, for people, and for the CSV
 
@@ -78,6 +88,8 @@ def plot_command(
     """Recordings or, with none, the configured joint. The traces are laid over them."""
     if outputs.view == "time" and (traces or not recordings):
         raise InputError("--view time draws either recordings or traces; give only those")
+    if outputs.view == "clamp" and (traces or not recordings):
+        raise InputError(ONLY_RECORDINGS)
     if recordings:
         result, lines, rows = _runs(figure, recordings, traces, outputs)
         name = f"{recordings[0].stem}-plot" if len(recordings) == 1 else "comparison"
@@ -111,19 +123,38 @@ def save_plot(
     return result | {"files": files}, "\n".join([*lines, *wrote])
 
 
-def _lay_over(axes: Sequence[Axes], traces: Sequence[Trace], config: Config, unit: str) -> None:
-    for ax in axes:
-        for trace, (color, label) in zip(traces, trace_looks(traces), strict=True):
-            plot_trace(trace, ax, align_to=config, unit=unit, color=color, label=label)
+def _lay_over(ax: Axes, traces: Sequence[Trace], config: Config, unit: str) -> None:
+    for trace, (color, label) in zip(traces, trace_looks(traces), strict=True):
+        plot_trace(trace, ax, align_to=config, unit=unit, color=color, label=label)
 
 
 def _joint(figure: Figure, config: Config, traces: Sequence[Trace], outputs: Outputs) -> Result:
-    units, rating = units_named(outputs.unit), rate_joint(config)
+    units, kinds = units_named(outputs.unit), joint_kinds(config)
     if outputs.view == "gradient":
         draw_gradient_page(figure, config, {}, traces, units)
+    elif config.places:
+        axes = draw_kinds_page(figure, kinds, outputs.unit)
+        figure.suptitle(
+            f"Joints: {name_label(config.scene.title)}" if config.scene.title else "Joints"
+        )
+        for ax, kind in zip(axes, kinds.values(), strict=True):
+            _lay_over(ax, traces, kind, outputs.unit)
     else:
-        _lay_over([draw_joint_page(figure, config, outputs.unit)], traces, config, outputs.unit)
-    target = "is more than the stud can hold"
+        _lay_over(draw_joint_page(figure, config, outputs.unit), traces, config, outputs.unit)
+    ratings = {name: asdict(rate_joint(kind)) for name, kind in kinds.items()}
+    result: dict[str, Any] = {"joint": next(iter(ratings.values()))}
+    if not config.places:
+        return result, _rating_lines(config, units), joint_rows(config, units)
+    lines = []
+    for name, kind in kinds.items():
+        first, *rest = _rating_lines(kind, units)
+        lines += [f"{name}: {first}", *rest]
+    return result | {"joints": ratings}, lines, kinds_rows(kinds, units)
+
+
+def _rating_lines(config: Config, units: Units) -> list[str]:
+    rating = rate_joint(config)
+    target = f"is more than the {'bolt' if config.fastener.form == 'bolt' else 'stud'} can hold"
     if rating.target_preload_kn is not None:
         clamp = rating.target_preload_kn * 1000 / units.force_size
         target = f"clamps {clamp:.1f} {units.force}, {rating.target_angle_deg:.0f}° past the seat"
@@ -133,7 +164,9 @@ def _joint(figure: Figure, config: Config, traces: Sequence[Trace], outputs: Out
         f"  it rises {units.show(rating.stiffness_nm_per_deg)} a degree, yields at "
         f"{units.show(rating.yield_torque_nm)} and peaks at {units.show(rating.peak_torque_nm)}",
     ]
-    return {"joint": asdict(rating)}, lines, joint_rows(config, units)
+    if (strips := config.wheel.strip_torque) and strips < rating.peak_torque_nm:
+        lines.append(f"  but the place's own thread strips at {units.show(strips)}")
+    return lines
 
 
 def _runs(
@@ -151,10 +184,17 @@ def _runs(
         draw_time_page(figure, recordings, units_named(unit))
     elif outputs.view == "gradient":
         draw_gradient_page(figure, config, runs, traces, units_named(unit))
+    elif outputs.view == "clamp":
+        draw_clamp_page(figure, recordings, units_named(unit))
     else:
-        _lay_over(draw_runs_page(figure, runs, unit), traces, config, unit)
+        whole = len(names) == 1 and outputs.view is None
+        course = course_worth_showing(recordings[names[0]]) if whole else None
+        joints = {place.name: as_wheel(config, place) for place in places_of(config)}
+        for lug, ax in draw_runs_page(figure, runs, unit, course).items():
+            _lay_over(ax, traces, joints.get(lug) or first_joint(config), unit)
     lines = [
         f"{name}, {lug}: {outcome(history, unit)}"
+        + (f" ({tools})" if (tools := tools_used(history)) else "")
         for name, run in runs.items()
         for lug, history in run.items()
     ]
@@ -165,6 +205,9 @@ def _runs(
                 "clicks": len(history.clicks),
                 "ratchet_strokes": len(history.strokes),
                 "over_rotation_deg": history.over_rotation_deg,
+                "tools": history.tools,
+                "blows": len(history.blows),
+                "elongation_mm": history.elongation_mm,
             }
             for lug, history in run.items()
         }

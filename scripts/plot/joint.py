@@ -11,18 +11,30 @@ from ...models.enums import Phase
 from ...models.fasteners.curve import Floats
 from ...models.fasteners.joint import ATTACHMENT_ANGLE, Joint
 from .folded_axis import fold_rundown
-from .style import BLUE, GREEN, GREY, INK, RED, SMALL, torque_axes, units_named
+from .places import first_joint
+from .style import BLUE, GREEN, GREY, INK, RED, SMALL, Units, torque_axes, units_named
+
+
+def stripping_angle(joint: Joint) -> float:
+    """Infinity, unless the place's own thread gives way before the fastener does."""
+    strips = joint.strip_preload < joint.curve.peak_load
+    return joint.curve.angle_at(joint.strip_preload) if strips else math.inf
+
+
+def until_stripped(joint: Joint, angles: Floats, values: Floats) -> Floats:
+    return np.where(angles < stripping_angle(joint), values, 0.0)
 
 
 def phase_edges(joint: Joint) -> dict[Phase, float]:
     """The angle where each phase of a first tightening begins."""
+    end = min(joint.curve.failure_angle, stripping_angle(joint))
     return {
         Phase.ATTACHMENT: joint.first_thread,
         Phase.RUNDOWN: joint.first_thread + ATTACHMENT_ANGLE,
         Phase.SEATING: 0.0,
-        Phase.STRETCH: joint.curve.seating,
-        Phase.YIELD: joint.curve.yield_angle,
-        Phase.FAILED: joint.curve.failure_angle,
+        Phase.STRETCH: min(joint.curve.seating, end),
+        Phase.YIELD: min(joint.curve.yield_angle, end),
+        Phase.FAILED: end,
     }
 
 
@@ -37,32 +49,47 @@ def friction_extremes(config: Config) -> tuple[Joint, Joint]:
 
 def whole_curve_angles(joint: Joint) -> Floats:
     edges = np.array(list(phase_edges(joint).values()))
-    loaded = np.linspace(0, joint.curve.failure_angle, 1000, endpoint=False)
+    loaded = np.linspace(0, edges[-1], 1000, endpoint=False)
     return np.unique(np.concatenate([edges, edges[1:] - 1e-6, loaded]))
 
 
 def plot_joint(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
     """Draws torque against angle, with the phases, the target and the band of friction."""
+    config = first_joint(config)
     units, joint = units_named(unit), Joint(config.fastener, config.wheel)
     ax = torque_axes(ax, units)
     size, curve, target = units.torque_size, joint.curve, config.target_torque
     top = _draw(ax, config, lambda each, angles: each.torques(angles) / size, BLUE, "torque")
     ax.set_ylim(0, 1.14 * max(top, min(target / size, 2 * top)))
-    reached = target <= joint.peak_torque
-    name = f"target {units.show(target)}" + ("" if reached else " (the stud breaks first)")
+    reached, stripped = target <= joint.peak_torque, stripping_angle(joint)
+    name = f"target {units.show(target)}"
+    if stretch := config.wheel.target_stretch:
+        name = f"target {1000 * stretch:g} mm of stretch, at {units.show(target)}"
+    if not reached:
+        name += f" (the {'bolt' if config.fastener.form == 'bolt' else 'stud'} breaks first)"
     ax.axhline(target / size, color=INK, linestyle="--", linewidth=0.9, label=name)
     if reached:
         ax.plot(math.degrees(joint.angle_for(target)), target / size, "o", color=INK, markersize=5)
-    yields = f"yields at {units.show(joint.yield_torque)}"
-    _mark(ax, curve.yield_angle, joint.yield_torque / size, "D", yields)
-    last = float(joint.torques(curve.failure_angle - 1e-6)) / size
-    _mark(ax, curve.failure_angle, last, "X", f"breaks at {math.degrees(curve.failure_angle):.0f}°")
+    if reached and (further := config.wheel.target_angle):
+        end = joint.angle_for(target) + further
+        name = f"and then {math.degrees(further):g}°, to {units.show(float(joint.torques(end)))}"
+        ax.axvline(math.degrees(end), color=INK, linestyle=":", linewidth=1.2, label=name)
+    if curve.yield_angle < stripped:
+        yields = f"yields at {units.show(joint.yield_torque)}"
+        _mark(ax, curve.yield_angle, joint.yield_torque / size, "D", yields)
+    if stripped < math.inf:
+        last = joint.torque_for(joint.strip_preload)
+        _mark(ax, stripped, last / size, "s", f"the thread strips at {units.show(last)}")
+    else:
+        last, breaks = float(joint.torques(curve.failure_angle - 1e-6)), curve.failure_angle
+        _mark(ax, breaks, last / size, "X", f"breaks at {math.degrees(breaks):.0f}°")
     _shade_phases(ax, joint, named=True)
     return ax
 
 
 def plot_clamp_force(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
     """Draws clamp force against angle, and the range of it that the target torque gives."""
+    config = first_joint(config)
     units, joint = units_named(unit), Joint(config.fastener, config.wheel)
     ax = torque_axes(ax, units)
     size, target = units.force_size, config.target_torque
@@ -70,19 +97,7 @@ def plot_clamp_force(config: Config, ax: Axes | None = None, *, unit: str = "Nm"
     ax.set_ylabel(f"Clamp force ({units.force})")
     ax.set_ylim(0, 1.1 * top)
     if target <= joint.peak_torque:
-        slippery, rough = friction_extremes(config)
-        least, force, most = (
-            min(each.preload_for(target), each.curve.peak_load) / size
-            for each in (rough, joint, slippery)
-        )
-        angle = math.degrees(joint.angle_for(target))
-        spread = [[abs(force - least)], [abs(most - force)]]
-        ax.errorbar(angle, force, spread, fmt="o", color=INK, markersize=5, capsize=3, linewidth=1)
-        digits = ".1f" if most < 1000 else ",.0f"
-        text = f"{force:{digits}} {units.force} at the target torque"
-        if most > least:
-            text += f"; {least:{digits}} to {most:{digits}} with friction's scatter"
-        ax.annotate(text, (angle, force), (10, -14), textcoords="offset points", fontsize=SMALL)
+        _mark_target_force(ax, config, units)
     _shade_phases(ax, joint, named=False)
     return ax
 
@@ -95,13 +110,41 @@ def describe_joint(config: Config) -> str:
     return f"{fastener.thread}{hand}, {strength}, {fastener.seat} seat, μ = {fastener.friction:g}"
 
 
+def _mark_target_force(ax: Axes, config: Config, units: Units) -> None:
+    joint, (slippery, rough) = Joint(config.fastener, config.wheel), friction_extremes(config)
+    size, target = units.force_size, config.target_torque
+    least, force, most = (
+        min(each.preload_for(target), each.curve.peak_load) / size
+        for each in (rough, joint, slippery)
+    )
+    digits = ".1f" if most < 1000 else ",.0f"
+    text = f"{force:{digits}} {units.force} at the target torque"
+    if config.wheel.target_stretch:
+        least = most = force
+        text = f"{force:{digits}} {units.force} at the target stretch, whatever the friction"
+    if most > least:
+        text += f"; {least:{digits}} to {most:{digits}} with friction's scatter"
+    angle = joint.angle_for(target)
+    if further := config.wheel.target_angle:
+        end = float(joint.preloads(angle + further)) / size
+        text += f"\n{end:{digits}} {units.force} after {math.degrees(further):g}° more"
+        ax.axvline(math.degrees(angle + further), color=INK, linestyle=":", linewidth=1.2)
+    at, spread = (math.degrees(angle), force), [[abs(force - least)], [abs(most - force)]]
+    ax.errorbar(*at, spread, fmt="o", color=INK, markersize=5, capsize=3, linewidth=1)
+    note = ax.annotate(text, at, (10, -14), textcoords="offset points", fontsize=SMALL)
+    if at[0] > ax.get_xlim()[1] / 2:  # there is no room to its right
+        note.set(position=(-10, 8), ha="right")
+    elif further:
+        note.set(va="top")
+
+
 def _draw(
     ax: Axes, config: Config, values: Callable[[Joint, Floats], Floats], color: str, label: str
 ) -> float:
     """Draws the curve and its band, and returns the highest value."""
     joint = Joint(config.fastener, config.wheel)
     angles = whole_curve_angles(joint)
-    degrees, middle = np.degrees(angles), values(joint, angles)
+    degrees, middle = np.degrees(angles), until_stripped(joint, angles, values(joint, angles))
     ax.plot(degrees, middle, color=color, linewidth=2, label=label, zorder=3)
     slippery, rough = friction_extremes(config)
     band = [middle]
@@ -116,7 +159,7 @@ def _draw(
 
 def _mark(ax: Axes, angle: float, height: float, marker: str, label: str) -> None:
     (line,) = ax.plot(math.degrees(angle), height, marker, color=INK, label=label, zorder=4)
-    line.set(markerfacecolor=RED, markeredgewidth=0.8, markersize=7 if marker == "D" else 9)
+    line.set(markerfacecolor=RED, markeredgewidth=0.8, markersize=9 if marker == "X" else 7)
 
 
 def _shade_phases(ax: Axes, joint: Joint, named: bool) -> None:
@@ -128,7 +171,7 @@ def _shade_phases(ax: Axes, joint: Joint, named: bool) -> None:
         start, end = degrees[index : index + 2]
         if index % 2 == 0:
             ax.axvspan(start, end, color="#000000", alpha=0.045, linewidth=0, zorder=0)
-        if named:
+        if named and end > start:
             middle = scale.inverted().transform(places[index : index + 2].mean(keepdims=True))[0]
             narrow = places[index + 1] - places[index] < 0.08 * np.ptp(places)
             text = ax.text(middle, 0.985, phase.value, transform=ax.get_xaxis_transform())

@@ -14,7 +14,7 @@ from ...sim.recording.files import FORMAT
 from ..output import progress
 from ..traces import Readings, ReadOptions, Trace, pick_trace, read_cycles
 from .as_recorded import DrawnTrace, draw_traces_page
-from .command import Outputs, reading_lines, save_plot
+from .command import ONLY_RECORDINGS, Outputs, reading_lines, save_plot
 from .csv_rows import Rows
 from .measured import MOST_DRAWN, thinned_rows
 from .style import Units, units_named
@@ -61,6 +61,8 @@ def traces_to_lay_over(paths: Sequence[Path], options: ReadOptions) -> list[Trac
 def plot_traces_command(
     figure: Figure, paths: Sequence[Path], options: ReadOptions, outputs: Outputs
 ) -> tuple[dict[str, Any], str]:
+    if outputs.view == "clamp":
+        raise InputError(ONLY_RECORDINGS)
     units = units_named(outputs.unit)
     traces = [DrawnTrace(cycle, most) for cycle, most in _cycles(paths, options)]
     if outputs.view == "time" and (untimed := [t for t in traces if t.whole.time_s is None]):
