@@ -9,7 +9,7 @@ from torquewrench.models.geometry.pose import X, Y, about
 from torquewrench.sim import Sandbox
 from torquewrench.xr.render import Camera, Renderer, offscreen_context, picture
 
-LAID_OUT = Pose((0.1, -0.9, 0.12))  # just above a clear piece of floor
+LAID_OUT = Pose((0.1, -1.0, 0.12))  # just above a clear piece of floor
 FROM_BEHIND = Pose(orientation=about(X, math.pi))
 
 

@@ -79,7 +79,7 @@ RECIPES: dict[str, tuple[float, tuple[Strike, ...]]] = {
     "mode": (-16, (Strike(1250, 0.005, CUP), Strike(1750, 0.008, CUP, delay=0.035))),
     "stall": (-14, (Strike(105, 0.07, BUZZ, 0.3, glide=1.25), *_grating(430, 1.02, (0.05, 0.08)))),
     "blow": (-9, (Strike(880, 0.007, noise=2.0), Strike(260, 0.008, CUP, noise=0, strength=0.7))),
-    "motor_start": (-20, (Strike(380, 0.05, CHIME, 0.8, glide=2.4),)),
+    "motor_start": (-20, (Strike(150, 0.04, (1.0, 3.0), 0.8, glide=2.0),)),
     "motor_stop": (-22, (Strike(900, 0.09, CHIME, 0.4, glide=0.2),)),
     "power": (-21, (Strike(2600, 0.025, (1.0,), 0),)),
     "lock": (-14, (Strike(1600, 0.003, CUP, strength=0.5), Strike(1050, 0.009, delay=0.025))),

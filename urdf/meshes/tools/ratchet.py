@@ -10,7 +10,7 @@ from ....models.geometry.pose import Pose
 from ....models.geometry.shapes import WrenchShape
 from ....models.state import ToolState
 from ..attachments import square_drive
-from ..finishes import BLACK_GLOSS, BLACK_OXIDE, CHROME, RED_PAINT, RUBBER, STEEL, Finish, Pattern
+from ..finishes import BLACK_OXIDE, CHROME, HOLE, RED_PAINT, RUBBER, STEEL, Finish, Pattern
 from ..forging import FROM_BEHIND, arc, loft, moulded_grip, on_axis, pear, plate
 from ..look import Indicator, ToolLook
 from ..mesh import Mesh, join
@@ -37,7 +37,7 @@ def look(tool: Tool) -> ToolLook:
     head = join(
         plate(pear(radius, 0.75 * radius, 0.7 * radius), back + 0.003, -0.001, 0.003, CHROME),
         lathe([(0.78 * radius, back), (0.88 * radius, back), (0.9 * radius, back + 0.004)], bezel),
-        lathe([(0, back), (0.78 * radius, back)], BLACK_GLOSS),
+        lathe([(0, back), (0.78 * radius, back)], HOLE),
         cylinder(0.8 * radius, -0.002, -0.0005, BLACK_OXIDE, 24),
         loft(neck, CHROME),
         moulded_grip(shape, RUBBER),
