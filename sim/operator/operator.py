@@ -9,14 +9,18 @@ from ..sandbox import Sandbox
 from .habits import Habits
 from .puppet import Frames, Puppet
 from .recorded_noise import StillSpell, longest_still_spell
+from .skills.gauging import GaugeSkills
+from .skills.hammering import HammerSkills
 from .skills.mounting import MountingSkills
 from .skills.nuts import NutSkills
 from .skills.panel import PanelSkills
+from .skills.parts import PartSkills
 from .skills.setting import SettingSkills
-from .skills.turning import TurningSkills
 
 
-class Operator(MountingSkills, SettingSkills, TurningSkills, NutSkills, PanelSkills):
+class Operator(
+    MountingSkills, SettingSkills, GaugeSkills, HammerSkills, NutSkills, PartSkills, PanelSkills
+):
     """Works the sandbox as a person would, by moving hands and looking at sites.
 
     Each skill is a generator of frames for `Sandbox.step`. `hand` holds the handle, and is

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from ...models.geometry.pose import (
     Pose,
+    Vec,
+    about,
     add,
     angle_between,
     multiply,
@@ -51,6 +53,10 @@ def rough_arc(
         return Pose(axis.apply(place), turns(share).orientation)
 
     return path
+
+
+def roll_and_back(axis: Vec, angle: float) -> HandPath:
+    return lambda share: Pose(orientation=about(axis, angle * math.sin(math.pi * share) ** 2))
 
 
 def lined_up(held: Pose, place: Pose) -> Pose:

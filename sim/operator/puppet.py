@@ -105,14 +105,17 @@ class Puppet:
         self._reported = hands = {side: self._report(side) for side in Side}
         return InputFrame(self.time_s, hands[Side.LEFT], hands[Side.RIGHT], self._head())
 
-    def wait(self, seconds: float) -> Frames:
-        yield from self.follow_each({}, seconds)
+    def wait(self, seconds: float, until: Condition = never) -> Frames:
+        yield from self.follow_each({}, seconds, until)
 
     def press(self, side: Side, grab: float = 0.0, pinch: float = 0.0) -> Frames:
         """Sets both buttons; with neither, opens the hand."""
+        self.press_at_once(side, grab, pinch)
+        yield from self.wait(PINCH_TIME if pinch else PRESS_TIME)
+
+    def press_at_once(self, side: Side, grab: float = 0.0, pinch: float = 0.0) -> None:
         self._squeezes = [each for each in self._squeezes if each[1] is not side]
         self.hands[side] = replace(self.hands[side], grab=grab, pinch=pinch)
-        yield from self.wait(PINCH_TIME if pinch else PRESS_TIME)
 
     def squeeze_in(self, seconds: float, side: Side, button: str) -> None:
         """Closes `grab` or `pinch` this long from now, whatever the hand is doing by then."""
@@ -124,10 +127,15 @@ class Puppet:
         self.hands[side] = Hand(pose, hand.grab, hand.pinch, hand.tracked)
 
     def follow(
-        self, side: Side, path: HandPath, seconds: float, until: Condition = never
+        self,
+        side: Side,
+        path: HandPath,
+        seconds: float,
+        until: Condition = never,
+        wrist: HandPath | None = None,
     ) -> Frames:
-        """Takes a hand along a path, at an even rate."""
-        paths = {side: path}
+        """Takes a hand along a path, at an even rate. `wrist` turns that hand alone on the way."""
+        paths = {side: (lambda share: path(share) @ wrist(share)) if wrist else path}
         if self.together:
             other = self.hands[side].pose.inverse() @ self.hands[side.other].pose
             paths[side.other] = lambda share: path(share) @ other
@@ -154,12 +162,13 @@ class Puppet:
         site: str | None = None,
         seconds: float | None = None,
         until: Condition = never,
+        wrist: HandPath | None = None,
     ) -> Frames:
         """Moves a hand to a pose or, by eye, brings a site on what it holds there."""
         hand = self.hands[side].pose
         start = self.steadied(side, self.box.site(site)) if site else hand
         path = reach(start, target, start.inverse() @ hand)
-        yield from self.follow(side, path, seconds or reach_time(start, target), until)
+        yield from self.follow(side, path, seconds or reach_time(start, target), until, wrist)
 
     def steadied(self, side: Side, held: Pose) -> Pose:
         """Where something in this hand would be but for the hand's unsteadiness of the moment."""

@@ -2,59 +2,133 @@
 
 import math
 
+from ....models.config.tool import ToolConfig
 from ....models.enums import Side
-from ....models.geometry.pose import Pose, Z, conjugate, multiply
-from ....models.geometry.shapes import GRIP_IN_WRENCH
-from ..puppet import Frames
+from ....models.errors import InputError, suggest
+from ....models.geometry.pose import ORIGIN, Pose, Vec, Z
+from ....models.state import ToolState
+from ..paths import HandPath, reach_time
+from ..puppet import Condition, Frames, never
+from ..surroundings import Surroundings
 from .reaching import ReachingSkills
 
 LIFT = 0.15  # m that a thing is raised, to clear the bench and the tray
+LOWEST_HOLD = 1.05  # m above the floor, of a tool that is held in front
+SHARED_CARRY = 0.6  # s, at the least, for a move in which a wrist rolls
+TAP_TIME = 0.1
 
 
 class CarryingSkills(ReachingSkills):
-    """Carries any tool that has the sites `primary_grip`, `secondary_grip`, `tool_mount` and
-    `drive`. A socket turns on its ratchet, so it is the head that is steered."""
+    """Carries any tool. A socket turns on its ratchet, so it is the head that is steered."""
 
-    def pick_up(self, tool: str) -> Frames:
-        self.tool = tool
-        yield from self._grab(self.hand, f"{tool}.primary_grip", self.habits.handle_hold)
-        yield from self.body.shift(self.hand, Z, LIFT)
-        yield from self._hold_in_front()
+    _end = "drive"  # the site by which the tool goes on
+
+    @property
+    def tool_state(self) -> ToolState:
+        return self.box.state.tools[self.tool]
+
+    @property
+    def has_tool(self) -> bool:
+        return self.holding(self.hand).partition(".")[0] == self.tool
+
+    def pick_up(self, tool: str, end: str | None = None) -> Frames:
+        """Takes a tool, to work with its port `end`: by default, its first. One that is in the hand
+        is put down first, and one that was left on a fastener stays on it."""
+        ports = self._ports_of(tool, end)
+        site = end if end and end != ports[0] else "drive"
+        if self.has_tool and (tool, site) == (self.tool, self._end):
+            return
+        if self.has_tool:
+            yield from self.put_down()
+        self.tool, self._end = tool, site
+        yield from self._grab(self.hand, f"{tool}.primary_grip", self._handle_hold())
+        if not self.tool_state.engaged_lug:
+            yield from self.body.shift(self.hand, Z, LIFT)
+            yield from self._hold_in_front()
 
     def put_down(self) -> Frames:
-        """Lays the tool in its place on the bench."""
-        yield from self._hold_in_front()
+        """Lays the tool in its place on the bench or the trolley."""
+        if self.tool_state.engaged_lug:
+            yield from self.body.shift(self.hand, self._tool_pose().z_axis, -LIFT)
+        home = self.box.layout.homes[self.tool]
         for height in (LIFT, 0.015):
-            above = Pose((0.0, 0.0, height)) @ self.box.layout.homes[self.tool]
-            yield from self._bring_tool_mount(above)
+            yield from self._bring_tool(Pose((0.0, 0.0, height)) @ home)
         yield from self.rest(self.hand)
 
-    def bring_drive(self, pose: Pose) -> Frames:
-        """Brings the end of the tool's chain to a pose whose +X is the way of the handle."""
-        length = math.dist(self._site("drive").position, self._site("tool_mount").position)
-        yield from self._bring_tool_mount(pose.advanced(-length))
+    def bring_drive(self, pose: Pose, wrist: HandPath | None = None) -> Frames:
+        """Brings the tool's working end to a pose whose +X is the way of the handle."""
+        yield from self._bring_tool(pose @ self._end_in_tool().inverse(), wrist)
         yield from self.body.wait(0.04)
 
     def handle_outward(self, pose: Pose) -> Pose:
         """A pose that faces the wheel, with its +X turned to the side of the hand that pulls."""
         return pose if self.hand is Side.RIGHT else pose.turned(math.pi)
 
+    def hold_trigger(self, until: Condition = never, seconds: float = TAP_TIME) -> Frames:
+        """Closes the trigger of the hand that holds the tool, for this long at most."""
+        body, hand = self.body, self.hand
+        if body.hands[hand].pinch:  # it closed with the fist
+            yield from body.press(hand, grab=1.0)
+        body.press_at_once(hand, grab=1.0, pinch=1.0)
+        yield from body.wait(seconds, until)
+        yield from body.press(hand, grab=1.0)
+
+    @property
+    def _config(self) -> ToolConfig:
+        return self.box.config.tool(self.tool)
+
+    def _ports_of(self, tool: str, end: str | None) -> list[str]:
+        tools = self.box.layout.tools
+        if tool not in tools:
+            raise InputError(f"the bench has no tool {tool!r}; {suggest(tool, tools)}")
+        ports = list(tools[tool].ports)
+        if end and end not in ports:
+            raise InputError(f"{tool} has no end {end!r}; {suggest(end, ports)}")
+        return ports
+
     def _site(self, name: str) -> Pose:
         return self.box.site(f"{self.tool}.{name}")
+
+    def _tool_pose(self) -> Pose:
+        head = self.box.layout.tools[self.tool].shape.secondary_grip
+        return self._site("secondary_grip") @ head.inverse()
+
+    def _end_in_tool(self) -> Pose:
+        """The working end, with +X toward the rest of the tool."""
+        end = Pose(self._tool_pose().locate(self._site(self._end).position))
+        return end.turned(math.pi) if self._by_the_tail() else end
+
+    def _by_the_tail(self) -> bool:
+        ports = self._config.ports
+        return ports.get(self._end, next(iter(ports.values()))).end == "tail"
+
+    def _outline(self) -> list[Vec]:
+        """The tool's working end, its head and its handle, in its own frame."""
+        shape = self.box.layout.tools[self.tool].shape
+        handle = [(shape.length * part / 4, 0.0, shape.axis_z) for part in range(1, 5)]
+        return [self._end_in_tool().position, ORIGIN, (0.0, 0.0, -shape.head_thickness), *handle]
+
+    def _handle_hold(self) -> Pose:
+        """A tool that works by its tail is held as far from that as it usually is from its head."""
+        shape = self.box.layout.tools[self.tool].shape
+        along = shape.length - 2 * shape.grip_x if self._by_the_tail() else 0.0
+        return Pose().advanced(along) @ self.habits.handle_hold
 
     def _in_front(self) -> Pose:
         """Clear of the wheel and the bench, and square to the wheel."""
         wheel = self.box.layout.wheel
-        return Pose((-0.05, 0.2, wheel.advanced(-0.2).position[2]), wheel.orientation)
+        height = max(wheel.advanced(-0.2).position[2], LOWEST_HOLD)
+        return Pose((-0.05, 0.2, height), wheel.orientation)
 
     def _hold_in_front(self) -> Frames:
         yield from self.bring_drive(self.handle_outward(self._in_front()))
 
-    def _bring_tool_mount(self, pose: Pose) -> Frames:
-        head = self._site("secondary_grip")
-        facing = multiply(head.orientation, conjugate(GRIP_IN_WRENCH))
-        head_in_tool = Pose(self._site("tool_mount").position, facing).inverse() @ head
-        yield from self.body.move(self.hand, pose @ head_in_tool, f"{self.tool}.secondary_grip")
+    def _bring_tool(self, pose: Pose, wrist: HandPath | None = None) -> Frames:
+        head = self.box.layout.tools[self.tool].shape.secondary_grip
+        for stop in Surroundings(self.box).way(self._tool_pose(), pose, self._outline()):
+            seconds = max(reach_time(self._tool_pose(), stop), SHARED_CARRY) if wrist else None
+            site = f"{self.tool}.secondary_grip"
+            yield from self.body.move(self.hand, stop @ head, site, seconds, wrist=wrist)
 
     def _take_new_hold(self, hold: Pose, seconds: float | None = None) -> Frames:
         """The hand on the handle opens and closes, while a lug or the other hand has the tool."""

@@ -1,39 +1,74 @@
 """Building the chain of attachments on a tool, with the other hand."""
 
+import math
+from collections.abc import Sequence
+
 from ....models import events
+from ....models.catalogue.attachments import AttachmentKind
 from ....models.catalogue.part import same_size
 from ....models.geometry.pose import Pose, Z
+from ...assembly.docking import nearest_position
+from ..paths import lined_up
 from ..puppet import Frames
 from .carrying import LIFT, CarryingSkills
 
+TOWARD_THE_TOOL = (0.0, 0.0, -1.0)
+
 
 class MountingSkills(CarryingSkills):
-    """Puts sockets, extensions and adapters on the held tool, and takes them off."""
+    """Puts sockets, extensions, sticks and the like on the held tool, and takes them off."""
 
-    def fit_socket(self, socket: str | None = None) -> Frames:
-        """Ends the chain in this socket: by default, one that fits the wheel."""
-        box, parts = self.box, self.box.layout.parts
-        chain = [parts[name] for name in box.state.attachment_chain]
-        mounted = chain.pop().name if chain and chain[-1].across_flats else None
-        drive = chain[-1].output_drive if chain else box.config.wrench.drive
-        socket = socket or next(
-            part.name
-            for part in parts.values()
-            if same_size(part.across_flats, box.layout.nut.across_flats)
-            and same_size(part.input_drive, drive)
+    def fit_socket(self, socket: str | None = None, place: str | None = None) -> Frames:
+        """Ends the chain in this socket: by default, one that fits `place`, or else the wheel."""
+        parts, chain = self.box.layout.parts, list(self.tool_state.attachment_chain)
+        if chain and parts[chain[-1]].across_flats:
+            chain.pop()
+        drive = parts[chain[-1]].output_drive if chain else self._config.drive
+        yield from self.build_chain([*chain, socket or self.socket_for(place, drive)])
+
+    def socket_for(self, place: str | None, drive: float | None = None) -> str:
+        """What is on the tool, if it fits; or the tool's own socket; or one that lies free."""
+        layout, state = self.box.layout, self.box.state
+        size = (layout.places[place].head if place else layout.nut).across_flats
+        chain, mounted = self.tool_state.attachment_chain, set(state.ports.values())
+        fitting = [
+            name
+            for name, part in layout.parts.items()
+            if same_size(part.across_flats, size)
+            and same_size(part.input_drive, drive or self._config.drive)
+            and (part.kind is AttachmentKind.SOCKET or name in chain)
+        ]
+        if not fitting:
+            raise self._stuck(f"find a socket for {place or 'the wheel'}")
+        return min(fitting, key=lambda n: (n not in chain, n in mounted, not n.endswith(self.tool)))
+
+    def build_chain(self, wanted: Sequence[str]) -> Frames:
+        """Makes this the chain. Parts come off one at a time, and each goes back to its place."""
+        chain = list(self.tool_state.attachment_chain)
+        while chain != list(wanted[: len(chain)]):
+            yield from self.unmount(chain.pop())
+        for name in wanted[len(chain) :]:
+            yield from self.mount(name)
+
+    def mount(self, part: str, quarter_turns: int = 0) -> Frames:
+        """Puts a part from the bench on the end of the chain. A crowfoot goes on in line with the
+        handle, or this far round from it."""
+
+        def at_its_angle(_: Pose, drive: Pose) -> Pose:
+            wanted = self._tool_pose().turned(quarter_turns * math.pi / 2)
+            return drive.turned(nearest_position(drive, wanted, 4))
+
+        side, crowfoot = (
+            self.hand.other,
+            self.box.layout.parts[part].kind is AttachmentKind.CROWFOOT,
         )
-        if mounted and mounted != socket:
-            yield from self.unmount(mounted)
-        if mounted != socket:
-            yield from self.mount(socket)
-
-    def mount(self, part: str) -> Frames:
-        """Puts a part from the bench on the end of the chain."""
-        side = self.hand.other
         yield from self._pinch_part(part)
         yield from self.body.shift(side, Z, LIFT)
         mounted = self.body.expects(events.AttachmentAdded)
-        yield from self._push_home(side, f"{part}.input_mount", f"{self.tool}.drive", -1, mounted)
+        sites = (f"{part}.input_mount", f"{self.tool}.drive")
+        yield from self._push_home(
+            side, *sites, TOWARD_THE_TOOL, mounted, at_its_angle if crowfoot else lined_up
+        )
         yield from self.rest(side)
 
     def unmount(self, part: str) -> Frames:

@@ -1,10 +1,11 @@
 """What every skill is made of: taking hold, pushing home and letting go."""
 
 import math
+from collections.abc import Callable, Sequence
 
 from ....models.enums import Side
 from ....models.events import Event, SecondaryGrip, WrenchGrab
-from ....models.geometry.pose import Pose
+from ....models.geometry.pose import ORIGIN, Pose, Vec, add
 from ..habits import Habits
 from ..paths import lined_up, reach_time
 from ..puppet import (
@@ -17,6 +18,7 @@ from ..puppet import (
     Puppet,
     never,
 )
+from ..surroundings import Surroundings
 
 TRIES = 8
 STAND_OFF = 0.06  # m short of a mount, where the operator lines up
@@ -28,7 +30,7 @@ class ReachingSkills:
 
     def __init__(self, body: Puppet, hand: Side, habits: Habits) -> None:
         self.body, self.box, self.hand, self.habits = body, body.box, hand, habits
-        self.tool = "wrench"
+        self.tool = next(iter(self.box.layout.tools), "wrench")
         self.off_the_mark = 0.0  # m down the handle from the middle of its grip, at the last hold
         self.box.subscribe(self._see_the_hold)
 
@@ -46,6 +48,7 @@ class ReachingSkills:
     def _see_the_hold(self, event: Event) -> None:
         if isinstance(event, WrenchGrab | SecondaryGrip) and event.hand == self.hand:
             hand = self.box.view.hands[self.hand].pose
+            self.tool = event.tool
             self.off_the_mark = self.box.site(f"{self.tool}.primary_grip").locate(hand.position)[2]
 
     def _open(self, side: Side) -> Frames:
@@ -73,7 +76,7 @@ class ReachingSkills:
             yield from self._close_on(side, self.box.site(site) @ hold, button, early)
             if taken():
                 return
-        raise OperatorStuckError(f"the operator couldn't take hold of {site}")
+        raise self._stuck(f"take hold of {site}")
 
     def _close_on(
         self, side: Side, place: Pose, button: str, early: float = 0.0, seconds: float | None = None
@@ -88,16 +91,35 @@ class ReachingSkills:
         yield from body.move(side, place, seconds=seconds)
         yield from body.wait(PINCH_TIME if button == "pinch" else PRESS_TIME)
 
-    def _push_home(self, side: Side, site: str, mount: str, way: int, home: Condition) -> Frames:
-        """Lines up and pushes along the mount's axis. Each try is more careful than the last."""
+    def _carry(self, side: Side, site: str, to: Pose, outline: Sequence[Vec]) -> Frames:
+        """Brings a site on what a hand holds to a pose, round whatever is in the way."""
+        for stop in Surroundings(self.box).way(self.box.site(site), to, outline):
+            yield from self.body.move(side, stop, site)
+
+    def _push_home(
+        self,
+        side: Side,
+        site: str,
+        mount: str,
+        way: Vec,
+        home: Condition,
+        seated: Callable[[Pose, Pose], Pose] = lined_up,
+    ) -> Frames:
+        """Lines up and pushes along `way`, in the site's frame. `seated` says how the site is to
+        lie on the mount. Each try is more careful than the last."""
         body = self.body
         for attempt in range(TRIES):
             error = body.noise[side].misaim(RETRY_SHARE**attempt)
             for gap, seconds in ((STAND_OFF, None), (STAND_OFF / 2, 0.2), (-0.003, 0.25)):
-                there = lined_up(body.steadied(side, self.box.site(site)), self.box.site(mount))
-                target = there.advanced(-way * gap) @ error
+                there = seated(body.steadied(side, self.box.site(site)), self.box.site(mount))
+                target = there @ Pose(add(ORIGIN, way, -gap)) @ error
                 yield from body.move(side, target, site, seconds, home if gap > 0 else never)
                 yield from body.wait(0.05 if gap > 0 else 0.12)
                 if home():
                     return
-        raise OperatorStuckError(f"the operator couldn't bring {site} home on {mount}")
+        raise self._stuck(f"bring {site} home on {mount}")
+
+    def _stuck(self, doing: str) -> OperatorStuckError:
+        """It gives the sandbox's reason, if there is one."""
+        why = f" ({self.box.hindrance.rstrip('.')})" if self.box.hindrance else ""
+        return OperatorStuckError(f"the operator couldn't {doing}{why}")

@@ -1,27 +1,63 @@
-"""Setting a tool: its torque, and the way that it drives."""
+"""Setting a tool: its torque or its power, and the way that it drives."""
 
 import math
+import warnings
 from collections.abc import Callable
 
 from ....models import events
 from ....models.enums import Direction, Mechanism
+from ....models.errors import InputError
 from ....models.geometry.pose import Pose, Z, clamp, multiply, shortest_arc
-from ..puppet import Condition, Frames, OperatorStuckError, never
+from ..puppet import Condition, Frames, never
 from .carrying import CarryingSkills
 from .reaching import TRIES
 
 INTO_THE_NOTCH = 0.3  # of a notch: how far the twist goes on after the scale reads right
 LARGEST_STEP = 0.4  # of a notch in a frame, so that the eye misses none
+NEAR_ENOUGH = 0.01  # of the torque that was asked for
+LONGEST_HOLD = 1.0  # s, of a trigger that reverses its tool
 
 
 class SettingSkills(CarryingSkills):
-    """Twists the collar and flips the selector, with the tool in the hand and off any lug."""
+    """Works the collar and the switches, with the tool in the hand and off any lug."""
 
     def set_torque(self, torque_nm: float) -> Frames:
-        """Twists the handle against the head until the scale reads as near this as it can."""
-        if self.box.config.wrench.has(Mechanism.CLICK) and self._way_to(torque_nm):
+        """Twists the handle against the head until the scale reads as near this as it can, and
+        warns if that isn't near. A lock ring is freed first, and locked after."""
+        if not self._config.has(Mechanism.COLLAR):
+            return
+        if self._way_to(torque_nm):
             yield from self._hold_in_front()
+            yield from self._work_lock_ring(locked=False)
             yield from self.twist_collar(lambda: torque_nm)
+            yield from self._open(self.hand.other)
+            yield from self._work_lock_ring(locked=True)
+            yield from self.rest(self.hand.other)
+        if abs(self._setting - torque_nm) > max(NEAR_ENOUGH * torque_nm, 0.501):
+            config = self._config
+            warnings.warn(
+                f"The {config.title} can't be set to {torque_nm:g} N·m, and is at "
+                f"{self._setting:g}. It goes from {config.minimum_torque:g} to "
+                f"{config.maximum_torque:g} N·m, in notches of {config.torque_per_notch:g}.",
+                stacklevel=2,
+            )
+
+    def set_lock_ring(self, locked: bool) -> Frames:
+        if self.tool_state.collar_locked not in (None, locked):
+            yield from self._hold_in_front()
+            yield from self._work_lock_ring(locked)
+            yield from self.rest(self.hand.other)
+
+    def set_power(self, power: int) -> Frames:
+        """Steps a hammer's switch round to this power, from 1."""
+        powers = len(self._config.blow_energies)
+        if not (self._config.has(Mechanism.HAMMER) and 1 <= power <= powers):
+            raise InputError(f"the {self._config.title} has no power {power}")
+        if self.tool_state.power != power:
+            yield from self._hold_in_front()
+            while self.tool_state.power != power:
+                stepped = self.body.expects(events.PowerChanged)
+                yield from self._pinch(self.hand.other, f"{self.tool}.power", stepped)
             yield from self.rest(self.hand.other)
 
     def twist_collar(self, wanted: Callable[[], float], stay: Condition = never) -> Frames:
@@ -30,31 +66,45 @@ class SettingSkills(CarryingSkills):
         yield from self._grab(self.hand.other, f"{self.tool}.secondary_grip", self.habits.head_hold)
         hold, fruitless = self._present_hold(), 0
         while True:
-            before = self.box.state.torque_setting_nm
+            before = self._setting
             yield from self._twist_once(wanted, stay)
             yield from self._take_new_hold(hold, 0.15)
             if not self._way_to(wanted()):
                 return
-            now = self.box.state.torque_setting_nm
+            now = self._setting
             fruitless = fruitless + 1 if abs(wanted() - now) >= abs(wanted() - before) else 0
             if fruitless >= TRIES:
-                raise OperatorStuckError(f"the operator couldn't set {wanted():g} N·m")
+                raise self._stuck(f"set {wanted():g} N·m")
 
     def set_direction(self, direction: Direction | str) -> Frames:
-        if self.box.state.direction != Direction(direction):
-            yield from self._hold_in_front()
-            flipped = self.body.expects(events.DirectionChanged)
-            yield from self._pinch(self.hand.other, f"{self.tool}.selector", flipped)
-            yield from self.rest(self.hand.other)
+        """By the selector, or by holding the trigger. A tool that drives both ways has neither."""
+        if self.tool_state.direction in (None, Direction(direction)):
+            return
+        flipped = self.body.expects(events.DirectionChanged)
+        if self._config.has(Mechanism.TRIGGER):
+            yield from self.hold_trigger(flipped, LONGEST_HOLD)
+            return
+        yield from self._hold_in_front()
+        yield from self._pinch(self.hand.other, f"{self.tool}.selector", flipped)
+        yield from self.rest(self.hand.other)
+
+    @property
+    def _setting(self) -> float:
+        return self.tool_state.torque_setting_nm or 0.0
+
+    def _work_lock_ring(self, locked: bool) -> Frames:
+        if self.tool_state.collar_locked not in (None, locked):
+            worked = self.body.expects(events.CollarLocked)
+            yield from self._pinch(self.hand.other, f"{self.tool}.lock_ring", worked)
 
     def _twist_once(self, wanted: Callable[[], float], stay: Condition) -> Frames:
         """As far as the wrist goes, or until the scale reads right."""
-        body, config = self.body, self.box.config
-        notch = math.tau / config.wrench.notches_per_revolution
-        along = shortest_arc(Z, config.wrench.twist_axis)
+        body, config = self.body, self._config
+        notch = math.tau / config.notches_per_revolution
+        along = shortest_arc(Z, config.twist_axis)
         facing = multiply(self._site("primary_grip").orientation, along)
         axis = Pose(body.hands[self.hand].pose.position, facing)
-        furthest = max(self.habits.wrist_twist, notch + config.hands.adjustment_twist)
+        furthest = max(self.habits.wrist_twist, notch + self.box.config.hands.adjustment_twist)
         turned = run_on = 0.0
         while abs(turned) < furthest:
             most = min(self.habits.collar_speed * body.period, LARGEST_STEP * notch)
@@ -71,7 +121,7 @@ class SettingSkills(CarryingSkills):
 
     def _way_to(self, torque_nm: float) -> int:
         """+1 to raise the setting, −1 to lower it, and 0 if no other notch is nearer."""
-        wrench, setting = self.box.config.wrench, self.box.state.torque_setting_nm
+        wrench, setting = self._config, self._setting
         wanted = clamp(torque_nm, wrench.minimum_torque, wrench.maximum_torque)
         at_an_end = wanted in (wrench.minimum_torque, wrench.maximum_torque)
         near = 1e-6 if at_an_end else 0.501 * wrench.torque_per_notch

@@ -1,0 +1,142 @@
+"""Moving the parts of the work: wheels, hubs, covers and studs."""
+
+from collections.abc import Generator
+
+from ....models import events
+from ....models.enums import Holding, Side
+from ....models.errors import InputError, suggest
+from ....models.geometry.pose import Pose, Z
+from ....models.hands.inputs import InputFrame
+from ...assembly.docking import nearest_position
+from ..paths import lined_up, reach
+from ..puppet import PRESS_TIME, RESTING, Frames
+from ..surroundings import Surroundings, block_of, outline_of
+from .carrying import LIFT, CarryingSkills
+from .reaching import STAND_OFF
+
+DRAW = 0.1  # m that a part is drawn straight off its port
+LEAVING_TIME = 0.6  # s
+
+
+class PartSkills(CarryingSkills):
+    """Takes each part as it asks to be taken: in a pinch, in one hand or in both."""
+
+    _scrap: tuple[str, ...] = ()  # the studs that it has drawn
+
+    def move_part(self, part: str, port: str | None = None) -> Frames:
+        """Puts a part on a port or, with none, in its own place. A tool is put down first."""
+        self._check_move(part, port)
+        if port and self.box.state.ports[port] == part:
+            return
+        if self.has_tool:
+            yield from self.put_down()
+        sides = yield from self._take_part(part)
+        side, site = sides[-1], f"{part}.input_mount"  # of two hands, the second places it
+        yield from self._draw_off(part, side)
+        if port:
+            yield from self._put_on(part, port, side)
+        else:
+            home = self.box.layout.homes[part]
+            yield from self._carry_part(part, side, Pose((0.0, 0.0, LIFT / 2)) @ home)
+            yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
+        yield from self._let_go_of_part(sides)
+
+    def replace_stud(self, place: str) -> Frames:
+        """Draws the stud of a bare place, lays it aside, and puts a spare in."""
+        port = self.box.layout.places[place].stud
+        if port is None:
+            raise self._stuck(f"replace the stud of {place}, which is not a part of its own")
+        if old := self.box.state.ports[port]:
+            self._scrap = (*self._scrap, old)
+            yield from self.move_part(old)
+        yield from self.move_part(self.spare_for(port), port)
+
+    def spare_for(self, port: str) -> str:
+        """A part that fits this port, and that is on none."""
+        owner, _, name = port.partition(".")
+        components, fitted = self.box.layout.components, set(self.box.state.ports.values())
+        for spare, part in components.items():
+            fits = part.inlet and part.inlet.fits(components[owner].ports[name])
+            if fits and spare not in (*fitted, *self._scrap):
+                return spare
+        raise self._stuck(f"find a spare for {port}")
+
+    def port_under(self, part: str) -> str | None:
+        return next((port for port, on in self.box.state.ports.items() if on == part), None)
+
+    def _check_move(self, part: str, port: str | None) -> None:
+        components = self.box.layout.components
+        movable = [n for n, each in components.items() if each.config.hold is not Holding.FIXED]
+        if part not in movable:
+            raise InputError(f"there is no part {part!r} to move; {suggest(part, movable)}")
+        inlet = components[part].inlet
+        ports = [
+            f"{owner}.{name}"
+            for owner, each in components.items()
+            for name, other in each.ports.items()
+            if inlet and inlet.fits(other)
+        ]
+        if port and port not in ports:
+            raise InputError(f"{part} doesn't go on {port!r}; {suggest(port, ports)}")
+        if port and (there := self.box.state.ports[port]) not in (None, part):
+            raise self._stuck(f"put {part} on {port}, which has {there} on it")
+
+    def _take_part(self, part: str) -> Generator[InputFrame, None, list[Side]]:
+        """Each hand takes the grip on its own side."""
+        component = self.box.layout.components[part]
+        names = ["grip", *(f"grip{n}" for n in range(2, len(component.grips) + 1))]
+        across = sorted((f"{part}.{n}" for n in names), key=lambda s: self.box.site(s).position[0])
+        grips = {Side.LEFT: across[0], Side.RIGHT: across[-1]}
+        hold = component.config.hold
+        sides = [self.hand.other, self.hand] if hold is Holding.TWO_HANDS else [self.hand]
+        for side in sides:
+
+            def taken(side: Side = side) -> bool:
+                return self.holding(side) == part
+
+            if hold is Holding.PINCH:
+                yield from self._pinch(side, grips[side], taken)
+            else:
+                yield from self._take(side, grips[side], Pose(), "grab", taken)
+        self.body.together = len(sides) > 1
+        return sides
+
+    def _draw_off(self, part: str, side: Side) -> Frames:
+        port = self.port_under(part)
+        if port is None:
+            yield from self.body.shift(side, Z, LIFT)
+            return
+        yield from self.body.shift(side, self.box.site(port).z_axis, -DRAW)
+        yield from self.body.wait(0.15)
+        if self.port_under(part):
+            stuck = self._stuck(f"take {part} off {port}")
+            yield from self._let_go_of_part(list(Side))
+            raise stuck
+
+    def _put_on(self, part: str, port: str, side: Side) -> Frames:
+        owner, _, name = port.partition(".")
+        positions = self.box.layout.components[owner].ports[name].positions
+
+        def seated(held: Pose, mount: Pose) -> Pose:
+            upright = lined_up(held, mount)
+            return mount.turned(nearest_position(mount, upright, positions))
+
+        site, fitted = f"{part}.input_mount", self.body.expects(events.PartFitted)
+        ready = seated(self.box.site(site), self.box.site(port)).advanced(-STAND_OFF)
+        yield from self._carry_part(part, side, ready)
+        yield from self._push_home(side, site, port, Z, fitted, seated)
+
+    def _carry_part(self, part: str, side: Side, to: Pose) -> Frames:
+        layout, site = self.box.layout, f"{part}.input_mount"
+        outline = outline_of(block_of(layout.components[part], layout))
+        for stop in Surroundings(self.box, without=part).way(self.box.site(site), to, outline):
+            yield from self.body.move(side, stop, site)
+
+    def _let_go_of_part(self, sides: list[Side]) -> Frames:
+        body = self.body
+        body.together = False
+        for side in sides:
+            body.press_at_once(side)
+        yield from body.wait(PRESS_TIME)
+        paths = {side: reach(body.hands[side].pose, RESTING[side]) for side in sides}
+        yield from body.follow_each(paths, LEAVING_TIME)

@@ -1,0 +1,180 @@
+"""Putting a tool on a fastener where its handle has room, swinging it, and taking it off."""
+
+import math
+
+from ....models import events
+from ....models.enums import Mechanism
+from ....models.geometry.pose import Pose, X, Z, conjugate, multiply, rotate, shortest_arc
+from ....models.units import DEGREE
+from ..paths import HandPath, arc, lined_up, roll_and_back, rough_arc
+from ..puppet import Condition, Frames, never
+from ..surroundings import Surroundings
+from .carrying import CarryingSkills
+from .reaching import STAND_OFF, TRIES
+
+SLACK = 10.0  # N·m, under which a socket doesn't bind
+EASED_SHARE = 0.2  # of its load, that a tool with no ratchet is eased back to
+NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
+SPARE_SWING = 25 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
+TRIED_EVERY = 15 * DEGREE
+TRIGGER_GAP = 0.012  # m short of a fastener, where a trigger puts the tool on
+SOCKET_ROOM = 0.05  # m, for a socket that is yet to fit itself
+OFF_CENTRE = 0.01
+TWO_HANDED = 0.35  # m: a shorter tool has no room for a second hand
+
+
+class SeatingSkills(CarryingSkills):
+    """Works the held tool on a fastener. Swings are positive the way that it drives."""
+
+    _stroke = 0.0  # how far into a driving stroke the handle is
+    _loosening = False  # what a tool that drives both ways was put on for
+
+    def approach(self, lug: str, gap_mm: float = 1000 * STAND_OFF) -> Frames:
+        """Lines the working end up with a fastener, this far short of it, to begin a stroke."""
+        self._stroke = 0.0
+        seated, wrist = self._start_of_stroke(lug), self._carrying_wrist()
+        if self._config.auto_socket and not self.tool_state.attachment_chain:
+            yield from self.bring_drive(seated.advanced(-STAND_OFF - SOCKET_ROOM))
+        for gap in dict.fromkeys((STAND_OFF, gap_mm / 1000)):
+            short = Pose((gap, 0.0, 0.0) if self._from_the_side() else (0.0, 0.0, -gap))
+            yield from self.bring_drive(seated @ short, wrist)
+            wrist = None
+
+    def seat(self, lug: str, *, to_loosen: bool = False) -> Frames:
+        """`to_loosen` is for a tool that drives both ways. Any other goes by its selector."""
+        self._loosening = to_loosen
+        if self.habits.carries_in_both:
+            yield from self._steady()
+        yield from self.approach(lug)
+        engaged = self.body.expects(events.LugEngaged, events.GaugeFitted)
+        site, mount = f"{self.tool}.{self._end}", f"{lug}.mount_point"
+        if self._config.has(Mechanism.TRIGGER):
+            near = lined_up(self.box.site(site), self.box.site(mount)).advanced(-TRIGGER_GAP)
+            yield from self.body.move(self.hand, near, site, 0.3, engaged)
+            if not engaged():
+                yield from self._tap_on(engaged)
+        if not engaged():
+            way = X if self._from_the_side() else Z
+            yield from self._push_home(self.hand, site, mount, way, engaged)
+        yield from self.body.wait(0.35 if self._takes_bites() else 0.2)
+        yield from self._steady()
+        marked = self._config.has(Mechanism.CLICK) and self.habits.minds_the_mark
+        if marked and abs(self.off_the_mark) > NEAR_THE_MARK:
+            yield from self._regrip()
+
+    def swing(self, degrees: float, speed_deg_s: float = 30.0) -> Frames:
+        """Swings the seated handle; positive is the way that it drives."""
+        yield from self._swing(degrees * DEGREE, speed_deg_s * DEGREE)
+
+    def ease_off(self) -> Frames:
+        """Takes the load off. With no ratchet to run free, the hand stops once the load is gone."""
+        if self.tool_state.direction:
+            yield from self.swing(-7.0, 60.0)
+            return
+        slack = max(EASED_SHARE * self._load, 0.5)
+        yield from self._swing(-20 * DEGREE, 45 * DEGREE, lambda: self._load < slack)
+
+    def leave(self) -> Frames:
+        """Takes the tool off its fastener, or draws it back from one that it was offered to."""
+        for _ in range(TRIES):  # a loaded socket binds
+            if self._load > SLACK and self.tool_state.direction:
+                yield from self.swing(-4.0, 60.0)
+        steadies, other = self.body.together, self.hand.other
+        if steadies and not self.habits.carries_in_both:
+            yield from self.rest(other)
+        if self._config.has(Mechanism.TRIGGER) and self.tool_state.engaged_lug:
+            yield from self.hold_trigger()
+        end = self._tool_pose() @ self._end_in_tool()
+        out = rotate(end.orientation, X if self._from_the_side() else (0.0, 0.0, -1.0))
+        back = self.box.config.wrench.disengage_distance + 0.03
+        for _ in range(TRIES):
+            yield from self.body.shift(self.hand, out, back)
+            yield from self.body.wait(0.15)
+            if not self.tool_state.engaged_lug:
+                break
+            back = 0.04
+        if steadies and self.habits.carries_in_both:
+            yield from self.rest(other)
+
+    @property
+    def _load(self) -> float:
+        return self.tool_state.simulated_torque_nm
+
+    def _driving_sign(self, lug: str) -> int:
+        if direction := self.tool_state.direction:
+            return direction.sign
+        tightening = self.box.layout.places[lug].fastener.tightening_direction
+        return (tightening.opposite if self._loosening else tightening).sign
+
+    def _swings(self) -> bool:
+        return not (self._config.has(Mechanism.HAMMER) or self._config.has(Mechanism.DIAL))
+
+    def _takes_bites(self) -> bool:
+        """Whether it must come off between strokes. A crowfoot would fold on its ratchet."""
+        off_centre = math.hypot(*self._end_in_tool().position[:2]) > OFF_CENTRE
+        return self._swings() and (off_centre or not self._config.has(Mechanism.RATCHET))
+
+    def _from_the_side(self) -> bool:
+        ports = self._config.ports
+        return ports.get(self._end, next(iter(ports.values()))).side_entry
+
+    def _start_of_stroke(self, lug: str) -> Pose:
+        """The working end, seated. A handle goes out to its hand's side, and a grip hangs down; or
+        each is as near to that as leaves it room."""
+        mount, facing = self.box.site(f"{lug}.mount_point"), self.box.layout.wheel
+        turn = multiply(shortest_arc(facing.z_axis, mount.z_axis), facing.orientation)
+        level = Pose(mount.position, turn)
+        stroke = self.habits.stroke if self._swings() else 0.0
+        usual = self.handle_outward(level) if stroke else level.turned(math.pi / 2)
+        half = round((stroke / 2 + SPARE_SWING) / TRIED_EVERY)
+        to_tool, handle = self._end_in_tool().inverse(), self._outline()[3:]
+        surroundings = Surroundings(self.box)
+
+        def has_room(middle: int) -> bool:
+            angles = (TRIED_EVERY * step for step in range(middle - half, middle + half + 1))
+            return surroundings.leave_room_for([usual.turned(a) @ to_tool for a in angles], handle)
+
+        middle = next(filter(has_room, sorted(range(-12, 12), key=abs)), 0)
+        return usual.turned(TRIED_EVERY * middle - self._driving_sign(lug) * stroke / 2)
+
+    def _tap_on(self, engaged: Condition) -> Frames:
+        """A tap just after the tool has gone on by itself would take it off again."""
+        yield from self.body.wait(0.1, engaged)
+        if not engaged():
+            yield from self.hold_trigger()
+        if engaged() and not self.tool_state.engaged_lug:
+            yield from self.hold_trigger()
+
+    def _swing(self, angle: float, speed: float, until: Condition = never) -> Frames:
+        name, body, habits = self.tool_state.engaged_lug, self.body, self.habits
+        if name is None:
+            return
+        lug, began = self.box.site(f"{name}.mount_point"), body.time_s
+        turn, hand, other = angle * self._driving_sign(name), self.hand, self.hand.other
+        drifts = angle * habits.widening, angle * habits.outward_drift
+        paths = {hand: rough_arc(lug, body.hands[hand].pose, turn, habits.wrist_follows, *drifts)}
+        if body.together:
+            paths[other] = arc(lug, body.hands[other].pose, turn)
+        yield from body.follow_each(paths, abs(angle) / speed, until)
+        self._stroke += math.copysign(speed * (body.time_s - began), angle)
+
+    def _steady(self) -> Frames:
+        """The other hand comes to a long tool, if that is its habit."""
+        hold = self.habits.steadying_hold
+        if hold and not self.body.together and self._config.length >= TWO_HANDED:
+            yield from self._grab(self.hand.other, f"{self.tool}.secondary_grip", hold)
+            self.body.together = True
+
+    def _carrying_wrist(self) -> HandPath | None:
+        """A wrist that shares a load rolls about the handle and back, as both hands travel."""
+        if not (self.body.together and self.habits.carrying_roll):
+            return None
+        to_hand = conjugate(self.body.hands[self.hand].pose.orientation)
+        handle = rotate(to_hand, self._site("primary_grip").z_axis)
+        return roll_and_back(handle, self.habits.carrying_roll)
+
+    def _regrip(self) -> Frames:
+        for _ in range(TRIES):
+            yield from self._take_new_hold(self._either_hand(self._handle_hold()))
+            if not self._config.has(Mechanism.CLICK) or abs(self.off_the_mark) <= NEAR_THE_MARK:
+                return
