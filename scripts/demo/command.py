@@ -5,11 +5,10 @@ from pathlib import Path
 
 from ...models.config import Config
 from ...models.errors import InputError
-from ...models.events import LugDisengaged
 from ...sim.operator import Operator, OperatorStuckError
 from ...sim.operator.fitter import Fitter
 from ...sim.operator.recorded_noise import longest_still_spell
-from ...training import Job, Kind, Mode
+from ...training import Job, Kind, Mode, load_job
 from ...training.plan import Plan
 from ..output import kept_if_interrupted, progress
 from ..session import Session
@@ -30,7 +29,7 @@ def run_demo(
     noise_from: Path | None = None,
 ) -> tuple[dict[str, object], str]:
     """Returns the result for `--json`, and its text. `seconds` of simulated time cut it short."""
-    job = job or Job()
+    job = job or load_job(None, config)
     if mistake is Kind.NOT_WOUND_DOWN:  # it is a mistake only in a job that asks for it
         job = job.model_copy(update={"wind_down": True})
     plan = Plan(job, config)
@@ -44,24 +43,25 @@ def run_demo(
         about["habits"] = habits
     if noise_from:
         about["noise_from"] = noise_from.name
-    visits = config.wheel.lugs * (len(plan.stages) + job.check)
     with (
         Session(config, out, "demo", about) as session,
         kept_if_interrupted(session.recording),
-        progress("Tightening", visits) as advance,
+        progress("Working", len(plan.tasks)) as advance,
     ):
         box = session.box
         operator = Operator(box, seed, habits=habits, noise_from=borrowed)
         fitter = (
             CarelessFitter(operator, plan, mistake, seed) if mistake else Fitter(operator, plan)
         )
+        shown = 0
         try:
             for frame in fitter.do_job():
                 if seconds is not None and frame.time_s > seconds:
                     break
-                for event in session.step(frame):
-                    if isinstance(event, LugDisengaged):
-                        advance(1)
+                session.step(frame)
+                if fitter.tasks_done > shown:
+                    advance(fitter.tasks_done - shown)
+                    shown = fitter.tasks_done
         except OperatorStuckError as error:
             raise InputError(
                 f"{error} with this configuration; its tries are in {session.recording}"

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from heapq import heappop, heappush
+from itertools import product
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from ...models.geometry.docking import Floats
 from ...models.geometry.pose import Pose, Vec, X, Y, Z, angle_between, rotate
 from ...models.layout import Layout
 from ..sandbox import Sandbox
+from .paths import reach_time
 
 BERTH = 0.03  # m that a carried thing keeps from all else
 KNUCKLE_ROOM = 0.05  # m between a seated handle and the floor or a bench
 GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
-OPEN_SPACE = (-0.05, 0.1)  # between the bench, the trolley and the work
-HEIGHTS = (1.1, 1.4, 1.7, 2.0)  # m, at which a thing may be carried over what is in its way
+OPEN_SPACES = ((-0.05, 0.15), (-0.05, -0.4))  # between the bench, the trolley and the work
+HEIGHTS = (1.0, 1.3, 1.7)  # m, at which a thing may be carried over what is in its way
 
 Block = tuple[Pose, Vec]  # a box's middle, and half of each side
 
@@ -39,19 +41,37 @@ class Surroundings:
         self._axes = np.array([[rotate(p.orientation, a) for a in (X, Y, Z)] for p, _ in blocks])
         self._halves = np.array([half for _, half in blocks])
 
-    def leave_room_for(self, poses: Sequence[Pose], outline: Sequence[Vec]) -> bool:
-        """Whether a seated tool can swing through these poses."""
+    def leave_room_for(self, pose: Pose, outline: Sequence[Vec]) -> bool:
+        """Whether a seated tool can stand so."""
         least = np.where(self._is_furniture, KNUCKLE_ROOM, GRAZE)
-        return bool((self._gaps(poses, outline) > least).all())
+        return bool((self._gaps([pose], outline) > least).all())
 
     def way(self, start: Pose, end: Pose, outline: Sequence[Vec]) -> list[Pose]:
-        """The poses to go through, ending with `end`. With no clear way, it goes straight."""
+        """The poses to go through, ending with `end`: the quickest clear way by a few stopping
+        places (an A* search). With none, it goes straight."""
         least = np.minimum(self._gaps([start, end], outline), BERTH) - GRAZE
         reach = max(math.hypot(*point) for point in outline)
-        for stops in _detours(start, end):
-            legs = (_along(a, b, reach) for a, b in pairwise([start, *stops, end]))
-            if all((self._gaps(leg, outline) >= least).all() for leg in legs):
-                return [*stops, end]
+
+        def is_clear(poses: Sequence[Pose]) -> bool:
+            return bool((self._gaps(poses, outline) >= least).all())
+
+        if is_clear(_along(start, end, reach)):
+            return [end]
+        unreached = [end, *(stop for stop in _stops(start, end) if is_clear([stop]))]
+        ways = [(0.0, 0.0, [start])]
+        while ways:
+            _, spent, way = heappop(ways)
+            last = way[-1]
+            if len(way) > 1:
+                if last not in unreached or not is_clear(_along(way[-2], last, reach)):
+                    continue
+                if last == end:
+                    return way[1:]
+                unreached.remove(last)
+            for stop in unreached:
+                so_far = spent + reach_time(last, stop)
+                to_go = 0.0 if stop == end else reach_time(stop, end)
+                heappush(ways, (so_far + to_go, so_far, [*way, stop]))
         return [end]
 
     def _gaps(self, poses: Sequence[Pose], outline: Sequence[Vec]) -> Floats:
@@ -95,21 +115,13 @@ def _work(box: Sandbox, without: str) -> Iterator[Block]:
             yield box.site(f"{name}.input_mount") @ middle, half
 
 
-def _detours(start: Pose, end: Pose) -> Iterator[list[Pose]]:
-    """The simplest first: straight, turning first or last, by the open space, and over the top."""
-    yield []
-    yield [Pose(start.position, end.orientation)]
-    yield [Pose(end.position, start.orientation)]
-    (x0, y0, z0), (x1, y1, z1) = start.position, end.position
-    turns = (end.orientation, start.orientation)
-    for height, turn in product((max(z0, z1), *HEIGHTS), turns):
-        yield [Pose((*OPEN_SPACE, height), turn)]
-        yield [Pose((x1, y1, height), turn)]
-        yield [Pose((x0, y0, height), turn)]
-    for height, turn in product(HEIGHTS, turns):
-        yield [Pose((x0, y0, height), turn), Pose((x1, y1, height), turn)]
-        yield [Pose((*OPEN_SPACE, height), turn), Pose((x1, y1, height), end.orientation)]
-        yield [Pose((x0, y0, height), start.orientation), Pose((*OPEN_SPACE, height), turn)]
+def _stops(start: Pose, end: Pose) -> Iterator[Pose]:
+    """Above and below each end, and in the open spaces, turned as at either end."""
+    spots = (start.position[:2], end.position[:2], *OPEN_SPACES)
+    heights = (start.position[2], end.position[2], *HEIGHTS)
+    for (x, y), z, turn in product(spots, heights, (start.orientation, end.orientation)):
+        if (stop := Pose((x, y, z), turn)) not in (start, end):
+            yield stop
 
 
 def _along(start: Pose, end: Pose, reach: float) -> list[Pose]:

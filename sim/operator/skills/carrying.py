@@ -2,7 +2,7 @@
 
 import math
 
-from ....models.config.tool import ToolConfig
+from ....models.config.tool import ToolConfig, ToolPortConfig
 from ....models.enums import Side
 from ....models.errors import InputError, suggest
 from ....models.geometry.pose import ORIGIN, Pose, Vec, Z
@@ -48,8 +48,6 @@ class CarryingSkills(ReachingSkills):
 
     def put_down(self) -> Frames:
         """Lays the tool in its place on the bench or the trolley."""
-        if self.tool_state.engaged_lug:
-            yield from self.body.shift(self.hand, self._tool_pose().z_axis, -LIFT)
         home = self.box.layout.homes[self.tool]
         for height in (LIFT, 0.015):
             yield from self._bring_tool(Pose((0.0, 0.0, height)) @ home)
@@ -77,6 +75,11 @@ class CarryingSkills(ReachingSkills):
     def _config(self) -> ToolConfig:
         return self.box.config.tool(self.tool)
 
+    @property
+    def _port(self) -> ToolPortConfig:
+        ports = self._config.ports
+        return ports.get(self._end, next(iter(ports.values())))
+
     def _ports_of(self, tool: str, end: str | None) -> list[str]:
         tools = self.box.layout.tools
         if tool not in tools:
@@ -96,11 +99,7 @@ class CarryingSkills(ReachingSkills):
     def _end_in_tool(self) -> Pose:
         """The working end, with +X toward the rest of the tool."""
         end = Pose(self._tool_pose().locate(self._site(self._end).position))
-        return end.turned(math.pi) if self._by_the_tail() else end
-
-    def _by_the_tail(self) -> bool:
-        ports = self._config.ports
-        return ports.get(self._end, next(iter(ports.values()))).end == "tail"
+        return end.turned(math.pi) if self._port.end == "tail" else end
 
     def _outline(self) -> list[Vec]:
         """The tool's working end, its head and its handle, in its own frame."""
@@ -111,7 +110,7 @@ class CarryingSkills(ReachingSkills):
     def _handle_hold(self) -> Pose:
         """A tool that works by its tail is held as far from that as it usually is from its head."""
         shape = self.box.layout.tools[self.tool].shape
-        along = shape.length - 2 * shape.grip_x if self._by_the_tail() else 0.0
+        along = shape.length - 2 * shape.grip_x if self._port.end == "tail" else 0.0
         return Pose().advanced(along) @ self.habits.handle_hold
 
     def _in_front(self) -> Pose:

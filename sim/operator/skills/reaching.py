@@ -31,8 +31,13 @@ class ReachingSkills:
     def __init__(self, body: Puppet, hand: Side, habits: Habits) -> None:
         self.body, self.box, self.hand, self.habits = body, body.box, hand, habits
         self.tool = next(iter(self.box.layout.tools), "wrench")
-        self.off_the_mark = 0.0  # m down the handle from the middle of its grip, at the last hold
+        self._held_at = ORIGIN  # the last hold, in the frame of the tool's grip
         self.box.subscribe(self._see_the_hold)
+
+    @property
+    def off_the_mark(self) -> float:
+        """How far the last hold was down the handle from the middle of its grip, in metres."""
+        return self._held_at[2]
 
     def wait(self, seconds: float) -> Frames:
         yield from self.body.wait(seconds)
@@ -49,7 +54,7 @@ class ReachingSkills:
         if isinstance(event, WrenchGrab | SecondaryGrip) and event.hand == self.hand:
             hand = self.box.view.hands[self.hand].pose
             self.tool = event.tool
-            self.off_the_mark = self.box.site(f"{self.tool}.primary_grip").locate(hand.position)[2]
+            self._held_at = self.box.site(f"{self.tool}.primary_grip").locate(hand.position)
 
     def _open(self, side: Side) -> Frames:
         self.body.together = False

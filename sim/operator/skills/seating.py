@@ -1,11 +1,15 @@
 """Putting a tool on a fastener where its handle has room, swinging it, and taking it off."""
 
 import math
+from functools import cache
 
 from ....models import events
+from ....models.catalogue.part import HEX
 from ....models.enums import Mechanism
 from ....models.geometry.pose import Pose, X, Z, conjugate, multiply, rotate, shortest_arc
 from ....models.units import DEGREE
+from ...assembly.docking import nearest_position, twist_from
+from ...tools.engagement import FIXED_DRIVE_POSITIONS
 from ..paths import HandPath, arc, lined_up, roll_and_back, rough_arc
 from ..puppet import Condition, Frames, never
 from ..surroundings import Surroundings
@@ -15,11 +19,14 @@ from .reaching import STAND_OFF, TRIES
 SLACK = 10.0  # N·m, under which a socket doesn't bind
 EASED_SHARE = 0.2  # of its load, that a tool with no ratchet is eased back to
 NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
-SPARE_SWING = 25 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
+SHORTEST_STROKE = 35 * DEGREE
+SPARE_SWING = 20 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
+LONGER_BITE = 25 * DEGREE  # than a ratchet's stroke, since a new bite costs so much more
 TRIED_EVERY = 15 * DEGREE
 TRIGGER_GAP = 0.012  # m short of a fastener, where a trigger puts the tool on
 SOCKET_ROOM = 0.05  # m, for a socket that is yet to fit itself
 OFF_CENTRE = 0.01
+CATCHING_UP = 0.6  # s that a tool may take to come back to the hand that drew it off
 TWO_HANDED = 0.35  # m: a shorter tool has no room for a second hand
 
 
@@ -27,6 +34,7 @@ class SeatingSkills(CarryingSkills):
     """Works the held tool on a fastener. Swings are positive the way that it drives."""
 
     _stroke = 0.0  # how far into a driving stroke the handle is
+    _full_stroke = 0.0  # as long as the habit, and the room round this fastener, allow
     _loosening = False  # what a tool that drives both ways was put on for
 
     def approach(self, lug: str, gap_mm: float = 1000 * STAND_OFF) -> Frames:
@@ -36,7 +44,7 @@ class SeatingSkills(CarryingSkills):
         if self._config.auto_socket and not self.tool_state.attachment_chain:
             yield from self.bring_drive(seated.advanced(-STAND_OFF - SOCKET_ROOM))
         for gap in dict.fromkeys((STAND_OFF, gap_mm / 1000)):
-            short = Pose((gap, 0.0, 0.0) if self._from_the_side() else (0.0, 0.0, -gap))
+            short = Pose((gap, 0.0, 0.0) if self._port.side_entry else (0.0, 0.0, -gap))
             yield from self.bring_drive(seated @ short, wrist)
             wrist = None
 
@@ -54,9 +62,9 @@ class SeatingSkills(CarryingSkills):
             if not engaged():
                 yield from self._tap_on(engaged)
         if not engaged():
-            way = X if self._from_the_side() else Z
+            way = X if self._port.side_entry else Z
             yield from self._push_home(self.hand, site, mount, way, engaged)
-        yield from self.body.wait(0.35 if self._takes_bites() else 0.2)
+        yield from self.body.wait(0.2)
         yield from self._steady()
         marked = self._config.has(Mechanism.CLICK) and self.habits.minds_the_mark
         if marked and abs(self.off_the_mark) > NEAR_THE_MARK:
@@ -85,7 +93,7 @@ class SeatingSkills(CarryingSkills):
         if self._config.has(Mechanism.TRIGGER) and self.tool_state.engaged_lug:
             yield from self.hold_trigger()
         end = self._tool_pose() @ self._end_in_tool()
-        out = rotate(end.orientation, X if self._from_the_side() else (0.0, 0.0, -1.0))
+        out = rotate(end.orientation, X if self._port.side_entry else (0.0, 0.0, -1.0))
         back = self.box.config.wrench.disengage_distance + 0.03
         for _ in range(TRIES):
             yield from self.body.shift(self.hand, out, back)
@@ -93,12 +101,22 @@ class SeatingSkills(CarryingSkills):
             if not self.tool_state.engaged_lug:
                 break
             back = 0.04
+        yield from self.body.wait(CATCHING_UP, self._is_in_hand)
         if steadies and self.habits.carries_in_both:
             yield from self.rest(other)
+
+    def put_down(self) -> Frames:
+        if self.tool_state.engaged_lug:
+            yield from self.leave()
+        yield from super().put_down()
 
     @property
     def _load(self) -> float:
         return self.tool_state.simulated_torque_nm
+
+    def _is_in_hand(self) -> bool:
+        hand = self.box.view.hands[self.hand].pose.position
+        return math.dist(self._site("primary_grip").locate(hand), self._held_at) < OFF_CENTRE
 
     def _driving_sign(self, lug: str) -> int:
         if direction := self.tool_state.direction:
@@ -114,28 +132,43 @@ class SeatingSkills(CarryingSkills):
         off_centre = math.hypot(*self._end_in_tool().position[:2]) > OFF_CENTRE
         return self._swings() and (off_centre or not self._config.has(Mechanism.RATCHET))
 
-    def _from_the_side(self) -> bool:
-        ports = self._config.ports
-        return ports.get(self._end, next(iter(ports.values()))).side_entry
-
     def _start_of_stroke(self, lug: str) -> Pose:
         """The working end, seated. A handle goes out to its hand's side, and a grip hangs down; or
         each is as near to that as leaves it room."""
         mount, facing = self.box.site(f"{lug}.mount_point"), self.box.layout.wheel
         turn = multiply(shortest_arc(facing.z_axis, mount.z_axis), facing.orientation)
         level = Pose(mount.position, turn)
-        stroke = self.habits.stroke if self._swings() else 0.0
-        usual = self.handle_outward(level) if stroke else level.turned(math.pi / 2)
-        half = round((stroke / 2 + SPARE_SWING) / TRIED_EVERY)
+        usual = self.handle_outward(level) if self._swings() else level.turned(math.pi / 2)
+        bites = self._takes_bites()
+        wanted = self.habits.stroke + (LONGER_BITE if bites else 0.0) if self._swings() else 0.0
+        middle, room = self._most_room(usual, wanted + 2 * SPARE_SWING)
+        self._full_stroke = max(min(wanted, room - 2 * SPARE_SWING), min(wanted, SHORTEST_STROKE))
+        start = usual.turned(middle - self._driving_sign(lug) * self._full_stroke / 2)
+        return self._on_the_flats(start, lug) if bites else start
+
+    def _most_room(self, usual: Pose, wanted: float) -> tuple[float, float]:
+        """The middle and the width of the clear arc, up to this wide, that is nearest the usual."""
         to_tool, handle = self._end_in_tool().inverse(), self._outline()[3:]
-        surroundings = Surroundings(self.box)
+        surroundings, steps = Surroundings(self.box), round(math.tau / TRIED_EVERY)
+        half = math.ceil(wanted / 2 / TRIED_EVERY - 1e-6)
 
-        def has_room(middle: int) -> bool:
-            angles = (TRIED_EVERY * step for step in range(middle - half, middle + half + 1))
-            return surroundings.leave_room_for([usual.turned(a) @ to_tool for a in angles], handle)
+        @cache
+        def is_clear(step: int) -> bool:
+            return surroundings.leave_room_for(usual.turned(TRIED_EVERY * step) @ to_tool, handle)
 
-        middle = next(filter(has_room, sorted(range(-12, 12), key=abs)), 0)
-        return usual.turned(TRIED_EVERY * middle - self._driving_sign(lug) * stroke / 2)
+        middles = sorted(range(-steps // 2, steps // 2), key=abs)
+        for reach in range(half, -1, -1):
+            for middle in middles:
+                if all(is_clear(step % steps) for step in range(middle - reach, middle + reach + 1)):
+                    return TRIED_EVERY * middle, 2 * reach * TRIED_EVERY
+        return 0.0, wanted
+
+    def _on_the_flats(self, start: Pose, lug: str) -> Pose:
+        """Turned to meet the flats, as the tool would otherwise be in the hand."""
+        end = self._tool_pose() @ self._end_in_tool()
+        mouth, head = start @ end.inverse() @ self._site(self._end), self.box.site(f"{lug}.grip")
+        positions = self._port.positions if self._port.kind == HEX else FIXED_DRIVE_POSITIONS
+        return start.turned(nearest_position(head, mouth, positions) - twist_from(head, mouth))
 
     def _tap_on(self, engaged: Condition) -> Frames:
         """A tap just after the tool has gone on by itself would take it off again."""

@@ -6,7 +6,7 @@ from ....models import events
 from ....models.enums import Mechanism, Phase
 from ....models.units import DEGREE
 from ..puppet import Condition, Frames, OperatorStuckError
-from .seating import SeatingSkills
+from .seating import SHORTEST_STROKE, SeatingSkills
 
 RETURN_SPEED = 150 * DEGREE
 FREE_SPEED = 150.0  # °/s, on a fastener that is far from its seat
@@ -88,11 +88,12 @@ class TurningSkills(SeatingSkills):
             return
         place, bites = self.box.layout.places[lug], self._takes_bites()
         turns = place.joint.rundown / place.fastener.pitch + 2
-        for _ in range(math.ceil(2 * turns * math.tau / habits.stroke)):
+        for _ in range(math.ceil(2 * turns * math.tau / SHORTEST_STROKE)):
+            stroke = self._full_stroke or habits.stroke  # it may have been seated by other hands
             if habits.regrip_chance and self.body.random.random() < habits.regrip_chance:
                 yield from self._regrip()
-            if self._stroke < habits.stroke:
-                yield from self._swing(habits.stroke - self._stroke, speed_deg_s * DEGREE, until)
+            if self._stroke < stroke:
+                yield from self._swing(stroke - self._stroke, speed_deg_s * DEGREE, until)
             if until():
                 return
             if bites:
