@@ -8,7 +8,7 @@ from ..sim.operator.fitter import Fitter
 from ..training import Job
 from ..training.plan import Plan
 
-CAPTION = "The scripted operator fits the wheel"
+CAPTION = "The scripted operator does the job"
 
 
 def operator_frames(box: Sandbox, job: Job, seed: int) -> Frames:

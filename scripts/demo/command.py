@@ -13,7 +13,8 @@ from ...training.plan import Plan
 from ..output import kept_if_interrupted, progress
 from ..session import Session
 from ..teaching.lesson import about_training
-from .mistakes import CarelessFitter, check_possible
+from .chances import chances_for
+from .mistakes import CarelessFitter
 
 
 def run_demo(
@@ -34,7 +35,7 @@ def run_demo(
         job = job.model_copy(update={"wind_down": True})
     plan = Plan(job, config)
     if mistake:
-        check_possible(mistake, plan)
+        chances_for(mistake, plan)  # refuses before there is a recording
     if plan.problem:
         warnings.warn(plan.problem, stacklevel=1)
     borrowed = longest_still_spell(noise_from) if noise_from else None

@@ -9,12 +9,13 @@ import numpy as np
 
 from ...models.config import Config, load_config
 from ...models.config.documents import shorten
+from ...models.enums import Phase
 from ...models.errors import InputError
 from ...models.events import LugComplete
 from ...sim import Operator, Sandbox
 from ...sim.operator import OperatorStuckError
 from ...sim.operator.fitter import Fitter
-from ...training import Job, Trainer
+from ...training import Job, Trainer, load_job
 from ...training.plan import Plan
 from ..tune.workers import Progress, in_parallel
 from .results import SweepResult, SweepRow, Trial, value_text
@@ -66,11 +67,14 @@ def run_trial(config: Config, job: Job, seed: int) -> Trial:
                         over_rotation[event.lug] += event.over_rotation_deg
         except OperatorStuckError as error:
             return Trial(seed, {}, stuck=str(error))
-        lugs, findings = box.state.lugs.values(), trainer.assessment.findings
+        # A place that the job leaves bare, such as the axle that got no hub, isn't measured.
+        fitted = [name for name, lug in box.state.lugs.items() if lug.phase is not Phase.OFF]
+        due = fitted or list(box.state.lugs)
+        lugs, findings = [box.state.lugs[name] for name in due], trainer.assessment.findings
         measures = {
             "final_torque_nm": fmean(lug.torque_nm for lug in lugs),
             "clamp_force_kn": fmean(lug.preload_kn for lug in lugs),
-            "over_rotation_deg": fmean(over_rotation.values()),
+            "over_rotation_deg": fmean(over_rotation[name] for name in due),
             "time_s": box.sample.time_s,
             "findings": float(len(findings)),
         }
@@ -100,7 +104,8 @@ def _check_size(axes: Mapping[str, list[object]], seeds: int) -> None:
 
 def _plan(combination: Mapping[str, object], base: Config | None, job: Job | None) -> Plan:
     try:
-        return Plan(job or Job(), load_config(overrides=combination, base=base))
+        config = load_config(overrides=combination, base=base)
+        return Plan(job or load_job(None, config), config)
     except InputError as error:
         where = " ".join(f"{key}={value_text(value)}" for key, value in combination.items())
         raise InputError(f"{shorten(where)}: {str(error).removeprefix('--set: ')}") from None

@@ -98,7 +98,7 @@ class Fitter:
 
     def start(self, lug: str) -> Frames:
         operator = self.operator
-        yield from self._free_the_hand()
+        yield from self.free_the_hand()
         if self.nut(lug).phase is Phase.OFF:
             yield from operator.start_nut(None, lug, operator.hand)
         else:
@@ -118,7 +118,7 @@ class Fitter:
         yield from self.operator.leave()
 
     def take_off(self, lug: str) -> Frames:
-        yield from self._free_the_hand()
+        yield from self.free_the_hand()
         yield from self.operator.unscrew(lug, self.operator.hand)
         yield from self.operator.body.press(self.operator.hand)
 
@@ -280,6 +280,6 @@ class Fitter:
         else:
             yield from self.operator.loosen(until_nm)
 
-    def _free_the_hand(self) -> Frames:
+    def free_the_hand(self) -> Frames:
         if self.operator.has_tool:
             yield from self.operator.put_down()

@@ -44,7 +44,7 @@ class CarryingSkills(ReachingSkills):
         yield from self._grab(self.hand, f"{tool}.primary_grip", self._handle_hold())
         if not self.tool_state.engaged_lug:
             yield from self.body.shift(self.hand, Z, LIFT)
-            yield from self._hold_in_front()
+            yield from self.hold_in_front()
 
     def put_down(self) -> Frames:
         """Lays the tool in its place on the bench or the trolley."""
@@ -119,7 +119,7 @@ class CarryingSkills(ReachingSkills):
         height = max(wheel.advanced(-0.2).position[2], LOWEST_HOLD)
         return Pose((-0.05, 0.2, height), wheel.orientation)
 
-    def _hold_in_front(self) -> Frames:
+    def hold_in_front(self) -> Frames:
         yield from self.bring_drive(self.handle_outward(self._in_front()))
 
     def _bring_tool(self, pose: Pose, wrist: HandPath | None = None) -> Frames:

@@ -83,5 +83,5 @@ class MountingSkills(CarryingSkills):
 
     def _pinch_part(self, part: str) -> Frames:
         side = self.hand.other
-        yield from self._hold_in_front()
+        yield from self.hold_in_front()
         yield from self._pinch(side, f"{part}.grip", lambda: self.holding(side) == part)

@@ -70,6 +70,11 @@ class SeatingSkills(CarryingSkills):
         if marked and abs(self.off_the_mark) > NEAR_THE_MARK:
             yield from self._regrip()
 
+    def slide_hand(self, along_mm: float) -> Frames:
+        """Takes a new hold of the seated handle, this far out from its usual one."""
+        hold = Pose().advanced(along_mm / 1000) @ self._handle_hold()
+        yield from self._take_new_hold(self._either_hand(hold))
+
     def swing(self, degrees: float, speed_deg_s: float = 30.0) -> Frames:
         """Swings the seated handle; positive is the way that it drives."""
         yield from self._swing(degrees * DEGREE, speed_deg_s * DEGREE)
@@ -159,7 +164,9 @@ class SeatingSkills(CarryingSkills):
         middles = sorted(range(-steps // 2, steps // 2), key=abs)
         for reach in range(half, -1, -1):
             for middle in middles:
-                if all(is_clear(step % steps) for step in range(middle - reach, middle + reach + 1)):
+                if all(
+                    is_clear(step % steps) for step in range(middle - reach, middle + reach + 1)
+                ):
                     return TRIED_EVERY * middle, 2 * reach * TRIED_EVERY
         return 0.0, wanted
 

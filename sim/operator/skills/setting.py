@@ -27,7 +27,7 @@ class SettingSkills(CarryingSkills):
         if not self._config.has(Mechanism.COLLAR):
             return
         if self._way_to(torque_nm):
-            yield from self._hold_in_front()
+            yield from self.hold_in_front()
             yield from self._work_lock_ring(locked=False)
             yield from self.twist_collar(lambda: torque_nm)
             yield from self._open(self.hand.other)
@@ -44,7 +44,7 @@ class SettingSkills(CarryingSkills):
 
     def set_lock_ring(self, locked: bool) -> Frames:
         if self.tool_state.collar_locked not in (None, locked):
-            yield from self._hold_in_front()
+            yield from self.hold_in_front()
             yield from self._work_lock_ring(locked)
             yield from self.rest(self.hand.other)
 
@@ -54,7 +54,7 @@ class SettingSkills(CarryingSkills):
         if not (self._config.has(Mechanism.HAMMER) and 1 <= power <= powers):
             raise InputError(f"the {self._config.title} has no power {power}")
         if self.tool_state.power != power:
-            yield from self._hold_in_front()
+            yield from self.hold_in_front()
             while self.tool_state.power != power:
                 stepped = self.body.expects(events.PowerChanged)
                 yield from self._pinch(self.hand.other, f"{self.tool}.power", stepped)
@@ -84,7 +84,7 @@ class SettingSkills(CarryingSkills):
         if self._config.has(Mechanism.TRIGGER):
             yield from self.hold_trigger(flipped, LONGEST_HOLD)
             return
-        yield from self._hold_in_front()
+        yield from self.hold_in_front()
         yield from self._pinch(self.hand.other, f"{self.tool}.selector", flipped)
         yield from self.rest(self.hand.other)
 

@@ -99,8 +99,12 @@ class TurningSkills(SeatingSkills):
             if bites:
                 yield from self._take_new_bite(lug)
             else:
-                yield from self._swing(-self._stroke, RETURN_SPEED)
+                yield from self.return_stroke()
         raise OperatorStuckError("the operator ratcheted on and on, and never got there")
+
+    def return_stroke(self) -> Frames:
+        """Ratchets back to where the stroke began."""
+        yield from self._swing(-self._stroke, RETURN_SPEED)
 
     def _take_new_bite(self, lug: str) -> Frames:
         yield from self.ease_off()

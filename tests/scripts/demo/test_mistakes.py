@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from torquewrench.models import InputError, events, load_config
-from torquewrench.scripts.demo.mistakes import CarelessFitter, check_possible
+from torquewrench.scripts.demo.chances import chances_for
+from torquewrench.scripts.demo.mistakes import CarelessFitter
 from torquewrench.scripts.teaching.options import Mistake
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.sim.operator.fitter import Fitter
@@ -142,7 +143,7 @@ def test_a_nut_that_never_seated_fails():
 )
 def test_a_mistake_that_cannot_be_made_names_the_key(kind, keys):
     with pytest.raises(InputError, match=next(iter(keys))):
-        check_possible(kind, Plan(Job(), load_config(overrides=keys)))
+        chances_for(kind, Plan(Job(), load_config(overrides=keys)))
 
 
 def test_the_help_lists_every_kind():
