@@ -191,11 +191,18 @@ def test_a_reset_that_loses_work_takes_two_clicks():
         assert desk.named("WheelReset") and desk.state.lugs["lug1"].torque_nm < 101
 
 
+FACE_DOWN_OVER_THE_FLOOR = {
+    "scene.wheel_pitch": -90,
+    "scene.height": 300,
+    "wrench.attachment_chain": ["extension_250mm", "extension_125mm", "socket_19mm"],
+}
+
+
 def test_what_cannot_be_done_ends_in_a_notice_and_the_hands_carry_on():
-    with Desk(SOCKET_ON | {"scene.wheel_yaw": 180, "wrench.click": False}) as desk:
+    with Desk(SOCKET_ON | FACE_DOWN_OVER_THE_FLOOR | {"wrench.click": False}) as desk:
         desk.tap(Key.UP)
         assert "no torque to set" in desk.guidance().hint.text
-        desk.click("lug1")  # on the far side of the wheel
+        desk.click("lug1")  # with no room for the wrench under it
         assert "couldn't manage" in desk.guidance().hint.text and not desk.named("LugEngaged")
         desk.click("panel.reset")
         assert desk.named("WheelReset") and desk.user.assistant.notice == ""
