@@ -30,6 +30,7 @@ class Act(Enum):
     HAMMER = auto()  # hold the trigger: a hammer's `PULL`
     RAISE_LIFT = auto()
     LOWER_LIFT = auto()
+    APPLY_BRAKE = auto()
     MOVE_PART = auto()  # take `thing` to `port`; with no port, take it off and lay it aside
     RUN_DOWN = auto()  # twist a started fastener with the fingers, until it seats
     TAKE_OFF_NUT = auto()  # twist a loose fastener off with the fingers

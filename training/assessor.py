@@ -1,10 +1,13 @@
 """Judges one attempt at a job as it goes, for the live modes and for reports alike."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..models import events
+from ..models.enums import Phase
 from ..models.state import TorqueSample
+from ..models.tasks import Measure
 from .checks import CHECKS
 from .costs import cost
 from .evidence import Evidence
@@ -16,7 +19,7 @@ from .pull import Pull
 class Assessor:
     """Brings the evidence up to date, and calls each check at each moment of a pull.
 
-    `worked` says that a nut has been pulled on.
+    `worked` says that a nut has been pulled on, or a part of the work moved.
     """
 
     def __init__(self, evidence: Evidence) -> None:
@@ -30,13 +33,19 @@ class Assessor:
         evidence, time = self.evidence, self.evidence.time
         evidence.now_s = sample.time_s
         time.tick(sample)
-        nut = evidence.progress.nuts.get(sample.lug or "")
-        if nut:
+        nuts = evidence.progress.nuts
+        if nut := nuts.get(sample.lug or ""):
             nut.torque, nut.preload_kn = sample.torque_nm, sample.preload_kn
+            nut.angle_deg, nut.elongation_mm = sample.angle_deg, sample.elongation_mm
+        for other in sample.others:
+            if neighbour := nuts.get(other.lug):
+                neighbour.torque, neighbour.preload_kn = other.torque_nm, other.preload_kn
         for event in happened:
             self._hear(event, sample)
-        if nut and evidence.pull and evidence.pull.lug == nut.name:
-            self._follow(evidence.pull, nut, sample)
+        if nut:
+            self._follow(nut, sample)
+        if nut or happened:
+            evidence.tasks.update()
         if any(not isinstance(event, events.ToggleFlipped) for event in happened):
             tracked, untracked = self._began = self._began or (time.tracked_s, time.untracked_s)
             self._spent = (time.tracked_s - tracked, time.untracked_s - untracked)
@@ -52,20 +61,32 @@ class Assessor:
         if not cut_short:
             self._inspect(found)
             found = [replace(each, cost=cost(each, evidence)) for each in found]
-        nuts = progress.nuts.values()
         return Assessment(
             tuple(each for each in found if each.kind.fails),
             tuple(evidence.ledger.mended),
             tuple(map(tuple, progress.rounds)),
-            {nut.name: LugResult(nut.torque, nut.preload_kn, nut.checked) for nut in nuts},
+            {name: self._result(nut) for name, nut in progress.nuts.items()},
             *self._spent,
             advice=tuple(each for each in found if not each.kind.fails),
             cut_short=cut_short,
         )
 
+    def _result(self, nut: NutProgress) -> LugResult:
+        spec = nut.spec
+        return LugResult(
+            nut.torque,
+            nut.preload_kn,
+            nut.checked,
+            nut.elongation_mm if spec.measure is Measure.STRETCH else None,
+            nut.turned_deg if nut.at_its_angle else None,
+            bool(spec.tasks) and self.evidence.work.is_due(spec.place),
+        )
+
     def _inspect(self, found: list[Finding]) -> None:
         """Adds what is wrong with things as they stand, unless it has been said already."""
         for nut in self.evidence.progress.whole:
+            if nut.to_undo or (nut.phase is Phase.OFF and self.evidence.plan.job.tasks):
+                continue  # the check of the tasks says so
             known = {each.kind for each in found if each.lug == nut.name}
             for check in self._checks:
                 if (fault := check.inspect_nut(nut, known)) and fault.kind not in known:
@@ -75,16 +96,22 @@ class Assessor:
             found += check.inspect_bench()
 
     def _hear(self, event: events.Event, sample: TorqueSample) -> None:
-        evidence, plan, pull = self.evidence, self.evidence.plan, self.evidence.pull
-        nut = evidence.progress.nuts.get(getattr(event, "lug", ""))
+        evidence, lug = self.evidence, getattr(event, "lug", None) or ""
+        nut, pull = evidence.progress.nuts.get(lug), evidence.pulls.get(lug)
+        evidence.work.hear(event)
         match event:
             case events.OilChanged():
                 evidence.oil = event.oil
             case events.PhaseChanged() if nut:
                 nut.phase = event.phase
-            case events.LugEngaged() if nut:
-                tightening = event.direction == plan.direction
-                evidence.pull = pull = Pull(event, sample, tightening, plan.config.hands.stall)
+                if event.phase is Phase.OFF:
+                    nut.torque = nut.preload_kn = nut.elongation_mm = 0.0
+                    nut.angle_deg = math.degrees(nut.spec.joint.first_thread)
+            case events.PartFitted() | events.PartRemoved():
+                self.worked |= event.part in evidence.plan.layout.components
+            case events.LugEngaged() if nut and event.tool in evidence.tools:
+                tool, stall_s = evidence.tools[event.tool], evidence.plan.config.hands.stall
+                evidence.pulls[lug] = pull = Pull(event, tool, nut.spec.direction, stall_s)
                 evidence.ledger.next_act()
                 for check in self._checks:
                     check.seated(pull, nut)
@@ -93,19 +120,27 @@ class Assessor:
                 for check in self._checks:
                     check.clicked(pull, nut)
             case events.LugDisengaged() if nut:
-                nut.torque, evidence.pull = event.torque_nm, None
+                if all(other.lug != lug for other in sample.others):  # it may have bedded in since
+                    nut.torque = event.torque_nm
                 if pull:
+                    del evidence.pulls[lug]
                     for check in self._checks:
                         check.left(pull, nut)
         for check in self._checks:
             check.hear(event, nut)
 
-    def _follow(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
+    def _follow(self, nut: NutProgress, sample: TorqueSample) -> None:
+        pull = self.evidence.pulls.get(nut.name)
+        self.evidence.latest = (nut.name, pull.tool.name if pull else "")
+        for check in self._checks:
+            check.touched(nut)
+        if pull is None:
+            return
         pull.follow(sample, self.evidence.time)
         self.worked |= pull.turned or pull.clicked
         if pull.tightening:
             for check in self._checks:
                 check.tightening(pull, nut, sample)
-        elif pull.turned and pull.start_torque:
+        elif pull.turned and pull.peak_torque:
             for check in self._checks:
                 check.loosening(pull, nut)

@@ -23,6 +23,14 @@ class Kind(StrEnum):
     OILED = "oiled"
     DROPPED = "dropped"
     REPEATED_CLICKS = "repeated_clicks"
+    CHOKED_GRIP = "choked_grip"
+    WRONG_TOOL = "wrong_tool"
+    CROSS_THREADED = "cross_threaded"
+    MISSING_PART = "missing_part"
+    WRONG_STRETCH = "wrong_stretch"
+    WRONG_ANGLE = "wrong_angle"
+    THREAD_STRIPPED = "thread_stripped"
+    LEFT_UNDONE = "left_undone"
 
     @property
     def heading(self) -> str:
@@ -53,8 +61,9 @@ _WORDS = {
         "so that the wheel is pulled on flat.",
     ),
     Kind.SKIPPED: (
-        "Nut missed",
-        "Count the nuts in every round, and finish by going round once more to check each one.",
+        "Fastener missed",
+        "Count the fasteners in every round. If the job asks for a check, finish by going round "
+        "once more.",
     ),
     Kind.UNDER_TORQUE: (
         "Too loose",
@@ -79,8 +88,8 @@ _WORDS = {
         "the wrench doesn't click, and can be strained out of calibration.",
     ),
     Kind.STUD_DAMAGED: (
-        "Stud damaged",
-        "Have the stud replaced. Stop at once if a nut keeps turning without getting tighter.",
+        "Stud or bolt damaged",
+        "Replace it. Stop at once if a fastener keeps turning without getting tighter.",
     ),
     Kind.NOT_WOUND_DOWN: (
         "Not wound down",
@@ -92,13 +101,51 @@ _WORDS = {
         "off its seat, and tighten it again.",
     ),
     Kind.DROPPED: (
-        "Dropped the wrench",
+        "Dropped a tool",
         "Lay it on the bench before you let go. A fall can shift its calibration, so have a "
-        "dropped wrench checked.",
+        "dropped torque wrench or gauge checked.",
     ),
     Kind.REPEATED_CLICKS: (
         "Clicked again and again",
         "One click is enough. Another proves nothing, and can nudge the nut tighter.",
+    ),
+    Kind.CHOKED_GRIP: (
+        "Held short",
+        "Hold the wrench at the mark on its grip. The scale is true only there, and a hand nearer "
+        "the head makes it click late.",
+    ),
+    Kind.WRONG_TOOL: (
+        "Wrong tool",
+        "Use the tool that the job names. A gun or a plain bar can't tell you how tight a "
+        "fastener is, and a gun with no torque stick can ruin a stud in a second.",
+    ),
+    Kind.CROSS_THREADED: (
+        "Crossed thread",
+        "Start every fastener square, and with your fingers. If it binds, back it off; never "
+        "drive it on. Once the thread is crossed, the stud or bolt must be replaced.",
+    ),
+    Kind.MISSING_PART: (
+        "Part missing",
+        "Count the parts before you start, and look over the bench for any that are left.",
+    ),
+    Kind.WRONG_STRETCH: (
+        "Wrong stretch",
+        "Zero the gauge on the slack bolt, and tighten a little at a time until it reads the "
+        "specified stretch. If you go too far, slacken the bolt and begin again.",
+    ),
+    Kind.WRONG_ANGLE: (
+        "Wrong angle",
+        "Note where the head stands at the click, and turn it on by the specified angle. If you go "
+        "too far, slacken the bolt and begin again from its torque.",
+    ),
+    Kind.THREAD_STRIPPED: (
+        "Thread stripped",
+        "A thread in aluminium is weaker than its bolt. Set the specified torque, pull gently, and "
+        "stop at the click. A stripped hole needs an insert.",
+    ),
+    Kind.LEFT_UNDONE: (
+        "Left undone",
+        "Work through the job's tasks in order, and go over the list again before you finish.",
     ),
 }
 
@@ -107,7 +154,7 @@ _WORDS = {
 class Finding:
     """`what` says what happened, and `cost` what came of it in torque and clamp force.
 
-    `lug` is None for a finding on the wrench itself. `remedy` replaces the kind's usual advice.
+    `lug` is None for a finding on a tool or a part. `remedy` replaces the kind's usual advice.
     """
 
     kind: Kind
@@ -128,11 +175,17 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class LugResult:
-    """How one nut was left."""
+    """How one nut or bolt was left. Its stretch and its angle are there if they are specified.
+
+    One that isn't `due` is no part of the job, or waits for a part that went elsewhere.
+    """
 
     torque_nm: float
     preload_kn: float
     checked: bool
+    elongation_mm: float | None = None
+    turned_deg: float | None = None
+    due: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,13 +210,5 @@ class Assessment:
         return not (self.findings or self.cut_short)
 
 
-def nut_name(lug: str) -> str:
-    """`lug3` is nut 3, counting clockwise from the top. Any other place goes by its own name."""
-    number = lug.removeprefix("lug")
-    return f"nut {number}" if number.isdigit() else lug.replace("_", " ")
-
-
-def finding_on(lug: str, kind: Kind, time_s: float, what: str, remedy: str = "") -> Finding:
-    """`what` calls the nut `{nut}`."""
-    words = what.replace("{nut}", nut_name(lug))
-    return Finding(kind, lug, time_s, words[0].upper() + words[1:], remedy=remedy)
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]

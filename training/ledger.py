@@ -14,6 +14,7 @@ class Ledger:
         self._standing: dict[_Key, Finding] = {}
         self._mended: dict[_Key, Finding] = {}
         self._going_on: set[Kind] = set()
+        self._lasting: set[_Key] = set()
         self._news: list[Finding] = []
 
     @property
@@ -27,8 +28,13 @@ class Ledger:
     def get(self, kind: Kind, lug: str | None) -> Finding | None:
         return self._standing.get((kind, lug))
 
-    def add(self, found: Finding) -> None:
-        """Within one act, a mistake that goes on keeps its time and takes the latest words."""
+    def add(self, found: Finding, *, lasting: bool = False) -> None:
+        """Within one act, a mistake that goes on keeps its time and takes the latest words.
+
+        Nothing mends one that is `lasting`.
+        """
+        if lasting:
+            self._lasting.add((found.kind, found.lug))
         earlier = self.get(found.kind, found.lug)
         if earlier and found.kind in self._going_on:
             found = replace(found, time_s=earlier.time_s)
@@ -42,7 +48,7 @@ class Ledger:
         self._going_on -= set(kinds or Kind)
 
     def mend(self, kind: Kind, lug: str) -> None:
-        if found := self._standing.pop((kind, lug), None):
+        if (kind, lug) not in self._lasting and (found := self._standing.pop((kind, lug), None)):
             self._mended[kind, lug] = found
 
     def news(self) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""The four modes. They only listen, so the wrench behaves the same in all of them."""
+"""The four modes. They only listen, so the tools behave the same in all of them."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -15,11 +15,12 @@ from .attempt import Attempt, Ending, Mode
 from .evidence import Evidence
 from .findings import Assessment, Finding, Kind
 from .job import Job
+from .job_files import load_job
 from .plan import Plan
 from .steps import next_step
-from .wrench_status import WrenchStatus
+from .tool_status import Toolkit
 
-REST_TIME = 5.0  # s that the wrench lies untouched to end a complete job; a drop takes less
+REST_TIME = 5.0  # s that the tools lie untouched to end a complete job; a drop takes less
 CONFIRM_TIME = 10.0  # s within which DONE is flipped again; one flip may be a stray gaze
 MISTAKE_TIME = 8.0  # s that guided mode leaves a mistake on the board, once off the nut
 
@@ -42,14 +43,14 @@ class Trainer:
     ) -> None:
         self.mode, self.learner = Mode(mode), learner
         self.locked = self.mode is Mode.ASSESSMENT
-        self.plan = Plan(job or Job(), config)
-        self._start, self._wrench, self._oil = dict(lugs), WrenchStatus(config.wrench), 0.0
+        self.plan = Plan(job or load_job(None, config), config)
+        self._start, self._tools, self._oil = dict(lugs), Toolkit(config), 0.0
         self._earlier: list[Attempt] = []
         self._frames = 0
         self._begin()
 
     def _begin(self) -> None:
-        self._evidence = Evidence(self.plan, self._start, self._wrench, self._oil)
+        self._evidence = Evidence(self.plan, self._start, self._tools, self._oil)
         self._assessor = Assessor(self._evidence)
         self._verdict: Attempt | None = None
         self._mistake: Finding | None = None
@@ -58,7 +59,7 @@ class Trainer:
         self._began_s: float | None = None
         self._mistake_until = self._resting_since = 0.0
         self._confirming_until: float | None = None
-        self.step = next_step(self._evidence)
+        self._plan_step()
         self._cues = self._make_cues()
 
     @property
@@ -93,22 +94,26 @@ class Trainer:
             self._began_s = sample.time_s
         if sample.lug and self.mode not in self._modes:
             self._modes.append(self.mode)
-        before = self.step, self._mistake, self._confirming_until
+        before = self.step, self._angle, self._mistake, self._confirming_until
         news, now = self._assessor.update(fresh, sample), self._evidence.time.tracked_s
         if events or sample.lug:
-            self.step = next_step(self._evidence)
-        if events or sample.lug or self._wrench.held:
+            self._plan_step()
+        if events or sample.lug or self._tools.held:
             self._resting_since = now
         if self.mode is Mode.GUIDED:
             self._pick_mistake(events, news, now)
         if self.mode is Mode.ASSESSMENT and self.worked:
             self._end_if_finished(said_done, now)
-        changed = before != (self.step, self._mistake, self._confirming_until)
+        changed = before != (self.step, self._angle, self._mistake, self._confirming_until)
         if events or news or changed or self._verdict:
             self._cues = self._make_cues()
             if signal := self._signal(before[0], news):
                 return replace(self._cues, signal=signal)
         return self._cues
+
+    def _plan_step(self) -> None:
+        self.step, self._task_number = next_step(self._evidence)
+        self._angle = boards.angle_in_hand(self._evidence)
 
     def _attempt(self, ending: Ending) -> Attempt:
         assessment = self._assessor.assessment(cut_short=ending is Ending.CUT_SHORT)
@@ -132,7 +137,7 @@ class Trainer:
             # Judged now, before the reset's own events put the wrench back.
             self._earlier.append(self._verdict or self._attempt(Ending.RESET))
         for index, event in enumerate(events):
-            self._wrench.hear(event)
+            self._tools.hear(event)
             if isinstance(event, OilChanged):
                 self._oil = event.oil
             elif isinstance(event, WheelReset):
@@ -159,16 +164,14 @@ class Trainer:
 
     def _job_is_complete(self) -> bool:
         """Whether every part of it has been done, well or badly."""
-        plan, progress = self.plan, self._evidence.progress
-        if plan.wind_down and not plan.wound_down(self._wrench.setting):
+        plan = self.plan
+        if plan.wind_down and not plan.wound_down(self._tools["wrench"].setting):
             return False
-        return all(
-            progress.tight(nut) and (nut.checked or not plan.job.check) for nut in progress.whole
-        )
+        return all(map(self._evidence.tasks.is_done, range(len(plan.tasks))))
 
     def _pick_mistake(self, events: Sequence[Event], news: Sequence[Finding], now: float) -> None:
         """The latest goes on the board; but advice, or a too tight nut, covers no mistake."""
-        if self._wrench.lug:
+        if self._tools.seated:
             self._mistake_until = now + MISTAKE_TIME
         if now > self._mistake_until or any(isinstance(event, LugEngaged) for event in events):
             self._mistake = None
@@ -180,27 +183,30 @@ class Trainer:
     def _make_cues(self) -> Cues:
         mode, plan, step = self.mode, self.plan, self.step
         if mode is Mode.FREE:
-            return Cues(step=step)
+            return Cues(board=Board(self._angle), step=step)
         cues = Cues(mode, toggle_says_done=self._toggle_is_done)
         if self._verdict or (mode is not Mode.ASSESSMENT and step.act is Act.DONE):
             assessment = self.assessment
             faulty = tuple(dict.fromkeys(found.lug for found in assessment.findings if found.lug))
             return replace(
-                cues, board=boards.verdict_board(assessment, self.learner), guides=faulty
+                cues, board=boards.verdict_board(assessment, self.learner, plan), guides=faulty
             )
         if mode is not Mode.ASSESSMENT:
-            return replace(cues, board=self._board(step), guides=boards.guides(step))
+            return replace(
+                cues, board=self._board(step), guides=boards.guides(step, plan), step=step
+            )
         board = boards.briefing(plan, self.learner, REST_TIME)
         if self._confirming_until is not None:
             board = boards.confirming_board()
-        covered = plan.clicks or not plan.critical  # a plain ratchet has only the dial to go by
+        # A plain ratchet has only the dial to go by.
+        covered = all(spec.clicks or not spec.critical for spec in plan.tightened)
         return replace(cues, board=board, dial_covered=covered, plain_scale=True)
 
     def _board(self, step: Step) -> Board:
         if mistake := self._mistake:
             latest = self._evidence.ledger.get(mistake.kind, mistake.lug)
-            return boards.mistake_board(latest or mistake, step, self.plan)
-        return boards.step_board(step, self.plan, self._evidence.progress)
+            return boards.mistake_board(latest or mistake, step, self._evidence)
+        return boards.step_board(step, self._task_number, self._evidence, self._angle)
 
     def _signal(self, before: Step, news: Sequence[Finding]) -> Tone | None:
         """Praise waits until the socket is off the nut, so that it never covers the click."""
@@ -217,5 +223,5 @@ class Trainer:
         unheard = any(found.kind.fails and found.kind is not Kind.WRONG_SOCKET for found in news)
         if unheard or (act is Act.BACK_OUT and before.act is not Act.BACK_OUT):
             return Tone.MISTAKE
-        left_well = before.act is Act.LEAVE and not self._wrench.lug and not self._mistake
+        left_well = before.act is Act.LEAVE and not self._tools.seated and not self._mistake
         return Tone.GOOD if left_well else None

@@ -33,6 +33,10 @@ def judge(recording: Recording, job_file: str | None, config: Config | None) -> 
         raise InputError(
             f"wheel.lugs = {config.wheel.lugs}: {path} is a run on {lugs} lugs; leave that key out"
         )
+    if unlike := {*config.places} ^ {*recording.config.places}:
+        raise InputError(
+            f"{path} is a run in another scene, which differs at {min(unlike)}; leave --config out"
+        )
     if job_file is None:
         job = restore_job(recording.about.get("job"), config, f"{path}, line 1")
     else:

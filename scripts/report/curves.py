@@ -15,20 +15,22 @@ from ..plot.style import BLUE, GREEN, torque_axes, units_named
 
 
 def draw_curves(histories: Mapping[str, LugHistory], plan: Plan) -> tuple[dict[str, str], str]:
-    """Data addresses: a picture for each lug, all to the same scales, and their legend."""
-    unit, everything = plan.config.wrench.scale_unit, list(histories.values())
+    """Data addresses: a picture for each lug, and their legend. Lugs with one target share scales."""
+    unit = plan.config.wrench.scale_unit
     units, pictures = units_named(unit), {}
     entries: dict[str, Artist] = {}
-    top = max(headroom(everything), 1.08 * plan.high)
     for lug, history in histories.items():
+        spec = plan.specs[lug]
+        alike = [each for name, each in histories.items() if plan.specs[name].target == spec.target]
+        top = max(headroom(alike), 1.08 * spec.high)
         figure = Figure(figsize=(4.0, 2.9), layout="constrained")
         ax = torque_axes(figure.add_subplot(), units)
-        if plan.critical:
-            band = (plan.low / units.torque_size, plan.high / units.torque_size)
+        if spec.critical:
+            band = (spec.low / units.torque_size, spec.high / units.torque_size)
             ax.axhspan(*band, color=GREEN, alpha=0.16, linewidth=0, label="allowed torque")
-        draw_lug(ax, history, unit, "nut's torque", BLUE)
+        draw_lug(ax, history, unit, "fastener's torque", BLUE)
         draw_settings(ax, [history], unit)
-        fold_rundown(ax, *angle_range(everything))
+        fold_rundown(ax, *angle_range(alike))
         ax.set_ylim(0, top / units.torque_size)
         handles, labels = ax.get_legend_handles_labels()
         names = ("setting" if label.startswith("setting") else label for label in labels)

@@ -1,6 +1,7 @@
 """The report's sentences on the job and on what was assessed."""
 
 from ...training.attempt import Ending
+from ...training.phrases import task_phrase
 from ...training.plan import Plan
 from ..replay.comparison import changed_keys
 from ..teaching.verdict import ENDINGS
@@ -21,6 +22,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def task(plan: Plan) -> str:
+    if plan.job.tasks or not plan.is_one_wheel:
+        ending = ["Wind the wrench down."] if plan.wind_down else []
+        return " ".join([*(task_phrase(plan, each) for each in plan.tasks), *ending])
     nuts = f"{plan.config.wheel.lugs} × {plan.config.fastener.thread}"
     torque = f"{', then '.join(map(plan.show, plan.stages))} ± {plan.job.tolerance_percent:g} %"
     steps = [f"{nuts} to {torque}" if plan.critical else f"{nuts}, tight", "across the hub"]
@@ -33,7 +37,7 @@ def cautions(review: Review) -> list[str]:
     continuity, said = review.continuity, []
     if review.recording.cut_short:
         said.append(
-            "The recording was cut short, so it can't show how the wheel was left, and gives no "
+            "The recording was cut short, so it can't show how the work was left, and gives no "
             "pass. What was found before the cut is listed."
         )
     if continuity.gaps:
@@ -54,7 +58,7 @@ def notes(review: Review) -> list[str]:
     if earlier := review.attempts[: review.number - 1]:
         passes = sum(each.assessment.passed for each in earlier)
         said.append(
-            f"The wheel was reset. This is attempt {review.number}, the last in which a nut "
+            f"The work was reset. This is attempt {review.number}, the last in which a nut "
             f"was pulled on. Of {counted(len(earlier), 'earlier attempt')}, {passes} passed."
         )
     for key, (recorded, judged) in changed_keys(review.recording.config, plan.config).items():

@@ -5,15 +5,18 @@ from itertools import islice
 from xml.etree.ElementTree import Element
 
 from ...training import Finding
-from ...training.findings import nut_name
+from ...training.findings import sentence
+from ...training.phrases import praise, target_phrase
 from ..plot.history import LugHistory, follow_lugs
 from ..plot.recorded import VISIBLE_OVER_ROTATION_DEG
 from ..teaching.verdict import ENDINGS, outcome
 from .curves import draw_curves
 from .markup import table, tag, whole_page
 from .notes import cautions, clock, counted, date, notes, task
+from .readings import error, reading
 from .review import Review
 from .wheel import shown_round, wheel_diagram
+from .work_map import work_map
 
 
 def report_page(review: Review) -> bytes:
@@ -28,7 +31,7 @@ def report_page(review: Review) -> bytes:
         _findings("Put right along the way", assessment.mended, attempt.began_s, "mended"),
         _findings("Advice", assessment.advice, attempt.began_s, "mended"),
         _attempts(review) if len(review.attempts) > 1 else None,
-        _wheel(review),
+        _work(review),
         _curves(review, histories) if histories else None,
         tag("footer", tag("ul", *said)) if said else None,
     )
@@ -40,7 +43,7 @@ def _heading(review: Review) -> Element:
     facts = {
         "Job": task(review.plan),
         "Learner": review.learner,
-        "Mode": ", then ".join(attempt.modes) or "no nut was touched",
+        "Mode": ", then ".join(attempt.modes) or "no fastener was touched",
         "Time": f"{clock(assessment.working_s)} (min:s)",
         "Date": date(recording.started),
         "Recording": recording.path.name,
@@ -49,7 +52,7 @@ def _heading(review: Review) -> Element:
     if assessment.cut_short:
         summary = "No pass can be given."
     elif assessment.passed:
-        sign, style, summary = "✓", "good", "The wheel is properly fitted."
+        sign, style, summary = "✓", "good", praise(review.plan)
     entries = (
         tag("div", tag("dt", name), tag("dd", tag("bdi", fact)))
         for name, fact in facts.items()
@@ -100,40 +103,55 @@ def _findings(
     return tag("section", tag("h2", title), *cards, class_=f"findings {style}") if cards else None
 
 
-def _wheel(review: Review) -> Element:
+def _work(review: Review) -> Element:
     plan, assessment = review.plan, review.assessed.assessment
-    stage = shown_round(assessment)
-    columns = ["Nut", "Order", "Final torque", "Against spec.", "Clamp force", "Checked"]
-    rows = []
-    for lug, result in assessment.lugs.items():
-        turns = (str(lugs.index(lug) + 1) if lug in lugs else "–" for lugs in assessment.order)
-        error = round(100 * (result.torque_nm / plan.target - 1), 1) + 0.0
-        cells = [
-            ", ".join(turns),
-            plan.show(result.torque_nm),
-            f"{error:+.1f} %".replace("-", "−") if plan.critical else "–",
-            f"{result.preload_kn:.1f} kN",
-            "yes" if result.checked else "no" if plan.job.check else "–",
-        ]
+    which = f" in round {shown_round(assessment) + 1}" if assessment.order[1:] else ""
+    noun, title = (plan.first.noun, "The wheel") if plan.is_one_wheel else ("fastener", "The work")
+    caption = f"Seen from the front. The number on each {noun} is its turn{which}."
+    picture = (wheel_diagram if plan.is_one_wheel else work_map)(assessment, plan)
+    figure = tag("figure", picture, tag("figcaption", caption))
+    rows = [_cells(review, lug) for lug in assessment.lugs]
+    columns = [noun.capitalize(), *rows[0]]
+    lines = []
+    for lug, cells in zip(assessment.lugs, rows, strict=True):
         faulty = any(found.lug == lug for found in assessment.findings)
         sign, style = (" ✗", "bad") if faulty else ("", "")
-        name = tag("th", nut_name(lug).capitalize() + sign, scope="row")
-        rows.append(tag("tr", name, *(tag("td", cell) for cell in cells), class_=style))
-    which = f" in round {stage + 1}" if len(plan.stages) > 1 else ""
-    caption = f"Seen from the front. The number on each nut is its turn{which}."
-    figure = tag("figure", wheel_diagram(assessment, plan), tag("figcaption", caption))
-    title = "The wheel, at the cut" if assessment.cut_short else "The wheel"
+        name = tag("th", _name(review, lug) + sign, scope="row")
+        lines.append(tag("tr", name, *(tag("td", cell) for cell in cells.values()), class_=style))
     return tag(
-        "section", tag("h2", title), tag("div", figure, table(columns, rows), class_="wheel")
+        "section",
+        tag("h2", f"{title}, at the cut" if assessment.cut_short else title),
+        tag("div", figure, table(columns, lines), class_="wheel" if plan.is_one_wheel else "work"),
     )
+
+
+def _cells(review: Review, lug: str) -> dict[str, str]:
+    """By their columns. A wheel's one specification is at the top of the page."""
+    plan, assessment = review.plan, review.assessed.assessment
+    spec, result = plan.specs[lug], assessment.lugs[lug]
+    turns = (str(lugs.index(lug) + 1) if lug in lugs else "–" for lugs in assessment.order)
+    cells = {"Order": ", ".join(turns)}
+    if not plan.is_one_wheel:
+        specified = target_phrase(plan, spec) if spec.tightening else "–"
+        cells |= {"Specified": specified, "Left at": reading(plan, result)}
+    cells |= {"Final torque": plan.show(result.torque_nm), "Against spec.": error(spec, result)}
+    cells["Clamp force"] = f"{result.preload_kn:.1f} kN"
+    if plan.is_one_wheel or any(each.check for each in plan.tightened):
+        cells["Checked"] = "yes" if result.checked else "no" if spec.check else "–"
+    return cells
+
+
+def _name(review: Review, lug: str) -> str:
+    return sentence(review.plan.specs[lug].title.removeprefix("the "))
 
 
 def _curves(review: Review, histories: Mapping[str, LugHistory]) -> Element:
     pictures, legend = draw_curves(histories, review.plan)
     figures = []
     for lug, history in histories.items():
-        name, torque = nut_name(lug).capitalize(), review.assessed.assessment.lugs[lug].torque_nm
-        left = " broken" if history.failures else f" left at {review.plan.show(torque)}"
+        name, result = _name(review, lug), review.assessed.assessment.lugs[lug]
+        broken = history.failures and not result.torque_nm
+        left = " broken" if broken else f" left at {reading(review.plan, result)}"
         if history.over_rotation_deg >= VISIBLE_OVER_ROTATION_DEG:
             left += f", {history.over_rotation_deg:.1f}° past the click"
         caption = tag("figcaption", tag("strong", name), left)
@@ -141,7 +159,7 @@ def _curves(review: Review, histories: Mapping[str, LugHistory]) -> Element:
         figures.append(tag("figure", caption, picture))
     return tag(
         "section",
-        tag("h2", "Each nut's pull"),
+        tag("h2", f"Each {'nut' if review.plan.is_one_wheel else 'fastener'}'s pull"),
         tag("img", src=legend, alt="Key to the curves", class_="key"),
         tag("div", *figures, class_="curves"),
     )

@@ -5,7 +5,6 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from ...training import Assessment, Kind
-from ...training.findings import nut_name
 from ...training.plan import Plan
 from .markup import tag
 
@@ -36,24 +35,25 @@ def wheel_diagram(assessment: Assessment, plan: Plan) -> Element:
         turn = str(order.index(lug) + 1) if lug in order else "–"
         reach = rim + 6 + 44 * abs(x) + 20 * abs(y)  # so that the label's box clears the rim
         at = (reach * x, reach * y)
-        name = ("✗ " if lug in faulty else "") + nut_name(lug).capitalize()
+        name = ("✗ " if lug in faulty else "") + plan.specs[lug].title.capitalize()
         shapes.append(
             tag(
                 "g",
-                tag("polygon", points=_hexagon(places[lug])),
-                _text(turn, places[lug], "turn"),
-                _text(name, (at[0], at[1] - 9), "name"),
-                _text(plan.show(assessment.lugs[lug].torque_nm), (at[0], at[1] + 9), "torque"),
+                tag("polygon", points=hexagon(places[lug])),
+                lettering(turn, places[lug], "turn"),
+                lettering(name, (at[0], at[1] - 9), "name"),
+                lettering(plan.show(assessment.lugs[lug].torque_nm), (at[0], at[1] + 9), "torque"),
                 class_="nut bad" if lug in faulty else "nut",
             )
         )
+    names = ", ".join(plan.specs[lug].title for lug in order) or "none"
     wide, tall = rim + 96, rim + 50
     return tag(
         "svg",
         *shapes,
         viewBox=f"{-wide:g} {-tall:g} {2 * wide:g} {2 * tall:g}",
         role="img",
-        aria_label=f"The wheel. Order: {', '.join(map(nut_name, order)) or 'none'}",
+        aria_label=f"The wheel. Order: {names}",
     )
 
 
@@ -61,12 +61,14 @@ def _points(*points: Point) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def _hexagon(centre: Point) -> str:
+def hexagon(centre: Point, radius: float = NUT) -> str:
     turns = [math.tau * corner / 6 for corner in range(6)]
-    return _points(*((centre[0] + NUT * math.cos(t), centre[1] + NUT * math.sin(t)) for t in turns))
+    return _points(
+        *((centre[0] + radius * math.cos(t), centre[1] + radius * math.sin(t)) for t in turns)
+    )
 
 
-def _text(words: str, at: Point, style: str) -> Element:
+def lettering(words: str, at: Point, style: str) -> Element:
     return tag("text", words, x=f"{at[0]:.1f}", y=f"{at[1]:.1f}", class_=style)
 
 

@@ -25,7 +25,7 @@ class Lesson:
     def __init__(self, box: Sandbox, job: Job, mode: Mode, learner: str = "") -> None:
         self.trainer = Trainer(box.config, box.state.lugs, job, mode, learner)
         self._ghost = Ghost(box, self.trainer.plan)  # made now, so that the toggle stalls nothing
-        if mode is not Mode.FREE and self.trainer.plan.problem:
+        if self.trainer.plan.problem:
             warnings.warn(self.trainer.plan.problem, stacklevel=1)
 
     def cues(self, events: Sequence[Event], sample: TorqueSample) -> Cues:

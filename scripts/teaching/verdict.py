@@ -7,8 +7,8 @@ from ...training.attempt import Ending
 
 ENDINGS = {
     Ending.DONE: "the learner said it was done",
-    Ending.PUT_DOWN: "the wrench was put down",
-    Ending.RESET: "the wheel was reset",
+    Ending.PUT_DOWN: "the tools were put down",
+    Ending.RESET: "the work was reset",
     Ending.RUN_ENDED: "the run ended",
     Ending.CUT_SHORT: "the recording was cut short",
 }

@@ -4,6 +4,7 @@ from .base import JobCheck
 from .clamp import ClampCheck
 from .handling import (
     DropCheck,
+    GripCheck,
     JerkCheck,
     LooseningCheck,
     PastClickCheck,
@@ -12,19 +13,28 @@ from .handling import (
     WindDownCheck,
 )
 from .rounds import RoundsCheck
-from .torque import SettingCheck, StudCheck, TorqueCheck
+from .stretch_and_angle import AngleCheck, StretchCheck
+from .tasks import TasksCheck
+from .threads import ThreadCheck
+from .tools import ToolCheck
+from .torque import SettingCheck, TorqueCheck
 
 # Findings of one frame come in this order, so a cause goes before its consequence.
 CHECKS: tuple[type[JobCheck], ...] = (
     SocketCheck,
+    ToolCheck,
     JerkCheck,
     SettingCheck,
     RoundsCheck,
+    GripCheck,
     PastClickCheck,
     TorqueCheck,
+    StretchCheck,
+    AngleCheck,
     ClampCheck,
     LooseningCheck,
-    StudCheck,
+    ThreadCheck,
+    TasksCheck,
     WindDownCheck,
     RepeatedClickCheck,
     DropCheck,

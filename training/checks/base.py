@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...models.events import Event
 from ...models.state import TorqueSample
 from ..evidence import Evidence
-from ..findings import Finding, Kind, finding_on
+from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import Pull
 
@@ -26,11 +26,14 @@ class JobCheck:
     def clicked(self, pull: Pull, nut: NutProgress) -> None:
         """The first click of a pull."""
 
+    def touched(self, nut: NutProgress) -> None:
+        """Each frame with a tool or fingers on a nut."""
+
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
-        """Each frame on a nut, with the wrench driving the way that tightens."""
+        """Each frame on a nut, with a tool driving the way that tightens."""
 
     def loosening(self, pull: Pull, nut: NutProgress) -> None:
-        """Each frame on a nut that the wrench has turned the other way."""
+        """Each frame on a nut that a tool has turned the other way."""
 
     def left(self, pull: Pull, nut: NutProgress) -> None:
         """The socket has come off."""
@@ -48,4 +51,4 @@ class JobCheck:
 
     def fault(self, kind: Kind, nut: NutProgress, what: str, remedy: str = "") -> Finding:
         """A finding for `inspect_nut` to return. `what` calls the nut `{nut}`."""
-        return finding_on(nut.name, kind, self.evidence.now_s, what, remedy)
+        return self.evidence.finding(kind, nut, what, remedy)

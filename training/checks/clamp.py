@@ -34,23 +34,23 @@ class ClampCheck(JobCheck):
             self.evidence.condemn(Kind.OILED, nut, "{nut} was tightened on oiled threads.")
 
     def inspect_nut(self, nut: NutProgress, known: set[Kind]) -> Finding | None:
-        plan, clamp = self.plan, nut.preload_kn
-        pulled = self.progress.tight(nut) and plan.allows(nut.torque)
-        if not pulled or known & {Kind.OILED, Kind.STUD_DAMAGED}:
+        spec, clamp = nut.spec, nut.preload_kn
+        pulled = nut.tight and (spec.allows(nut.torque) or nut.at_its_angle)
+        if not pulled or known & {Kind.OILED, Kind.STUD_DAMAGED, Kind.CROSS_THREADED}:
             return None
-        share = clamp / (plan.clamp_kn(nut.torque) or math.inf)
-        reached = f"{{nut}} reached {plan.show(nut.torque)}, but"
+        share = clamp / (spec.clamp_kn(nut.torque) or math.inf)
+        reached = f"{{nut}} reached {self.plan.show(nut.torque)}, but"
         if not clamp:
             kind, what = Kind.UNDER_TORQUE, "never seated, and clamps nothing"
-        elif not plan.seats(nut.torque, clamp) or (plan.critical and share < 1 - SCATTER):
+        elif not spec.seats(nut.torque, clamp) or (spec.critical and share < 1 - SCATTER):
             kind, what = Kind.UNDER_TORQUE, f"clamps only {clamp:.1f} kN"
-        elif plan.critical and share > 1 + SCATTER:
+        elif spec.critical and share > 1 + SCATTER:
             kind, what = Kind.OVER_TORQUE, f"clamps as much as {clamp:.1f} kN"
         else:
             return None
         return self.fault(kind, nut, f"{reached} {what}.", _FIND_THE_CAUSE)
 
     def _overclamped_by_oil(self, nut: NutProgress) -> bool:
-        plan = self.plan
-        most = max(plan.clamp_kn(plan.high), SLICKER * plan.clamp_kn(nut.torque))
-        return self._oil_used and plan.critical and nut.preload_kn > most
+        spec = nut.spec
+        most = max(spec.clamp_kn(spec.high), SLICKER * spec.clamp_kn(nut.torque))
+        return self._oil_used and spec.critical and nut.preload_kn > most

@@ -1,8 +1,9 @@
-"""Checks of how the wrench is handled."""
+"""Checks of how the tools are handled."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...models import events
 from ...models.state import TorqueSample
@@ -11,6 +12,7 @@ from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import LEAST_TURN, Pull
 from .base import JobCheck
+from .stretch_and_angle import turns_its_angle
 
 FORCING = 3  # tries with one wrong socket, after which changing it no longer mends the mistake
 ONE_TRY = 1.0  # s within which offers of a socket are the same try
@@ -19,6 +21,7 @@ SHORTEST_LAST_FIFTH = 0.5  # s from 80 % of the setting to the click, by ISO 678
 # is already tight, beats that time too. It is a jerk only if the nut was also spinning.
 FASTEST_NUT = 60.0  # °/s
 TIGHT_SHARE = 0.2  # of the target: undoing a nut that is looser than this strains nothing
+MOST_CHOKING = 40.0  # mm short of the mark, which makes the default wrench click 1.7 % late
 MOST_CLICKS = 2  # in one stay on a nut
 
 
@@ -27,7 +30,7 @@ class SocketCheck(JobCheck):
 
     def __init__(self, evidence: Evidence) -> None:
         super().__init__(evidence)
-        self._tries: Counter[str | None] = Counter()
+        self._tries: Counter[tuple[str | None, float]] = Counter()
         self._last_try_s = -math.inf
 
     def hear(self, event: events.Event, nut: NutProgress | None) -> None:
@@ -37,11 +40,15 @@ class SocketCheck(JobCheck):
         if evidence.now_s - self._last_try_s < ONE_TRY:
             return
         self._last_try_s, socket = evidence.now_s, event.socket
-        self._tries[socket] += 1
+        misfit = (socket, nut.spec.place.fastener.across_flats)
+        self._tries[misfit] += 1
+        tool = evidence.tools.get(event.tool)
         offered = f"The {self.plan.part_name(socket)}" if socket else "A drive with no socket"
+        if tool and not tool.takes_sockets:
+            offered = f"The {self.plan.tool_name(tool.name)}"
         what = f"{offered} was offered to {{nut}}, and doesn't fit."
-        if self._tries[socket] > 1:
-            what += f" That made {self._tries[socket]} tries with it."
+        if self._tries[misfit] > 1:
+            what += f" That made {self._tries[misfit]} tries with it."
         self.ledger.next_act()
         evidence.find(Kind.WRONG_SOCKET, nut, what)
 
@@ -68,23 +75,45 @@ class PastClickCheck(JobCheck):
     """The nut is turned on after the click."""
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
-        if pull.past_click > math.degrees(self.plan.config.wrench.overtighten_angle):
+        if turns_its_angle(pull, nut):
+            return
+        if pull.past_click > math.degrees(pull.tool.config.overtighten_angle):
             what = f"{{nut}} was turned {pull.past_click:.1f}° after the click."
             self.evidence.condemn(Kind.PULLED_PAST_CLICK, nut, what)
+
+
+class GripCheck(JobCheck):
+    """A click wrench is held short of its mark, so it clicks late."""
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        if not (isinstance(event, events.TorqueBreak) and nut and nut.spec.critical):
+            return
+        tool, show = self.evidence.tools.get(event.tool), self.plan.show
+        matters = tool and tool.config.pivot != 0 and not event.repeat
+        if matters and event.choked_mm > MOST_CHOKING:
+            short = f"{event.choked_mm:.0f} mm short"
+            what = f"The wrench was held {short} of its mark on {{nut}}."
+            cost = f"Held {short}, so {show(event.torque_nm)} for {show(event.setting_nm)}."
+            nut.needs_redoing = True
+            self.ledger.add(replace(self.fault(Kind.CHOKED_GRIP, nut, what), cost=cost))
 
 
 class LooseningCheck(JobCheck):
     """A good nut is undone with the torque wrench. One that needs doing again may be."""
 
-    _allowed = False
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence)
+        self._allowed: dict[str, bool] = {}
 
     def seated(self, pull: Pull, nut: NutProgress) -> None:
         being_mended = any(self.ledger.get(kind, nut.name) for kind in CALL_FOR_REDOING)
-        self._allowed = nut.needs_redoing or being_mended or not self.plan.clicks
+        asked_for = any(nut.spec.tasks[verb].tool == pull.tool.name for verb in nut.to_undo)
+        excused = nut.needs_redoing or nut.spoilt or being_mended or asked_for
+        self._allowed[nut.name] = excused or not pull.tool.clicks
 
     def loosening(self, pull: Pull, nut: NutProgress) -> None:
-        was_tight = pull.start_torque > TIGHT_SHARE * self.plan.target
-        if was_tight and pull.undone > LEAST_TURN and not self._allowed:
+        was_tight = pull.start_torque > TIGHT_SHARE * nut.spec.target
+        if was_tight and pull.undone > LEAST_TURN and not self._allowed[nut.name]:
             what = f"was undone from {self.plan.show(pull.start_torque)} with the torque wrench"
             self.evidence.find(Kind.LOOSENED_WITH_WRENCH, nut, f"{{nut}} {what}.")
 
@@ -93,7 +122,7 @@ class WindDownCheck(JobCheck):
     """The wrench is left set, in a job that asks for it to be wound down."""
 
     def inspect_bench(self) -> Iterator[Finding]:
-        plan, setting = self.plan, self.evidence.wrench.setting
+        plan, setting = self.plan, self.evidence.tools["wrench"].setting
         if plan.wind_down and not plan.wound_down(setting):
             lowest = plan.show(plan.config.wrench.minimum_torque)
             what = f"The wrench was left at {plan.show(setting)}, not {lowest}."
@@ -117,18 +146,23 @@ class RepeatedClickCheck(JobCheck):
 
 
 class DropCheck(JobCheck):
-    """Advice: the wrench falls off the bench or out of the hand, and has to be fetched back."""
+    """Advice: a tool falls off the bench or out of the hand, and has to be fetched back."""
 
-    _drops = 0
-    _handled = False
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence)
+        self._drops: Counter[str] = Counter()
+        self._handled: dict[str, bool] = {}
 
     def hear(self, event: events.Event, nut: NutProgress | None) -> None:
         match event:
             case events.WrenchRelease() | events.SecondaryRelease():
-                self._handled = self.evidence.time.trusted
-            case events.PartReturned(part="wrench") if self._handled:
-                self._drops, self._handled = self._drops + 1, False
-                times = f" {self._drops} times" if self._drops > 1 else ""
+                self._handled[event.tool] = self.evidence.time.trusted
+            case events.PartReturned() if self._handled.pop(event.part, False):
+                self._drops[event.part] += 1
+                what = " ".join(self._words(tool, count) for tool, count in self._drops.items())
                 self.ledger.next_act(Kind.DROPPED)
-                what = f"The wrench was dropped{times}."
                 self.ledger.add(Finding(Kind.DROPPED, None, self.evidence.now_s, what))
+
+    def _words(self, tool: str, count: int) -> str:
+        times = f" {count} times" if count > 1 else ""
+        return f"The {self.plan.tool_name(tool)} was dropped{times}."

@@ -1,30 +1,33 @@
-"""Checks of the setting, of the torque that a nut gets, and of its stud."""
+"""Checks of the setting, and of the torque that a nut gets."""
 
-from ...models import events
+from ...models.enums import Mechanism, Phase
 from ...models.state import TorqueSample
 from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import Pull
 from .base import JobCheck
+from .stretch_and_angle import turns_its_angle
 
 
 class SettingCheck(JobCheck):
     """A nut is pulled with the wrench set to another torque than it is due."""
 
     def clicked(self, pull: Pull, nut: NutProgress) -> None:
-        stage, due = self.plan.stage_set(pull.setting), self.progress.due(nut)
-        if stage is None or (stage > due and due not in self.progress.stages_begun):
+        stage = nut.spec.stage_set(pull.setting)
+        if stage is None or (stage > nut.due and not self.progress.round_has_begun(nut, nut.due)):
             self._wrong(pull, nut)
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
         """A setting that is far too high is named even if its click never comes."""
-        plan = self.plan
-        too_high = plan.critical and plan.clicks and min(pull.setting, nut.torque) > plan.high
-        if too_high and pull.turned and not pull.clicked:
+        spec = nut.spec
+        too_high = spec.critical and pull.tool.clicks and min(pull.setting, nut.torque) > spec.high
+        if too_high and pull.turned and not pull.clicked and spec.stage_set(pull.setting) is None:
             self._wrong(pull, nut)
 
     def _wrong(self, pull: Pull, nut: NutProgress) -> None:
-        show, right = self.plan.show, self.plan.setting(self.progress.due(nut))
+        if pull.tool.name != nut.spec.tool or turns_its_angle(pull, nut):
+            return
+        show, right = self.plan.show, nut.spec.setting(nut.due)
         what = f"{{nut}} was pulled with the wrench at {show(pull.setting)}, not {show(right)}."
         if pull.setting > right:
             self.evidence.condemn(Kind.WRONG_SETTING, nut, what)
@@ -33,43 +36,42 @@ class SettingCheck(JobCheck):
 
 
 class TorqueCheck(JobCheck):
-    """A nut goes over its tolerance, or is left under it."""
+    """A nut goes over its tolerance, or is left outside it."""
+
+    def seated(self, pull: Pull, nut: NutProgress) -> None:
+        """Its neighbours may have made it too tight."""
+        nut.needs_redoing |= nut.too_tight
 
     def tightening(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
-        plan, at_peak = self.plan, nut.torque >= pull.peak_torque  # it falls as a stud necks
-        if plan.critical and pull.turned and nut.torque > plan.high and at_peak:
-            what = f"was tightened to {plan.show(nut.torque)}, not {plan.show(plan.target)}"
+        spec, at_peak = nut.spec, nut.torque >= pull.peak_torque  # it falls as a stud necks
+        by_angle = nut.at_its_angle and (turns_its_angle(pull, nut) or not pull.clicked)
+        if spec.critical and pull.turned and nut.torque > spec.high and at_peak and not by_angle:
+            what = (
+                f"was tightened to {self.plan.show(nut.torque)}, not {self.plan.show(spec.target)}"
+            )
             self.evidence.condemn(Kind.OVER_TORQUE, nut, f"{{nut}} {what}.")
 
     def left(self, pull: Pull, nut: NutProgress) -> None:
-        """A pull that stopped short is noted now; whether it stands is seen at the end."""
-        plan, progress = self.plan, self.progress
-        if not (pull.tightening and plan.critical and self.evidence.time.trusted):
+        """A pull that stopped short is noted now; whether it stands is seen at the end.
+
+        A tool with no ratchet has to come off for each new bite.
+        """
+        spec, show = nut.spec, self.plan.show
+        in_one_go = pull.tool.name == spec.tool and pull.tool.config.has(Mechanism.RATCHET)
+        if not (pull.tightening and spec.critical and in_one_go and self.evidence.time.trusted):
             return
-        if pull.done or progress.tight(nut):
+        if pull.done or nut.tight:
             return
-        if nut.name in progress.rounds[nut.stage] and nut.torque < plan.enough(nut.stage):
-            what = f"was left at {plan.show(nut.torque)}, not {plan.show(plan.stages[nut.stage])}"
+        if nut.name in self.progress.rounds[nut.stage] and nut.torque < spec.enough(nut.stage):
+            what = f"was left at {show(nut.torque)}, not {show(spec.stages[nut.stage])}"
             self.evidence.find(Kind.UNDER_TORQUE, nut, f"{{nut}} {what}.")
 
     def inspect_nut(self, nut: NutProgress, known: set[Kind]) -> Finding | None:
-        plan = self.plan
-        if plan.allows(nut.torque) or self.progress.untouched(nut):
+        spec, show = nut.spec, self.plan.show
+        if spec.allows(nut.torque) or nut.at_its_angle or self.progress.untouched(nut):
             return None
-        kind = Kind.UNDER_TORQUE if nut.torque < plan.low else Kind.OVER_TORQUE
-        what = f"{{nut}} was left at {plan.show(nut.torque)}, not {plan.show(plan.target)}."
+        if nut.crossed or nut.phase is Phase.FAILED:
+            return None
+        kind = Kind.UNDER_TORQUE if nut.torque < spec.low else Kind.OVER_TORQUE
+        what = f"{{nut}} was left at {show(nut.torque)}, not {show(spec.target)}."
         return self.fault(kind, nut, what)
-
-
-class StudCheck(JobCheck):
-    """A stud yields or snaps."""
-
-    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
-        if isinstance(event, events.StudYielded) and nut:
-            what = f"began to stretch for good at {self.plan.show(event.torque_nm)}"
-            self.evidence.find(Kind.STUD_DAMAGED, nut, f"The stud of {{nut}} {what}.")
-        elif isinstance(event, events.StudFailed) and nut:
-            self.ledger.next_act(Kind.STUD_DAMAGED)
-            self.evidence.find(Kind.STUD_DAMAGED, nut, "The stud of {nut} snapped.")
-            if self.evidence.pull:
-                self.evidence.pull.done = True

@@ -1,0 +1,107 @@
+"""The check of threads, studs and bolts: what spoils them, and their replacement."""
+
+import math
+
+from ...models import events
+from ...models.enums import Phase
+from ...models.fasteners.fastener import BINDING_DRAG, CROSSING_ANGLE
+from ..evidence import Evidence
+from ..findings import Kind
+from ..progress import NutProgress
+from .base import JobCheck
+
+BINDING = 0.8 * BINDING_DRAG[0]  # N·m, short of its seat, at which a fastener must be crooked
+SET_MM = 0.005  # a slack bolt that is longer than this has yielded
+_CROSSED = "{nut} was started crooked and driven on, which crossed its thread."
+
+
+class ThreadCheck(JobCheck):
+    """A thread is crossed or stripped, or a stud or bolt yields or snaps. A new one mends that."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence)
+        self._studs = {nut.spec.place.stud: nut for nut in self.progress.nuts.values()}
+        self._crossed_studs: set[str] = set()
+
+    def hear(self, event: events.Event, nut: NutProgress | None) -> None:
+        match event:
+            case events.PartFitted() | events.PartRemoved() if event.port in self._studs:
+                self._change_stud(event, self._studs[event.port])
+            case events.PhaseChanged(phase=Phase.OFF) if nut:
+                nut.binds = False
+                if nut.spec.noun == "bolt":
+                    self._renew(nut)
+            case events.PhaseChanged(phase=Phase.FAILED) if nut and not self._is_pulled(nut):
+                self._reuse(nut, Kind.THREAD_STRIPPED if nut.stripped else Kind.STUD_DAMAGED)
+            case events.ThreadCrossed() if nut:
+                self._spoil(nut, Kind.CROSS_THREADED, _CROSSED)
+            case events.StudYielded() if nut:
+                if not (nut.at_its_angle and nut.turned_deg <= nut.spec.angles[1]):  # as designed
+                    what = f"began to stretch for good at {self.plan.show(event.torque_nm)}"
+                    self._spoil(nut, Kind.STUD_DAMAGED, f"{_shank(nut)} {what}.")
+            case events.StudFailed() if nut:
+                self._end_pull(nut, Kind.STUD_DAMAGED, f"{_shank(nut)} snapped.")
+            case events.ThreadStripped() if nut:
+                nut.stripped = True
+                at = self.plan.show(self._peak(nut))
+                what = f"{{nut}} stripped the thread of its hole, at {at}."
+                self._end_pull(nut, Kind.THREAD_STRIPPED, what)
+
+    def touched(self, nut: NutProgress) -> None:
+        """A bolt says nothing of its past as it goes in, so a spoilt one is known by its feel."""
+        joint = nut.spec.joint
+        if nut.preload_kn or nut.spoilt or nut.phase in (Phase.OFF, Phase.FAILED):
+            return
+        nut.binds |= nut.torque > joint.prevailing_torque + BINDING
+        if nut.spec.noun == "bolt" and self.progress.bolts_spoilt[nut.spec.place.kind]:
+            if nut.binds and math.radians(nut.angle_deg) - joint.first_thread > CROSSING_ANGLE:
+                self._reuse(nut, Kind.CROSS_THREADED)
+            elif nut.elongation_mm > SET_MM:
+                self._reuse(nut, Kind.STUD_DAMAGED)
+
+    def _is_pulled(self, nut: NutProgress) -> bool:
+        return nut.name in self.evidence.pulls
+
+    def _peak(self, nut: NutProgress) -> float:
+        pull = self.evidence.pulls.get(nut.name)
+        return pull.peak_torque if pull else nut.spec.place.joint.strip_torque or 0.0
+
+    def _end_pull(self, nut: NutProgress, kind: Kind, what: str) -> None:
+        self.ledger.next_act(kind)
+        self._spoil(nut, kind, what)
+        if self._is_pulled(nut):
+            self.evidence.pulls[nut.name].done = True
+
+    def _spoil(self, nut: NutProgress, kind: Kind, what: str) -> None:
+        place, work = nut.spec.place, self.evidence.work
+        if stud := work.ports.get(place.stud or ""):
+            work.spoilt.add(stud)
+            self._crossed_studs |= {stud} if kind is Kind.CROSS_THREADED else set()
+        elif not (nut.spoilt or nut.stripped):
+            self.progress.bolts_spoilt[place.kind] += 1
+        nut.spoilt, nut.crossed = True, nut.crossed or kind is Kind.CROSS_THREADED
+        self.evidence.find(kind, nut, what)
+
+    def _reuse(self, nut: NutProgress, kind: Kind) -> None:
+        if not nut.spoilt:
+            nut.spoilt, nut.crossed = True, kind is Kind.CROSS_THREADED
+            self.ledger.next_act(kind)
+            self.evidence.find(kind, nut, f"{_shank(nut)} had been spoilt, and was used again.")
+
+    def _renew(self, nut: NutProgress) -> None:
+        """A stripped hole stays so, whatever goes into it."""
+        if not nut.stripped:
+            nut.spoilt = nut.crossed = nut.binds = False
+            self.ledger.mend(Kind.CROSS_THREADED, nut.name)
+            self.ledger.mend(Kind.STUD_DAMAGED, nut.name)
+
+    def _change_stud(self, event: events.PartFitted | events.PartRemoved, nut: NutProgress) -> None:
+        if isinstance(event, events.PartRemoved):
+            self._renew(nut)
+        elif event.part in self.evidence.work.spoilt:
+            crossed = event.part in self._crossed_studs
+            self._reuse(nut, Kind.CROSS_THREADED if crossed else Kind.STUD_DAMAGED)
+
+
+def _shank(nut: NutProgress) -> str:
+    return "The stud of {nut}" if nut.spec.noun == "nut" else "{nut}"
