@@ -15,7 +15,7 @@ from ..plot.style import BLUE, GREEN, torque_axes, units_named
 
 
 def draw_curves(histories: Mapping[str, LugHistory], plan: Plan) -> tuple[dict[str, str], str]:
-    """Data addresses: a picture for each lug, and their legend. Lugs with one target share scales."""
+    """Data addresses of each lug's picture, and of their legend. Like targets share scales."""
     unit = plan.config.wrench.scale_unit
     units, pictures = units_named(unit), {}
     entries: dict[str, Artist] = {}

@@ -134,7 +134,7 @@ def test_a_stall_does_not_make_a_jerk_seem_slow():
 
 def test_advice_is_given_in_guided_mode_and_does_not_fail():
     run = Told("guided", wheel__lugs=1).put_down().tell(events.PartReturned, "wrench")
-    assert run.cues.board.title == "Dropped the wrench"
+    assert run.cues.board.title == "Dropped a tool"
     run.tell(events.WrenchGrab, "right").seat(1).click().click()
     assert kinds(run.trainer.assessment.advice) == ["dropped"]
     assert run.click().cues.board.title == "Clicked again and again"
