@@ -32,7 +32,7 @@ class Cues:
 
     `guides` are things to light, named as in `SceneView.lights`. `signal` is a sound and a pulse
     that start in this frame: `GOOD` or `MISTAKE`. `mode` labels the panel's toggle.
-    Free mode shows nothing, and only passes on the next `step` for the desktop's hint.
+    Every mode but assessment passes on the next `step`, for the desktop's hint.
     `hindrance` says why the hands are without effect.
     A `plain_scale` has no numeral picked out, so it must be read as a real one is.
     """
