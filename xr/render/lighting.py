@@ -14,6 +14,7 @@ TO_LIGHT = unit((-0.3, -0.55, 0.8))  # over the user's left shoulder, to light t
 SHADOW_SIZE = 2048
 SHADOW_CENTRE: Vec = (0.1, 0.45, 0.95)
 SHADOW_REACH = 1.25
+WIDE_SHADOW_REACH = 1.9  # takes in a trolley, a rack and a raised car
 PROBE: Vec = (0.2, 0.15, 1.15)
 PROBE_SIZE = 128
 
@@ -28,23 +29,23 @@ _CUBE_FACES = (  # GL's order and orientations
 )
 
 
-def shadow_from_world() -> bytes:
+def shadow_from_world(reach: float) -> bytes:
     across = np.cross(Z, TO_LIGHT) / math.hypot(*TO_LIGHT[:2])
-    axes = (
-        np.array([across, np.cross(TO_LIGHT, across), np.multiply(TO_LIGHT, -0.4)]) / SHADOW_REACH
-    )
+    axes = np.array([across, np.cross(TO_LIGHT, across), np.multiply(TO_LIGHT, -0.4)]) / reach
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = axes, -axes @ SHADOW_CENTRE
     return matrix.T.astype("f4").tobytes()
 
 
 class ShadowMap(Holdings):
-    def __init__(self, ctx: moderngl.Context) -> None:
+    """The depth that the key light sees, within `reach` of the work."""
+
+    def __init__(self, ctx: moderngl.Context, reach: float) -> None:
         super().__init__()
         self._depth = self.keep(ctx.depth_texture((SHADOW_SIZE, SHADOW_SIZE)))
         self._depth.filter = moderngl.LINEAR, moderngl.LINEAR
         self._target = self.keep(ctx.framebuffer(depth_attachment=self._depth))
-        self.matrix = shadow_from_world()
+        self.matrix = shadow_from_world(reach)
 
     def begin(self) -> None:
         self._target.use()

@@ -20,7 +20,14 @@ from .gpu import (
     unbind_framebuffer,
     uniform,
 )
-from .lighting import SHADOW_SIZE, TO_LIGHT, ShadowMap, photograph_room
+from .lighting import (
+    SHADOW_REACH,
+    SHADOW_SIZE,
+    TO_LIGHT,
+    WIDE_SHADOW_REACH,
+    ShadowMap,
+    photograph_room,
+)
 from .patterns import pattern_texture
 from .prints import Press
 from .scene import Scene
@@ -44,7 +51,8 @@ class Renderer:
         vertices, indices = catalogue.upload(ctx)
         buffers = keep(vertices), keep(indices)
 
-        self._shadows = keep(ShadowMap(ctx)) if config.scene.shadows else None
+        reach = WIDE_SHADOW_REACH if self._scene.is_wide else SHADOW_REACH
+        self._shadows = keep(ShadowMap(ctx, reach)) if config.scene.shadows else None
         lit = [f"TO_LIGHT vec3{TO_LIGHT}", *([f"SHADOWS {SHADOW_SIZE}"] if self._shadows else [])]
         self._solid = keep(Pass(keep(program(ctx, "solid", *lit)), buffers))
         self._matte = keep(Pass(keep(program(ctx, "solid", "MATTE", *lit)), buffers))

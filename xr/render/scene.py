@@ -34,6 +34,7 @@ class Scene:
 
     def __init__(self, config: Config, catalogue: Catalogue, press: Press) -> None:
         layout = Layout.of(config)
+        self.is_wide = layout.has_trolley or layout.has_stick
         self._work = work = Work(config, layout, catalogue, press)
         supports = (part_support(part, config, layout) for part in layout.components.values())
         bodies, feet = zip(furniture(layout), *filter(None, supports), strict=True)

@@ -37,8 +37,8 @@ class Studio:
 
 
 @contextmanager
-def studio(ctx, overrides=None):
-    config = load_config(overrides=QUICK | (overrides or {}))
+def studio(ctx, overrides=None, scene=None):
+    config = load_config(scene, overrides=QUICK | (overrides or {}))
     renderer = Renderer(ctx, config)
     with Sandbox(config) as box:
         yield Studio(box, renderer)
