@@ -28,7 +28,7 @@ class BreakOver(Stage):
         self._hinge.hold(0.0, RIGID, gain=0.5)
         self._sprung: SeatedGrip | None = None
         self._fold = self._braking = self._hinge_share = 0.0
-        self._trip_angle = math.inf
+        self._trip_angle, self._steps_at_trip = math.inf, 0
         self._nut_at_break: float | None = None
 
     def begin_frame(self) -> None:
@@ -60,15 +60,19 @@ class BreakOver(Stage):
         """
         path, click = self.path, self._click
         if not path.tightening or not (click.toggle is Toggle.ARMED or click.giving):
+            self._steps_at_trip = 0
             return
         room = 0.0 if click.giving else max(self._trip_angle - path.place.fastener.angle, 0.0)
         swinging = max(abs(path.seated_grip.speed), CREEP_SPEED)
+        self._steps_at_trip = 0 if room else self._steps_at_trip + 1
         if room <= STEP * (swinging + CHATTER_SPEED):
             speed = min(room / STEP, swinging) if path.turning else 0.0
             path.place.run(path.sign * speed, FIRM_HOLD * max(click.trip, path.resistance))
 
     def after_step(self) -> None:
         path = self.path
+        if self._steps_at_trip > 1:  # a nut that is held still takes a real pull, not a knock
+            path.load = path.wound_up
         if path.tightening:
             self._click.relax(path.pull)
             if self._click.breaks_under(path.load, path.stroke.hand, path.context.frame_left):
@@ -96,5 +100,5 @@ class BreakOver(Stage):
         if not repeat:
             self._nut_at_break = path.sign * path.place.spin
             path.report(TorqueAchieved, torque, tool.setting)
-        choked_mm = round(1000 * (tool.shape.grip_x - grip.point[0]), 1)
+        choked_mm = float(round(1000 * (tool.shape.grip_x - grip.point[0])))
         path.report(TorqueBreak, torque, tool.setting, repeat, path.grips.feeling, choked_mm)

@@ -69,7 +69,7 @@ class TorquePath:
         self.seated_grip = SeatedGrip(arm, self.tool, self.axis, self.tool.part.grip.position)
         self.stroke = Stroke()
         self.stages: list[Stage] = []
-        self.pull = self.resistance = self.load = self.peak = 0.0
+        self.pull = self.resistance = self.load = self.wound_up = self.peak = 0.0
         self.give = self.ease = 0.0
         self.turning = False
         self.breaks, self.over_rotation = 0, 0.0
@@ -173,7 +173,8 @@ class TorquePath:
             borne, pull = -borne, -pull
         self.turning = borne > 0.999 * self.resistance and pull > 0.5 * self.resistance
         # The knock as a pawl takes up its backlash reaches the nut, but it is not a pull.
-        self.load = self.resistance if self.turning else max(min(borne, pull), 0.0)
+        self.wound_up = max(min(borne, pull), 0.0)
+        self.load = self.resistance if self.turning else self.wound_up
         for stage in self.stages:
             stage.after_step()
 
