@@ -12,6 +12,7 @@ LOAD_AFTER_BREAK = 0.7  # of the trip
 FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle folding
 TRIP_MARGIN = 1.0005  # so that rounding leaves the nut past the trip, not short of it
 CHATTER_SPEED = 1.0  # rad/s by which a nut can outrun the handle for a step
+STIFF_JOINT = math.degrees(5.0)  # N·m a radian, above which that matters
 CREEP_SPEED = 0.05  # rad/s
 FIRM_HOLD = 3.0  # times the trip
 
@@ -29,6 +30,7 @@ class BreakOver(Stage):
         self._sprung: SeatedGrip | None = None
         self._fold = self._braking = self._hinge_share = 0.0
         self._trip_angle, self._steps_at_trip = math.inf, 0
+        self._metering = False
         self._nut_at_break: float | None = None
 
     def begin_frame(self) -> None:
@@ -60,12 +62,14 @@ class BreakOver(Stage):
         """
         path, click = self.path, self._click
         if not path.tightening or not (click.toggle is Toggle.ARMED or click.giving):
-            self._steps_at_trip = 0
+            self._steps_at_trip, self._metering = 0, False
             return
         room = 0.0 if click.giving else max(self._trip_angle - path.place.fastener.angle, 0.0)
         swinging = max(abs(path.seated_grip.speed), CREEP_SPEED)
         self._steps_at_trip = 0 if room else self._steps_at_trip + 1
-        if room <= STEP * (swinging + CHATTER_SPEED):
+        stiff = click.trip - path.resistance > STIFF_JOINT * room
+        self._metering = room <= STEP * (swinging + (CHATTER_SPEED if stiff else 0.0))
+        if self._metering:
             speed = min(room / STEP, swinging) if path.turning else 0.0
             path.place.run(path.sign * speed, FIRM_HOLD * max(click.trip, path.resistance))
 
@@ -73,6 +77,8 @@ class BreakOver(Stage):
         path = self.path
         if self._steps_at_trip > 1:  # a nut that is held still takes a real pull, not a knock
             path.load = path.wound_up
+        elif self._metering and path.pull > path.resistance:
+            path.load = path.resistance
         if path.tightening:
             self._click.relax(path.pull)
             if self._click.breaks_under(path.load, path.stroke.hand, path.context.frame_left):

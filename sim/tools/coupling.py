@@ -8,7 +8,7 @@ from ..assembly.place import LivePlace
 from ..engine import BASE, Constraint
 from .body import ToolBody
 
-INERTIA_PER_TORQUE = 1e-4  # kg·m² for each N·m of resistance
+INERTIA_PER_TORQUE = 4e-4  # kg·m² for each N·m of resistance
 
 
 class Coupling:
@@ -38,7 +38,7 @@ class Coupling:
     def follow_thread(self) -> float:
         """Moves the welds along with the nut's travel. Returns how far in they went."""
         travel = self.standoff - self._place.fastener.standoff
-        if abs(travel) < 2e-5:
+        if abs(travel) < 1e-5:
             return 0.0
         self.standoff -= travel
         for weld, frame in zip(self._welds, self._frames, strict=True):
