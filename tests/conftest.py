@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from mechanic import Mechanic
 from rig import Rig
 
 settings.register_profile(
@@ -39,3 +40,16 @@ def make_rig():
     yield make
     for rig in rigs:
         rig.box.close()
+
+
+@pytest.fixture
+def make_mechanic():
+    made = []
+
+    def make(*files, **options):
+        made.append(Mechanic(*files, **options))
+        return made[-1]
+
+    yield make
+    for mechanic in made:
+        mechanic.box.close()

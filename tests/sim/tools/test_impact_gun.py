@@ -1,0 +1,80 @@
+"""Rule K6."""
+
+import math
+
+import pytest
+from pytest import approx
+
+GUN, SOCKET = "impact_gun", "socket_19mm"
+ANVIL = 260 * 180 / math.pi  # N·m a radian
+EXTENSION_125 = 135 / math.radians(1.9)
+
+
+def with_gun(make_mechanic, *chain, **keys):
+    man = make_mechanic(bench__tools=[GUN], impact_gun__attachment_chain=[*chain, SOCKET], **keys)
+    return man.pick_up(GUN).seat(GUN, handle_deg=90)
+
+
+def run(man, seconds, until=bool):
+    man.buttons[man.hand] = (1, 1)
+    man.wait(seconds, until)
+    man.press(grab=1)
+
+
+@pytest.mark.parametrize(
+    ("chain", "power", "joules", "stiffness"),
+    [
+        ([], 1, 0.5, ANVIL),
+        (["extension_125mm"], 2, 2.5, 1 / (1 / ANVIL + 1 / EXTENSION_125)),
+        (["extension_250mm"], 3, 7.0, 1 / (1 / ANVIL + 2 / EXTENSION_125)),
+    ],
+)
+def test_it_levels_off_where_a_blow_only_winds_the_chain_up(
+    make_mechanic, chain, power, joules, stiffness
+):
+    man = with_gun(make_mechanic, *chain, impact_gun__power=power, wheel__stiffness=8)
+    run(man, 12)
+    assert man.nut().torque_nm == approx(math.sqrt(2 * stiffness * joules), rel=0.02)
+    turns = [blow.turn_deg for blow in man.of("ImpactBlow")]
+    assert len(turns) == approx(20 * 12, abs=6)
+    assert turns[2] > 3 * turns[30] > 9 * turns[-1]
+
+
+def test_a_torque_stick_leaves_the_nut_under_its_target(make_mechanic):
+    man = with_gun(make_mechanic, "torque_stick_110nm")
+    felt = []
+    man.watchers.append(lambda: felt.append(abs(man.state.tools[GUN].grip_torque_nm)))
+    run(man, 5)
+    assert man.nut().torque_nm == approx(110, rel=0.02)
+    assert max(felt) < 6
+
+
+@pytest.mark.parametrize("hand", ["left", "right"])
+def test_full_power_yields_the_stud_in_a_few_seconds(make_mechanic, hand):
+    man = with_gun(make_mechanic, hand=hand)
+    began = man.time_s
+    run(man, 6, lambda: bool(man.of("StudYielded")))
+    assert 1 < man.of("StudYielded")[0].time_s - began < 5
+
+
+def test_in_reverse_it_runs_a_tight_nut_off(make_mechanic):
+    man = make_mechanic(
+        bench__tools=[GUN], impact_gun__attachment_chain=[SOCKET], fastener__start_torque=170
+    ).pick_up(GUN)
+    man.flick(f"{GUN}.selector")
+    man.flick(f"{GUN}.power")
+    man.flick(f"{GUN}.power")
+    assert [event.power for event in man.of("PowerChanged")] == [1, 2]
+    man.seat(GUN, handle_deg=90)
+    man.swing(-40)
+    assert man.nut().torque_nm == approx(170, abs=0.1)
+    run(man, 5)
+    assert man.nut().phase == "attachment"
+    assert [event.running for event in man.of("MotorSwitched")] == [True, False]
+
+
+def test_it_spins_a_started_nut_down_without_overshooting_a_stiff_joint(make_mechanic):
+    stiff = {"wheel__stiffness": 100, "wheel__seating_angle": 0.5, "fastener__start": "started"}
+    man = with_gun(make_mechanic, "torque_stick_80nm", **stiff)
+    run(man, 2.5)
+    assert man.nut().torque_nm == approx(80, rel=0.05)
