@@ -56,7 +56,7 @@ class SceneView:
     such as `wrench.primary_grip`, `wrench.selector`, `panel.reset` or `stick.grip`.
 
     `phantoms` has the open mount at the end of each tool's chain, if there is one. `broken` names
-    the places, studs and loose bolts that have snapped.
+    the places, studs and loose bolts that have snapped, and `crossed` those whose thread is spoilt.
     """
 
     time_s: float
@@ -68,6 +68,7 @@ class SceneView:
     panel: PanelView
     seats: Mapping[str, Pose]
     broken: frozenset[str] = frozenset()
+    crossed: frozenset[str] = frozenset()
 
     @property
     def phantom(self) -> Pose | None:

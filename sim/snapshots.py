@@ -101,6 +101,10 @@ def view(shop: Workshop, now: State) -> SceneView:
             [name for name, part in parts.items() if part.wear.broken]
             + [name for name, place in places.items() if place.fastener.broken]
         ),
+        crossed=frozenset(
+            [name for name, part in parts.items() if part.wear.crossed]
+            + [name for name, place in places.items() if place.fastener.crossed]
+        ),
     )
 
 

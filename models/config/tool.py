@@ -60,6 +60,7 @@ class ToolConfig(Section):
     grip: Length | None = key(
         None, "From the drive's axis to the middle of the grip", "40 mm", "1200 mm"
     )
+    head_width: Length | None = key(None, "Across the head", "5 mm", "300 mm")
     head_depth: Length | None = key(None, "From the drive to the head's back", "3 mm", "300 mm")
     lies_flat: bool = key(False, "It rests on its working face, not on its side")
     drive: Length = key("1/2 in", "Size of the square drive", "1/4 in", "1 in")

@@ -47,7 +47,7 @@ class WrenchShape:
         return cls(
             drive=wrench.drive,
             length=wrench.length,
-            head_radius=0.021 * scale,
+            head_radius=(wrench.head_width or 0.042 * scale) / 2,
             head_thickness=depth,
             axis_z=-depth * 14 / 26,
             hinge_x=hinge_x if wrench.pivot is None else wrench.pivot,

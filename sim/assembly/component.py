@@ -2,7 +2,7 @@
 
 from ...models.catalogue.component import Component
 from ...models.enums import Holding, Motion
-from ...models.geometry.pose import Pose, Z, about, add, multiply
+from ...models.geometry.pose import Pose, Z, add
 from ...urdf.checking import without_visuals
 from ...urdf.fitting import component_urdf
 from ..context import Context
@@ -74,7 +74,6 @@ class LiveComponent(LivePart):
             case Motion.LIFT:
                 return Pose(add(pose.position, Z, self._lift.height), pose.orientation)
             case Motion.STEER:
-                return Pose(
-                    pose.position, multiply(about(Z, self._lift.steering), pose.orientation)
-                )
+                kingpin = Pose(pose.apply(self.part.config.centre))
+                return kingpin.turned(self._lift.steering) @ kingpin.inverse() @ pose
         return pose.turned(self.spin)

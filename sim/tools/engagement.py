@@ -50,6 +50,7 @@ class Engagement:
         self._anvil_start = tool.anvil.position if tool.anvil else 0.0
         self._to_flats = self._eased_for = 0.0
         self._ease_time = SNAP_TIME
+        self._flip = Pose()  # from its port to its other face, if it goes on upside down
         self._home = self._find_home()
         self._settled = False
         self._placing: Grip | None = None
@@ -132,7 +133,8 @@ class Engagement:
         tool, port, nut = self._tool, self._end.port, self.place.nut_pose
         frame = tool.true_frame(self._end)
         if port.reversible and dot((tool.pose @ frame).z_axis, nut.z_axis) < 0.0:
-            frame = frame @ TURNED_OVER
+            self._flip = Pose().advanced(-tool.shape.head_thickness) @ TURNED_OVER
+        frame = frame @ self._flip
         mouth = tool.pose @ frame
         upright = multiply(shortest_arc(mouth.z_axis, nut.z_axis), mouth.orientation)
         home = Pose(nut.position, upright)
@@ -145,7 +147,6 @@ class Engagement:
             twist = nearest_position(nut, home, positions)
             swing = abs(twist - twist_from(nut, home)) * tool.shape.length
             home, self._ease_time = nut.turned(twist), max(SNAP_TIME, swing / SWINGING_SPEED)
-        self._upside_down = frame.z_axis[2] < 0.0
         return home @ frame.inverse()
 
     def _ease_on(self, _: float) -> None:
@@ -166,7 +167,7 @@ class Engagement:
 
     def _couple(self) -> None:
         tool = self._tool
-        mouth = tool.true_frame(self._end) @ (TURNED_OVER if self._upside_down else Pose())
+        mouth = tool.true_frame(self._end) @ self._flip
         off_centre = tool.anvil is not None and math.hypot(*mouth.position[:2]) > OFF_CENTRE
         arm = self._arms[off_centre or self.place.can_spin]
         self.path = path = TorquePath(self._context, arm, self._grips, mouth, self.place)

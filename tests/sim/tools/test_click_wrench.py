@@ -78,8 +78,8 @@ def test_the_pivot_and_the_calibration_are_configuration(make_mechanic, keys, ex
 
 def test_a_seated_handle_stops_at_the_floor_and_clicks_on_nothing(make_mechanic):
     man = make_mechanic(scene__height=310, wrench__attachment_chain=SOCKET)
-    man.pick_up("wrench").seat("wrench")
-    man.swing(85)
+    man.pick_up("wrench").shift((-1, 0, 0), 0.6)
+    man.seat("wrench").swing(85)
     end = man.site("wrench.secondary_grip").advanced(0.45)
     assert 0.0 < end.position[2] < 0.03
     assert man.nut().angle_deg == approx(-90 + math.degrees(math.asin(0.355 / 0.45)), abs=3)

@@ -34,7 +34,7 @@ def test_the_breaker_bar_undoes_400_newton_metres(make_mechanic, hand):
     man = with_bar(make_mechanic, "socket_24mm", hand=hand, **BIG_STUD)
     seen = []
     man.watchers.append(lambda: seen.append(man.state.tools["breaker_bar"]))
-    man.swing(-130)
+    man.swing(-150)
     assert man.nut().torque_nm == 0
     loaded = [tool for tool in seen if tool.simulated_torque_nm > 150]
     assert 0.6 * 400 < max(tool.simulated_torque_nm for tool in loaded) < 0.95 * 400
@@ -116,6 +116,8 @@ def test_the_ring_end_tightens_a_nut_in_bites(make_mechanic, hand):
         man.swing(55, 120)
         man.wait(0.2)
         angles.append(man.nut().angle_deg)
+        while man.state.tools[SPANNER].simulated_torque_nm > 10:
+            man.swing(-1)
         man.leave()
     assert angles[:2] == approx([-35, 15], abs=2.5)
     assert man.nut().torque_nm > 60
