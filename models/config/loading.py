@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -38,8 +39,11 @@ def load_config(
         if file is not None:
             _include(file, sources, ())
     sources += [_override(name, value) for name, value in (overrides or {}).items()]
-    tree = dump_config(base or Config())
-    if any(source.has(("parts",)) for source in sources) and tree["parts"] == _default_parts():
+    tree = dump_config(base or _defaults())
+    if (
+        any(source.has(("parts",)) for source in sources)
+        and tree["parts"] == dump_config(_defaults())["parts"]
+    ):
         tree["parts"] = {}  # a scene's own parts take the place of the wheel on its stand
     for index, source in enumerate(sources):
         together = [source] if source.text else [s for s in sources[: index + 1] if not s.text]
@@ -69,8 +73,9 @@ def presets() -> dict[str, Path]:
     return dict(sorted((shipped("presets") | shipped("scenes")).items()))
 
 
-def _default_parts() -> object:
-    return dump_config(Config())["parts"]
+@cache
+def _defaults() -> Config:
+    return Config()
 
 
 def _include(file: str | PathLike[str], sources: list[Document], within: tuple[Path, ...]) -> None:

@@ -117,6 +117,9 @@ def angle_between(a: Quat, b: Quat) -> float:
     return 2 * math.atan2(math.hypot(x, y, z), abs(w))
 
 
+_new = tuple.__new__  # a named tuple's own constructor takes three times as long
+
+
 class Pose(NamedTuple):
     """A position and an orientation. `a @ b` is `b`, given in `a`'s frame, seen from outside."""
 
@@ -124,20 +127,22 @@ class Pose(NamedTuple):
     orientation: Quat = UNTURNED
 
     def __matmul__(self, inner: Pose) -> Pose:
-        return Pose(self.apply(inner.position), multiply(self.orientation, inner.orientation))
+        return _new(Pose, (self.apply(inner[0]), multiply(self[1], inner[1])))
 
     def inverse(self) -> Pose:
         back = conjugate(self.orientation)
         x, y, z = rotate(back, self.position)
-        return Pose((-x, -y, -z), back)
+        return _new(Pose, ((-x, -y, -z), back))
 
     def apply(self, point: Vec) -> Vec:
         """A point given in this frame, seen from outside."""
-        return add(self.position, rotate(self.orientation, point))
+        (px, py, pz), (x, y, z) = self[0], rotate(self[1], point)
+        return (px + x, py + y, pz + z)
 
     def locate(self, point: Vec) -> Vec:
         """An outside point, in this frame."""
-        return rotate(conjugate(self.orientation), sub(point, self.position))
+        (px, py, pz), (x, y, z, w) = self
+        return rotate((-x, -y, -z, w), (point[0] - px, point[1] - py, point[2] - pz))
 
     @property
     def z_axis(self) -> Vec:
@@ -145,11 +150,12 @@ class Pose(NamedTuple):
 
     def advanced(self, distance: float) -> Pose:
         """Moved along its own +Z."""
-        return Pose(self.apply((0.0, 0.0, distance)), self.orientation)
+        return _new(Pose, (self.apply((0.0, 0.0, distance)), self[1]))
 
     def turned(self, angle: float) -> Pose:
         """Turned about its own +Z."""
-        return Pose(self.position, multiply(self.orientation, about(Z, angle)))
+        (x, y, z, w), s, c = self[1], math.sin(angle / 2), math.cos(angle / 2)
+        return _new(Pose, (self[0], (x * c + y * s, y * c - x * s, z * c + w * s, w * c - z * s)))
 
     def toward(self, other: Pose, share: float) -> Pose:
         """Part of the way to another pose, by the shorter turn."""
@@ -163,4 +169,4 @@ class Pose(NamedTuple):
             keep * a[3] + take * b[3],
         )
         moved = add(self.position, sub(other.position, self.position), share)
-        return Pose(moved, normalised(mixed))
+        return _new(Pose, (moved, normalised(mixed)))

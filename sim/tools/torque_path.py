@@ -74,6 +74,7 @@ class TorquePath:
         self.turning = False
         self.breaks, self.over_rotation = 0, 0.0
         self._grip: Grip | None = None
+        self._limit = config.hand_force * self.seated_grip.lever
         self._stalled_for = 0.0
         context.movers.append(self._before_step)
         context.watchers.append(self._after_step)
@@ -131,10 +132,6 @@ class TorquePath:
         self.seated_grip.remove()
         self.coupling.remove()
 
-    @property
-    def _limit(self) -> float:
-        return self.tool.config.hand_force * self.seated_grip.lever
-
     def _take_hold(self, grip: Grip) -> None:
         """The load goes in where the hand is, on the handle's centre line."""
         tool, shape = self.tool, self.tool.shape
@@ -144,6 +141,7 @@ class TorquePath:
         point = (clamp(grip.point[0], low, high), 0.0, shape.axis_z)
         self.seated_grip.remove()
         self.seated_grip = SeatedGrip(self._arm, tool, self.axis, point)
+        self._limit = tool.config.hand_force * self.seated_grip.lever
         apart = self._turn(tool.pose.apply(grip.point), grip.hand.pose.position)
         self.stroke.take_hold(self.head_angle, apart)
 
