@@ -8,7 +8,7 @@ from ...models.geometry.pose import Vec
 from .library import bullet
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
-ITERATIONS = 16  # even, because the solver sweeps its rows in alternate directions
+ITERATIONS = 24  # even, because the solver sweeps its rows in alternate directions
 CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 GRAVITY = 9.81
 

@@ -8,7 +8,8 @@ from ..assembly.place import LivePlace
 from ..engine import BASE, Constraint
 from .body import ToolBody
 
-INERTIA_PER_TORQUE = 4e-4  # kg·m² for each N·m of resistance
+INERTIA_PER_TORQUE = 2e-4  # kg·m² for each N·m of resistance
+LEAST_BRACED = 1.0  # N·m
 
 
 class Coupling:
@@ -50,7 +51,7 @@ class Coupling:
 
         This is a numerical device. It can't be left high, or the nut would coast in rundown.
         """
-        inertia = max(SPIN_INERTIA, INERTIA_PER_TORQUE * torque)
+        inertia = INERTIA_PER_TORQUE * max(torque, LEAST_BRACED)
         if not 0.8 < inertia / self._inertia < 1.25:
             self._set_inertia(inertia)
 
