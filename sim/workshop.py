@@ -68,7 +68,8 @@ class Workshop:
         if took[1] and not took[0]:
             self._takings[0].update(elapsed)
         for tool in self.tools.values():
-            tool.grips.drop_released()
+            if tool.grips.placing:
+                tool.grips.drop_released()
         self.panel.update(head, self.hands.values())
         self._obey_panel()
         if self.stick:
@@ -78,6 +79,8 @@ class Workshop:
         for tool in self.tools.values():
             tool.begin_frame(head)
         self._recover()
+        light = sum(tool.runs_light for tool in self.tools.values())
+        self.context.world.set_effort(light=0 < light == len(self.context.movers))
 
     def end_frame(self) -> None:
         """Reads back what the physics did."""

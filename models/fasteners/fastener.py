@@ -120,7 +120,7 @@ class Fastener:
 
     def turn(self, delta: float) -> None:
         """Positive tightens. A nut at the first thread just spins when it is unscrewed."""
-        if self._broke_at is not None:
+        if self._broke_at is not None or self._runs_free(self.angle + delta):
             self.angle += delta
         elif delta and self.phase is not Phase.OFF:
             self._move_to(max(self.angle + delta, self._joint.first_thread))
@@ -166,6 +166,13 @@ class Fastener:
         return LugState(
             self.torque, degrees, self.preload / 1000, stretch, self.phase, elongation, self.junk
         )
+
+    def _runs_free(self, angle: float) -> bool:
+        """Whether moving there changes nothing but the angle, as in most of a rundown."""
+        joint = self._joint
+        if self.phase is not Phase.RUNDOWN or self.torque or self._next_friction != joint.friction:
+            return False
+        return joint.first_thread + ATTACHMENT_ANGLE < angle - self.relief < 0.0
 
     def _unload(self, phase: Phase) -> None:
         self.phase = phase

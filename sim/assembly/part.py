@@ -171,7 +171,7 @@ class LivePart:
     def check_reach(self, elapsed: float) -> None:
         if self.parent or self.carry or self.seated or self.rides:
             return
-        x, y, z = self.body.pose.apply(self.balance)
+        x, y, z = self.body.centre_of(BASE).position
         home = self.context.layout.homes[self.name].position
         # What rests on the floor, or further off, may be left anywhere as low or as far.
         lowest = room.BENCH_TOP - 0.03 if home[2] >= room.BENCH_TOP else 0.0

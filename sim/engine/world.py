@@ -9,6 +9,7 @@ from .library import bullet
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
 ITERATIONS = 24  # even, because the solver sweeps its rows in alternate directions
+LIGHT_ITERATIONS = 12
 CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 GRAVITY = 9.81
 
@@ -22,6 +23,7 @@ class World:
         self.client: int = bullet.connect(bullet.DIRECT)
         if self.client < 0:
             raise MachineError("PyBullet has no free client; close some other Sandbox first")
+        self._light = False
         bullet.setGravity(0.0, 0.0, -GRAVITY, self.client)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=STEP,
@@ -32,6 +34,14 @@ class World:
             collisionFilterMode=0,  # bodies touch only if each stops at the other
             physicsClientId=self.client,
         )
+
+    def set_effort(self, light: bool) -> None:
+        """The solver's error grows with the load, so a light one needs fewer iterations."""
+        if light != self._light:
+            self._light, iterations = light, LIGHT_ITERATIONS if light else ITERATIONS
+            bullet.setPhysicsEngineParameter(
+                numSolverIterations=iterations, physicsClientId=self.client
+            )
 
     def step(self) -> None:
         bullet.stepSimulation(self.client)

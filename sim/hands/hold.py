@@ -94,8 +94,9 @@ class Hold:
         """Whether this hand has opened, or has ended up too far away."""
         if not grip.hand.holding_by.closed:
             return True
-        carry = self.part.root.carry
         distance = self._distance_off(grip) - (grip.excused if self.part.seated else 0.0)
-        far = distance > self._context.config.hands.let_go_distance and not (carry and carry.easing)
+        far = distance > self._context.config.hands.let_go_distance
+        if far and (carry := self.part.root.carry):
+            far = not carry.easing
         grip.strayed_for = grip.strayed_for + self._context.elapsed if far else 0.0
         return grip.strayed_for > STRAY_TIME

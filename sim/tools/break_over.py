@@ -13,6 +13,7 @@ FOLD_SHOWING_STEPS = 6  # after a break, so that its own frame shows the handle 
 TRIP_MARGIN = 1.0005  # so that rounding leaves the nut past the trip, not short of it
 CHATTER_SPEED = 1.0  # rad/s by which a nut can outrun the handle for a step
 STIFF_JOINT = math.degrees(5.0)  # N·m a radian, above which that matters
+FAR_FROM_THE_TRIP = 0.05  # rad: more than any step turns
 CREEP_SPEED = 0.05  # rad/s
 FIRM_HOLD = 3.0  # times the trip
 
@@ -34,6 +35,12 @@ class BreakOver(Stage):
         self._nut_at_break: float | None = None
 
     def begin_frame(self) -> None:
+        path = self.path
+        if path.seated_grip is not self._sprung or path.seated_grip.slides:
+            self._find_trip()
+        self._trip_angle = path.place.fastener.angle_for(TRIP_MARGIN * self._click.trip)
+
+    def _find_trip(self) -> None:
         path, tool, click = self.path, self.path.tool, self._click
         grip, pose, hinge = path.seated_grip, tool.pose, (tool.shape.hinge_x, 0.0, 0.0)
         hand, hinge = (path.axis.locate(pose.apply(point)) for point in (grip.point, hinge))
@@ -42,10 +49,11 @@ class BreakOver(Stage):
         if grip is not self._sprung or abs(trip / click.trip - 1) > 1e-3:
             self._sprung, click.trip = grip, trip
             grip.set_spring(trip)
-        self._trip_angle = path.place.fastener.angle_for(TRIP_MARGIN * click.trip)
 
     def before_pull(self) -> None:
         path, click = self.path, self._click
+        if not path.breaks:
+            return
         if forgiven := click.forgive(path.stroke.hand, STEP):
             path.stroke.forgive(forgiven)
         if self._fold or click.toggle is Toggle.BROKEN:
@@ -64,7 +72,11 @@ class BreakOver(Stage):
         if not path.tightening or not (click.toggle is Toggle.ARMED or click.giving):
             self._steps_at_trip, self._metering = 0, False
             return
-        room = 0.0 if click.giving else max(self._trip_angle - path.place.fastener.angle, 0.0)
+        room = self._trip_angle - path.place.fastener.angle
+        if room > FAR_FROM_THE_TRIP and click.toggle is Toggle.ARMED:
+            self._steps_at_trip, self._metering = 0, False
+            return
+        room = 0.0 if click.giving else max(room, 0.0)
         swinging = max(abs(path.seated_grip.speed), CREEP_SPEED)
         self._steps_at_trip = 0 if room else self._steps_at_trip + 1
         stiff = click.trip - path.resistance > STIFF_JOINT * room
@@ -79,7 +91,7 @@ class BreakOver(Stage):
             path.load = path.wound_up
         elif self._metering and path.pull > path.resistance:
             path.load = path.resistance
-        if path.tightening:
+        if path.tightening and (path.breaks or path.load >= self._click.trip):
             self._click.relax(path.pull)
             if self._click.breaks_under(path.load, path.stroke.hand, path.context.frame_left):
                 self._break()

@@ -18,13 +18,17 @@ from .break_over import BreakOver
 from .grips import ToolGrips
 from .hammering import Hammering
 from .ratcheting import Ratcheting
-from .torque_path import TorquePath
+from .torque_path import Stage, TorquePath
 
 SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a tool at rest
 SWINGING_SPEED = 0.8  # m/s, of a handle that has to swing round to meet the flats
 FIXED_DRIVE_POSITIONS = 12  # six flats and four squares put a socket on every 30°
 OFF_CENTRE = 1e-4  # m
-STAGES = {Mechanism.RATCHET: Ratcheting, Mechanism.CLICK: BreakOver, Mechanism.HAMMER: Hammering}
+STAGES: dict[Mechanism, type[Stage]] = {
+    Mechanism.RATCHET: Ratcheting,
+    Mechanism.CLICK: BreakOver,
+    Mechanism.HAMMER: Hammering,
+}
 
 
 class Engagement:
@@ -54,6 +58,7 @@ class Engagement:
         self._home = self._find_home()
         self._settled = False
         self._placing: Grip | None = None
+        self._held_at = (0.0, 0.0)  # the depth and the radius of the point that is held
         self._withdrawals: list[Withdrawal] = []
 
         tool.seated = True
@@ -95,15 +100,18 @@ class Engagement:
             self._placing = None
             return False
         x, y, z = seat.locate(grip.hand.pose.position)
-        held_x, held_y, held_z = seat.locate(self._seated_pose().apply(grip.point))
-        depths = [z - held_z, math.hypot(held_x, held_y) - math.hypot(x, y)]
-        depths = depths[: 2 if self._end.port.side_entry else 1]
-        if grip is not self._placing:
+        fresh = grip is not self._placing
+        if fresh:
+            held = seat.locate(self._seated_pose().apply(grip.point))
+            self._placing, self._held_at = grip, (held[2], math.hypot(*held[:2]))
+        depths = [z - self._held_at[0]]
+        if self._end.port.side_entry:
+            depths.append(self._held_at[1] - math.hypot(x, y))
+        if fresh:
             distance = self._context.config.wrench.disengage_distance
-            self._placing, self._withdrawals = grip, [Withdrawal(distance, each) for each in depths]
-        path, hand = self.path, (self._grips.leading or grip).hand
-        swept = math.dist(*(seat.locate(pose.position)[:2] for pose in (hand.pose, hand.previous)))
-        load, done = (path.load, path.breaks > 0) if path else (0.0, False)
+            self._withdrawals = [Withdrawal(distance, depth) for depth in depths]
+        path = self.path
+        load, swept, done = (path.load, path.swept, path.breaks > 0) if path else (0.0, 0.0, False)
         off = False
         for withdrawal, depth in zip(self._withdrawals, depths, strict=True):
             if grip.hand.jumped:
@@ -170,6 +178,6 @@ class Engagement:
         mouth = tool.true_frame(self._end) @ self._flip
         off_centre = tool.anvil is not None and math.hypot(*mouth.position[:2]) > OFF_CENTRE
         arm = self._arms[off_centre or self.place.can_spin]
-        self.path = path = TorquePath(self._context, arm, self._grips, mouth, self.place)
-        path.stages = [stage(path) for each, stage in STAGES.items() if tool.config.has(each)]
+        stages = [stage for mechanism, stage in STAGES.items() if tool.config.has(mechanism)]
+        self.path = TorquePath(self._context, arm, self._grips, mouth, self.place, stages)
         tool.stop_at_obstacles()

@@ -36,7 +36,9 @@ class Ratcheting(Stage):
         self._bearing = bearing
 
     def after_step(self) -> None:
-        if self._bearing:
+        path = self.path
+        on_tooth = self._slip - self._pawl.tooth < TOUCHING
+        if self._bearing or (on_tooth and path.turning):
             return
         self._slip = self.path.sign * (self._anvil.position - self._anvil_start)
         if passed := self._pawl.slip_to(self._slip):

@@ -39,6 +39,7 @@ class SeatedGrip:
         self._joint = MotorJoint(arm, "swing")
         self._joint.start_at(0.0)
         self._slider = slider = MotorJoint(arm, "slide") if "slide" in arm.joints else None
+        self.slides = slider is not None
         self._tip = Pose() if slider else Pose((self.lever, 0.0, 0.0))
         if slider:
             slider.start_at(self.lever)

@@ -73,6 +73,10 @@ class LiveTool:
         end = chain_end(self.body.ports[0])
         return end.pose if end.port.kind == SQUARE else None
 
+    @property
+    def runs_light(self) -> bool:
+        return bool(self.engagement and self.engagement.path and self.engagement.path.runs_light)
+
     def sites(self) -> dict[str, Pose]:
         body, head = self.body, self.body.pose
         sites = {

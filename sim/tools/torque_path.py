@@ -22,6 +22,7 @@ from .seated_grip import SeatedGrip
 SLACK = 0.05  # N·m
 LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
+LIGHT_LOAD = 0.5  # N·m
 STALL_TIME = 0.15  # s
 STALL_SPEED = math.radians(2)  # a second
 
@@ -57,7 +58,13 @@ class TorquePath:
     """
 
     def __init__(
-        self, context: Context, arm: Body, grips: ToolGrips, mouth: Pose, place: LivePlace
+        self,
+        context: Context,
+        arm: Body,
+        grips: ToolGrips,
+        mouth: Pose,
+        place: LivePlace,
+        stages: list[type[Stage]],
     ) -> None:
         self.context, self.grips, self.tool, self.place = context, grips, grips.part, place
         config = self.tool.config
@@ -68,14 +75,20 @@ class TorquePath:
         self.coupling = Coupling(self.tool, mouth, place)
         self.seated_grip = SeatedGrip(arm, self.tool, self.axis, self.tool.part.grip.position)
         self.stroke = Stroke()
-        self.stages: list[Stage] = []
         self.pull = self.resistance = self.load = self.wound_up = self.peak = 0.0
         self.give = self.ease = 0.0
+        self.swept = 0.0  # m that the hand went round in the last frame
         self.turning = False
         self.breaks, self.over_rotation = 0, 0.0
         self._grip: Grip | None = None
         self._limit = config.hand_force * self.seated_grip.lever
         self._stalled_for = 0.0
+        self._stages = [stage(self) for stage in stages]
+        # Most stages leave most hooks alone, and these three run in every physics step.
+        self._before_pull, self._before, self._after = (
+            [getattr(each, hook) for each in self._stages if hook in vars(type(each))]
+            for hook in ("before_pull", "before_step", "after_step")
+        )
         context.movers.append(self._before_step)
         context.watchers.append(self._after_step)
 
@@ -90,6 +103,11 @@ class TorquePath:
         return self.peak or self.load
 
     @property
+    def runs_light(self) -> bool:
+        """Whether it is running a free nut, with nothing in the handle's way."""
+        return 0.0 < self.resistance < LIGHT_LOAD and abs(self.pull) < self._limit / 4
+
+    @property
     def head_angle(self) -> float:
         """The handle's angle, were it not folded."""
         return self.sign * self.seated_grip.angle - self.give
@@ -100,7 +118,7 @@ class TorquePath:
         self.context.events.append(kind(*values, **more, tool=self.tool.name))  # type: ignore
 
     def begin_frame(self) -> None:
-        self.peak = 0.0
+        self.peak = self.swept = 0.0
         grip, stroke = self.grips.leading, self.stroke
         if grip is None:
             if self._grip or self.load > SLACK:  # a long chain takes some frames to unwind
@@ -110,19 +128,20 @@ class TorquePath:
         else:
             hand = grip.hand
             turn = self._turn(hand.previous.position, hand.pose.position)
+            self.swept = abs(turn) * self.seated_grip.lever
             stroke.begin_frame(turn, hand.jumped, slack=self._one_way and self.pull < SLACK)
             lag = stroke.toward - self.head_angle
             if abs(lag) > LONGEST_LAG:
                 stroke.forgive(lag - math.copysign(LONGEST_LAG, lag))
             grip.excused = abs(stroke.apart) * self.seated_grip.lever
         self._grip = grip
-        for stage in self.stages:
+        for stage in self._stages:
             stage.begin_frame()
 
     def end_frame(self) -> None:
         if travel := self.coupling.follow_thread():
             self.seated_grip.shift(travel)
-        for stage in self.stages:
+        for stage in self._stages:
             stage.end_frame()
         self._watch_for_a_stall()
 
@@ -154,16 +173,18 @@ class TorquePath:
 
     def _before_step(self, share: float) -> None:
         self.stroke.advance(share)
-        for stage in self.stages:
-            stage.before_pull()
+        for hook in self._before_pull:
+            hook()
         toward = self.sign * (self.stroke.toward + self.give - self.ease)
         self.pull = self.sign * self.seated_grip.pull(toward, self._limit)
         if not self._one_way:
             self.tightening = self.pull >= 0.0
-        self.resistance = self.place.resist(self.tightening)
-        self.coupling.brace_for(self.resistance)
-        for stage in self.stages:
-            stage.before_step()
+        resistance = self.place.resist(self.tightening)
+        if resistance != self.resistance:
+            self.resistance = resistance
+            self.coupling.brace_for(resistance)
+        for hook in self._before:
+            hook()
 
     def _after_step(self) -> None:
         borne, pull = self.sign * self.place.follow(), self.pull
@@ -173,8 +194,8 @@ class TorquePath:
         # The knock as a pawl takes up its backlash reaches the nut, but it is not a pull.
         self.wound_up = max(min(borne, pull), 0.0)
         self.load = self.resistance if self.turning else self.wound_up
-        for stage in self.stages:
-            stage.after_step()
+        for hook in self._after:
+            hook()
 
     def _watch_for_a_stall(self) -> None:
         """Once for each pull."""
