@@ -1,6 +1,6 @@
 """Two hands that flail at random near the parts, and the laws that must hold whatever they do.
 
-`python tests/flail.py SECONDS [SEED]` runs a long one.
+`python tests/flail.py SECONDS [SEED [SCENE]]` runs a long one.
 """
 
 import math
@@ -14,7 +14,9 @@ from rig import SOCKET, Rig, moved
 from torquewrench.models import Pose
 from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import about, multiply, unit
+from torquewrench.scripts.bench.memory import peak_megabytes
 from torquewrench.sim.operator import OperatorStuckError
+from torquewrench.sim.operator.paths import lined_up
 
 PAIRS = [
     ("WrenchGrab", "WrenchRelease"),
@@ -22,6 +24,7 @@ PAIRS = [
     ("TorqueAdjustmentBegin", "TorqueAdjustmentEnd"),
     ("LugEngaged", "LugDisengaged"),
 ]
+SPIN_TIME = 1.5  # s for which a flicked nut can run on
 
 
 class Flail:
@@ -32,8 +35,10 @@ class Flail:
 
     def frames(self):
         while True:
-            act = self.random.choice([self.reach, self.lurch, self.lurch, self.work, self.work])
+            work = self.work if self.rig.box.config.scene.job == "" else self.meddle
+            act = self.random.choice([self.reach, self.lurch, self.lurch, work, work, work])
             side = self.random.choice(list(Side))
+            self.rig.body.together = False
             limit = self.random.choice([20, 90, 400, 900])
             try:
                 for _, frame in zip(range(limit), act(side), strict=False):
@@ -41,16 +46,88 @@ class Flail:
             except OperatorStuckError:
                 continue
 
+    def sites(self):
+        box = self.rig.box
+        sites = [
+            f"{tool}.{grip}_grip" for tool in box.layout.tools for grip in ("primary", "secondary")
+        ]
+        sites += [f"{name}.grip" for name in box.view.poses if "." not in name]
+        sites += ["wrench.selector", "wrench.drive", "panel.oil", "panel.reset"]
+        return sites + (["stick.grip", "stick.brake"] * 2 if box.layout.has_stick else [])
+
     def reach(self, side):
         rig, pick = self.rig, self.random.choice
-        things = [name for name in rig.box.view.poses if not name.startswith("wrench")]
-        sites = ["wrench.primary_grip", "wrench.secondary_grip", "wrench.selector", "wrench.drive"]
-        sites += [f"{pick(things)}.grip", pick(["panel.oil", "panel.reset", "lug1.grip"])]
         yield from rig.body.press(side)
-        site = pick(sites)
-        if site.partition(".")[0] in {"wrench", "panel", *rig.box.view.poses, *rig.state.lugs}:
-            yield from rig.body.move(side, self.near(rig.site(site), 0.02, 0.5), seconds=0.3)
+        yield from rig.body.move(
+            side, self.near(rig.site(pick(self.sites())), 0.02, 0.5), seconds=0.3
+        )
         yield from rig.body.press(side, grab=pick([0, 1, 1]), pinch=pick([0, 1, 1]))
+
+    def meddle(self, side):
+        """Takes a thing, offers it to any place or port, or works it where it is."""
+        rig, body, pick = self.rig, self.rig.body, self.random.choice
+        box, held = rig.box, rig.box.view.hands[side].holding or ""
+        name, places = held.partition(".")[0], list(rig.state.lugs)
+        if name in box.layout.tools and (lug := rig.state.tools[name].engaged_lug):
+            axis = rig.site(f"{lug}.mount_point")
+            yield from body.press(side, grab=1, pinch=pick([0, 1]))
+            for _ in range(pick([1, 3])):
+                yield from body.turn(side, axis, self.random.uniform(-2, 2.5), pick([1, 3, 6]))
+            yield from body.press(side, grab=1)
+            yield from body.shift(side, axis.z_axis, -pick([0.0, 0.2]))
+        elif name in places:
+            axis = rig.site(f"{name}.mount_point")
+            yield from body.turn(side, axis, pick([-2, 2]), 8)
+            yield from body.shift(side, axis.z_axis, -pick([0.0, 0.0, 0.06]))
+            yield from body.press(side)
+        elif name in box.layout.tools or name in box.view.poses.keys() - {"stick"}:
+            yield from self.offer(side, name)
+        else:
+            yield from self.take(side)
+
+    def take(self, side):
+        rig, pick, layout = self.rig, self.random.choice, self.rig.box.layout
+        loose = [name for name in layout.loose if name in rig.box.view.poses]
+        movable = [name for name, part in layout.components.items() if part.config.hold != "fixed"]
+        tools = [f"{name}.primary_grip" for name in layout.tools]
+        others = [f"{name}.grip" for name in (*loose, *movable, *layout.places, *layout.parts)]
+        site = pick(pick([tools, others, others, ["stick.grip"] if layout.has_stick else others]))
+        part = layout.components.get(site.partition(".")[0])
+        grabbed = site in (*tools, "stick.grip") or (part and part.config.hold != "pinch")
+        takes = {side: rig.site(site)}
+        if part and part.config.hold == "two_hands":
+            takes[side.other] = rig.site(f"{site}2")
+        for each, pose in takes.items():
+            yield from rig.body.press(each)
+            yield from rig.body.move(each, pose, seconds=0.2)
+            yield from rig.body.press(each, grab=grabbed or 0, pinch=not grabbed)
+        rig.body.together = len(takes) > 1
+        back = (0, -1, 0) if site == "stick.grip" or (part and part.starts_on) else (0, 0, 1)
+        yield from rig.body.shift(side, back, 0.1)
+        yield from rig.body.wait(1.0 if site == "stick.grip" else 0.05)
+
+    def offer(self, side, name):
+        rig, pick, layout = self.rig, self.random.choice, self.rig.box.layout
+        site, way = f"{name}.input_mount", 1
+        targets = [f"{place}.mount_point" for place in layout.places]
+        if name in layout.tools:
+            site = f"{name}.drive"
+        elif name in layout.components:
+            fits = layout.components[name].inlet
+            owners = layout.components.values()
+            targets = [f"{o.name}.{n}" for o in owners for n, p in o.ports.items() if p.fits(fits)]
+        elif name in layout.parts and (name.startswith("extension") or pick([0, 1])):
+            targets, way = [f"{tool}.drive" for tool in layout.tools], -1
+        elif name.startswith("socket"):
+            site = f"{name}.mouth"
+        target = self.near(rig.site(pick(targets)), 0.002, pick([0.02, 0.15]))
+        for gap in (0.15, 0.05, -0.003):
+            if rig.box.view.hands[side].holding and name in {*layout.tools, *rig.box.view.poses}:
+                there = lined_up(rig.site(site), target).advanced(-way * gap)
+                yield from rig.body.move(side, there, site)
+        yield from rig.body.wait(0.3)
+        if name not in layout.tools or pick([0, 0, 1]):
+            yield from rig.body.press(side)
 
     def lurch(self, side):
         rig, size = self.rig, self.random.choice([0.02, 0.1, 0.3])
@@ -100,7 +177,7 @@ class Laws:
         self.rig, self.before = rig, rig.state
         self.counts, self.open = Counter(), set()
         self.achieved = self.loaded_since_break = False
-        self.coasting_until = 0
+        self.free_until = dict.fromkeys(self.before.lugs, 0.0)
         self.resting = {name: lug.angle_deg for name, lug in self.before.lugs.items()}
 
     def check(self, events):
@@ -111,23 +188,28 @@ class Laws:
         for name, pose in view.poses.items():
             assert math.hypot(*pose.position) < 30 and pose.position[2] > -0.1, (name, pose)
             assert math.isclose(math.hypot(*pose.orientation), 1, abs_tol=1e-4), (name, pose)
-        assert 0 <= state.simulated_torque_nm < 410
-        assert 40 <= state.torque_setting_nm <= 200
+        config = self.rig.box.config.wrench
+        assert config.minimum_torque <= state.torque_setting_nm <= config.maximum_torque
+        for name, tool in state.tools.items():
+            assert 0 <= tool.simulated_torque_nm < 600, (name, tool)
+            if before.tools[name].engaged_lug and tool.engaged_lug:
+                for locked in ("engaged_lug", "torque_setting_nm", "attachment_chain"):
+                    assert getattr(tool, locked) == getattr(before.tools[name], locked)
         if before.engaged_lug and "LugDisengaged" not in names:
-            for locked in ("engaged_lug", "torque_setting_nm", "direction", "attachment_chain"):
-                assert getattr(state, locked) == getattr(before, locked)
-        for name in names:
-            self.check_order(name)
+            assert state.direction == before.direction
+        for event in events:
+            self.check_order(event.name, getattr(event, "tool", None))
         if "TorqueBreak" not in names and state.simulated_torque_nm < 0.4 * state.torque_setting_nm:
             self.loaded_since_break = False
         self.check_nuts(view, names)
+        self.check_ports(view)
 
-    def check_order(self, name):
+    def check_order(self, name, tool):
         for opening, closing in PAIRS:
             if name in (opening, closing):
-                assert (opening in self.open) == (name == closing), name
-                self.open ^= {opening}
-        if name == "LugEngaged":
+                assert ((opening, tool) in self.open) == (name == closing), name
+                self.open ^= {(opening, tool)}
+        if name == "LugEngaged" and tool == "wrench":
             self.achieved = self.loaded_since_break = False
         elif name == "TorqueAchieved":
             assert not self.achieved
@@ -137,32 +219,50 @@ class Laws:
             self.loaded_since_break = True
 
     def check_nuts(self, view, names):
-        """A nut moves only in fingers, or under a wrench whose handle is held."""
+        """A nut moves only in fingers, just after them, or under a tool whose handle is held."""
         holding = {hand.holding for hand in view.hands.values()}
-        driven = holding | ({view.state.engaged_lug} if "wrench.primary_grip" in holding else set())
-        if "WrenchRelease" in names:
-            self.coasting_until = view.time_s + 0.3
-        if view.time_s < self.coasting_until:
-            driven.add(view.state.engaged_lug)
+        for name in holding & self.free_until.keys():
+            self.free_until[name] = view.time_s + SPIN_TIME
+        for name, tool in view.state.tools.items():
+            if tool.engaged_lug and f"{name}.primary_grip" in holding:
+                until = max(self.free_until[tool.engaged_lug], view.time_s + 0.3)
+                self.free_until[tool.engaged_lug] = until
         for name, lug in view.state.lugs.items():
             assert math.isfinite(lug.torque_nm + lug.angle_deg + lug.preload_kn)
-            if name in driven or "WheelReset" in names or lug.phase in ("off", "attachment"):
+            driven = view.time_s < self.free_until[name] or "WheelReset" in names
+            if driven or lug.phase in ("off", "attachment"):
                 self.resting[name] = lug.angle_deg
             assert abs(lug.angle_deg - self.resting[name]) < 0.5, (name, view.time_s)
 
+    def check_ports(self, view):
+        """A part is on one port at most, and a fastener is only where all that it needs is."""
+        layout, ports = self.rig.box.layout, view.state.ports
+        mates = [mate for port, mate in ports.items() if mate and port not in layout.places]
+        assert len(mates) == len(set(mates)), ports
+        for name, place in layout.places.items():
+            assert not ports[name] or all(ports[port] for port in place.needs), name
+        on = [tool.engaged_lug for tool in view.state.tools.values() if tool.reading_mm is None]
+        assert all(on.count(name) < 2 for name in layout.places)
 
-def flail(seed, seconds, **keys):
+
+def flail(seed, seconds, scene=None, each_minute=None, **keys):
     """Returns how often each event came."""
-    rig = Rig(seed=seed, **keys)
+    rig = Rig(seed=seed, scene=scene, chain=[] if scene else [SOCKET], **keys)
     with rig.box:
-        laws = Laws(rig)
+        laws, minutes = Laws(rig), 0
         for frame in Flail(rig, seed).frames():
             laws.check(rig.box.step(frame))
             rig.events.clear()
+            if each_minute and frame.time_s > 60 * minutes:
+                minutes += 1
+                each_minute()
             if frame.time_s > seconds:
                 break
     return laws.counts
 
 
 if __name__ == "__main__":
-    print(dict(flail(int(sys.argv[2]) if len(sys.argv) > 2 else 0, float(sys.argv[1]))))
+    seconds, seed, scene = [*sys.argv[1:], None, None][:3]
+    peaks = []
+    counts = flail(int(seed or 0), float(seconds), scene, lambda: peaks.append(peak_megabytes()))
+    print(dict(counts), "\nPeak MB, every ten minutes:", [round(mb, 1) for mb in peaks[::10]])

@@ -22,12 +22,12 @@ TREMBLING = {"noise__tremor": 0.5, "noise__jitter": 0.3, "noise__sway": 1.2} | {
 class Rig:
     """Keys are given as `section__key`, or bare for `[wrench]`."""
 
-    def __init__(self, chain=(SOCKET,), hand="right", rate=90, seed=None, **keys):
+    def __init__(self, chain=(SOCKET,), hand="right", rate=90, seed=None, scene=None, **keys):
         keys = TOLERANCES | {"engagement_angle": 25, "attachment_chain": list(chain)} | keys
         overrides = {
             k.replace("__", ".") if "__" in k else f"wrench.{k}": v for k, v in keys.items()
         }
-        self.box = Sandbox(load_config(overrides=overrides))
+        self.box = Sandbox(load_config(scene, overrides=overrides))
         self.op = Operator(self.box, seed or 0, hand=hand, rate_hz=rate, steady=seed is None)
         self.body, self.site = self.op.body, self.box.site
         self.main, self.off = Side(hand), Side(hand).other

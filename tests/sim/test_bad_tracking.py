@@ -119,7 +119,8 @@ def test_spikes_on_a_moving_hand_add_nothing(make_rig, speed):
     clean = make_rig(fastener__start_torque=60).seat()
     clean.swing(30, speed)
     clean.wait(0.3)
-    assert rig.nut.angle_deg == approx(clean.nut.angle_deg, abs=0.1)
+    # A hand that stops dead lets the handle coast a little, and less so after a doubted frame.
+    assert -0.25 < rig.nut.angle_deg - clean.nut.angle_deg < 0.05
 
 
 def test_a_dropout_keeps_the_grip_and_its_return_adds_nothing(pulling):

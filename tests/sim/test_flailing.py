@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from flail import flail
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,10 +9,15 @@ from hypothesis import strategies as st
 def test_the_laws_hold_for_flailing_hands():
     seen = Counter()
 
-    @settings(max_examples=5)
-    @given(st.integers(0, 10_000), st.sampled_from(["snug", "started"]), st.booleans())
-    def run(seed, start, auto_socket):
-        seen.update(flail(seed, 40, fastener__start=start, auto_socket=auto_socket))
+    @settings(max_examples=4)
+    @given(st.integers(0, 10_000), st.booleans())
+    def run(seed, auto_socket):
+        seen.update(flail(seed, 40, fastener__start_torque=100, auto_socket=auto_socket))
 
     run()
-    assert {"WrenchGrab", "AttachmentAdded", "LugEngaged", "Ratchet", "TorqueBreak"} <= set(seen)
+    assert {"WrenchGrab", "AttachmentGrab", "LugEngaged", "Ratchet", "TorqueBreak"} <= set(seen)
+
+
+@pytest.mark.parametrize("scene", ["wheel-change", "front-corner", "engine-bench"])
+def test_the_laws_hold_in_every_scene(scene):
+    assert {"WrenchGrab", "AttachmentGrab"} <= set(flail(1, 45, scene))

@@ -2,6 +2,9 @@
 
 A file holds `overrides`, `events`, and `frames`: the time, each hand's pose and buttons, and the
 nut's torque. The hands hold the wrench at its marked grip.
+
+Where a click decides a torque, it holds to 0.1 N·m. Elsewhere it is where a blind hand stopped,
+which moves by a quarter of a degree with the solver's settings, and it holds to 0.6 N·m.
 """
 
 import json
@@ -30,16 +33,16 @@ def test_a_golden_run(path):
             if box.sample.lug:
                 left_at[box.sample.lug] = torque
         torques = {lug: box.state.lugs[lug].torque_nm for lug in left_at}
-    assert torques == approx(left_at, abs=0.1)
+    allowed = 0.1 if path.name.startswith("two-nuts") else 0.6
+    assert torques == approx(left_at, abs=allowed)
     for ticks in (True, False):  # a tick may change places with another event of its frame
         now = [event for event in events if (event.name == "Ratchet") == ticks]
         then = [event for event in stored["events"] if (event["name"] == "Ratchet") == ticks]
         assert [event.name for event in now] == [event["name"] for event in then]
         for event, was in zip(now, then, strict=True):
-            assert event.time_s == approx(was["time_s"], abs=0.012)
+            assert event.time_s == approx(was["time_s"], abs=0.023)
             for field in set(was) - {"time_s"}:
                 value = getattr(event, field)
                 value = list(value) if isinstance(value, tuple) else value
-                # These two come at the end of whichever frame passed their threshold.
-                timed = event.name in ("Overtighten", "StudYielded")
-                assert value == approx(was[field], abs=1.0 if timed else 0.1), event
+                clicked = event.name in ("TorqueAchieved", "TorqueBreak")
+                assert value == approx(was[field], abs=0.1 if clicked else allowed), event

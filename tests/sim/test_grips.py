@@ -149,6 +149,7 @@ def test_the_second_hand_on_and_off_twenty_times_in_mid_pull(make_rig):
     rig.play(rig.body.move(rig.off, moved(rig.site(SECONDARY), UP, 0.02)))
     rig.pull_to(110)
     grip, head, nut = rig.site(PRIMARY), rig.site(SECONDARY), rig.nut
+    load = rig.state.simulated_torque_nm
 
     def shifted():
         return max(mm_between(rig.site(PRIMARY), grip), mm_between(rig.site(SECONDARY), head))
@@ -158,7 +159,7 @@ def test_the_second_hand_on_and_off_twenty_times_in_mid_pull(make_rig):
             assert max(rig.play(rig.body.press(rig.off, grab=grab), shifted)) < 0.1
     assert len(rig.of("SecondaryGrip")) == len(rig.of("SecondaryRelease")) == 20
     assert rig.nut.angle_deg == approx(nut.angle_deg, abs=0.05)
-    assert rig.state.simulated_torque_nm == approx(nut.torque_nm, rel=0.01)
+    assert rig.state.simulated_torque_nm == approx(load, rel=0.005) and load > 105
 
 
 @pytest.mark.parametrize("seated", [False, True])

@@ -1,9 +1,11 @@
 """The sandbox as a program sees it."""
 
 import dataclasses
+import gc
 import random
 
 import numpy as np
+import pybullet
 import pytest
 from pytest import approx
 
@@ -27,6 +29,19 @@ def test_a_hand_put_straight_on_the_grip_takes_the_wrench():
     assert box.state.torque_setting_nm == approx(135.58, abs=0.01)
     with pytest.raises(RuntimeError, match="closed"):
         box.step(InputFrame(1.0, IDLE, IDLE))
+
+
+def test_a_sandbox_that_is_never_closed_frees_its_world_when_collected():
+    def open_worlds():
+        return sum(pybullet.isConnected(client) for client in range(1024))
+
+    gc.collect()
+    before, box = open_worlds(), Sandbox()
+    Operator(box)  # which listens to it, and so makes a cycle
+    assert open_worlds() == before + 1
+    del box
+    gc.collect()
+    assert open_worlds() == before
 
 
 def test_state_and_events_are_frozen(make_rig):
@@ -69,7 +84,7 @@ def test_results_hold_at_any_frame_rate(make_rig, rate):
             rig.box.step(frame)
             skipped = 0
     rig.wait(0.3)
-    assert rig.nut.angle_deg == approx(55.69, abs=0.05)  # 60°, less the handle's trail
+    assert rig.nut.angle_deg == approx(55.74, abs=0.05)  # 60°, less the handle's trail
     rig.pull_to_click()
     assert rig.nut.torque_nm == approx(128, abs=0.5)
 

@@ -8,7 +8,6 @@ from pytest import approx
 from rig import EXTENSIONS, SOCKET, degrees_between, mm_between
 
 from torquewrench.models import Pose
-from torquewrench.models.fasteners.fastener import Fastener
 from torquewrench.models.geometry.pose import X, Y, Z, about, multiply
 
 
@@ -147,13 +146,17 @@ def test_only_the_fastener_knows_which_way_tightens(make_rig, thread, selector):
 def test_the_load_is_zero_when_slack_then_winds_up_then_equals_the_resistance(make_rig):
     rig = make_rig(fastener__start_torque=100).seat()
     assert rig.state.simulated_torque_nm < 0.5
-    seen = rig.swing(14, 10, lambda: (rig.state.simulated_torque_nm, rig.nut.torque_nm))
-    winding = [load for load, nut in seen if nut < 100.05]
+
+    def loads():
+        return rig.state.simulated_torque_nm, rig.nut.torque_nm, rig.box.grip_torque_nm
+
+    seen = rig.swing(14, 10, loads)
+    winding = [load for load, nut, _ in seen if nut < 100.05]
     assert len(winding) > 25
     assert min(np.diff(winding)) >= 0 and max(np.diff(winding)) < 6
-    turning = [(load, nut) for load, nut in seen if nut > 101]
+    turning = [each for each in seen if each[1] > 101]
     assert len(turning) > 50
-    assert [load for load, _ in turning] == approx([nut for _, nut in turning], rel=0.002)
+    assert [grip for _, _, grip in turning] == approx([load for load, *_ in turning], rel=0.03)
     assert 20 < mm_between(rig.body.hands[rig.main].pose, rig.site("wrench.primary_grip")) < 45
 
     tightened = rig.nut.angle_deg
@@ -280,21 +283,27 @@ def test_a_plain_ratchet_never_clicks(make_rig):
     assert rig.names()[-1] == "LugEngaged"
 
 
-def test_pulling_on_yields_the_stud_and_then_breaks_it_along_the_models_curve(make_rig):
+def test_pulling_on_yields_the_stud_and_then_breaks_it_as_the_grip_feels(make_rig):
     rig = make_rig().seat()
-    samples = rig.swing_until(lambda: rig.of("StudFailed"), 90, lambda: rig.box.sample)
+    seen = rig.swing_until(
+        lambda: rig.of("StudFailed"), 90, lambda: (rig.box.sample, rig.box.grip_torque_nm)
+    )
     assert rig.names()[-4:] == ["TorqueBreak", "Overtighten", "StudYielded", "StudFailed"]
     phases = [event.phase for event in rig.of("PhaseChanged")]
     assert phases == ["seating", "stretch", "yield", "failed"]
-    model, click = (
-        Fastener(rig.box.config.fastener, rig.box.config.wheel),
-        rig.of("TorqueBreak")[0].time_s,
-    )
-    loaded = [s for s in samples[:-1] if s.torque_nm > 20 and not 0 <= s.time_s - click < 0.25]
-    assert len(loaded) > 200
-    for sample in loaded:
-        model.turn(math.radians(sample.angle_deg) - model.angle)
-        assert sample.simulated_torque_nm == approx(model.torque, rel=0.02)
+    click = rig.of("TorqueBreak")[0].time_s
+    felt = [(s.angle_deg, grip) for s, grip in seen[:-1] if not 0 <= s.time_s - click < 0.8]
+    angles, torques = np.array(felt).T
+    # M12x1.5 of grade 10.9 at a friction of 0.14, by the formulas of VDI 2230, in mm and N.
+    d2, d0 = 12 - 0.64952 * 1.5, 12 - 0.9382 * 1.5
+    area, arm = math.pi * d0**2 / 4, 0.16 * 1.5 + 0.14 * (0.58 * d2 + 18)
+    shear = 1.5 * d2 / d0 * (1.5 / (math.pi * d2) + 1.155 * 0.14)
+    yield_nm = 940 * area / math.sqrt(1 + 3 * shear**2) * arm / 1000
+    rise = 1.5 / 360 / ((25 + 0.9 * 12) / (205_000 * area) + 1 / 180_000) * arm / 1000
+    stretching = (angles > 25) & (angles < 65)
+    assert np.polyfit(angles[stretching], torques[stretching], 1)[0] == approx(rise, rel=0.02)
+    assert max(torques) == approx(1.105 * yield_nm, rel=0.02)
+    assert torques[-1] == approx(0.8 * max(torques), rel=0.03)
     rig.wait(0.3)
     assert max(rig.swing(30, watch=lambda: rig.state.simulated_torque_nm)) < 1
     assert (rig.nut.phase, rig.nut.preload_kn) == ("failed", 0)
