@@ -78,7 +78,8 @@ def tray_labels(layout: Layout) -> Print:
             text += f", {size_label(part.input_drive).split()[0]}"
         height = _fitted(text, 0.0095, 0.078)
         if part.kind in (AttachmentKind.EXTENSION, AttachmentKind.TORQUE_STICK):
-            sheet.text(text, (0.004 - y, x - height / 2), height, CHALK)
+            beyond = y + part.length + 1.5 * part.input_drive  # loose nuts lie at its near end
+            sheet.text(text, (-beyond, x - height / 2), height, CHALK, 1)
         elif part.kind is not AttachmentKind.CROWFOOT:  # which lies beside the mat
             sheet.label(text, (-y, x - part.radius - 0.012), height, CHALK)
     return Print.flat(sheet, BENCH_TOP).placed(Pose().turned(-math.pi / 2))

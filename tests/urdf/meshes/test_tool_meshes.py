@@ -1,0 +1,170 @@
+"""A description's `mesh` key finds its triangles, and each tool's fit its ports."""
+
+import math
+import struct
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from torquewrench.models import InputError, load_config
+from torquewrench.models.catalogue.files import shipped
+from torquewrench.models.layout import Layout
+from torquewrench.urdf.meshes import mesh_files
+from torquewrench.urdf.meshes.attachments import attachment
+from torquewrench.urdf.meshes.lookup import part_mesh, tool_look
+from torquewrench.urdf.meshes.mesh import COLOUR, NORMAL, join
+
+EVERY_TOOL = {"bench.tools": list(shipped("tools"))}
+CORNERS = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)])
+FACES = [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]
+INERTIAL = '<inertial><mass value="1"/><inertia ixx="1" iyy="1" izz="1"/></inertial>'
+
+
+def obj(size):
+    lines = [f"v {x} {y} {z}" for x, y, z in CORNERS * size]
+    lines += [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in FACES]
+    return "\n".join(["# Schlüssel", "mtllib absent.mtl", *lines, ""]).encode("cp1252")
+
+
+def stl(size):
+    faces = (struct.pack("<12fH", 0, 0, 0, *(CORNERS[list(f)] * size).flat, 0) for f in FACES)
+    return bytes(80) + struct.pack("<I", len(FACES)) + b"".join(faces)
+
+
+def own_tool(folder, keys, files):
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    (folder / "own.toml").write_text(f'[bench]\ntools = ["own"]\n[own]\n{keys}\n')
+    return tool_look(Layout.of(load_config(folder / "own.toml")).tools["own"]).links
+
+
+def urdf(visual):
+    return f"""<robot name="own"><material name="red"><color rgba="1 0 0 1"/></material>
+      <link name="head">{INERTIAL}</link>
+      <joint name="j" type="fixed"><parent link="head"/><child link="arm"/>
+        <origin xyz="0.1 0 0" rpy="0 0 {math.pi / 2}"/></joint>
+      <link name="arm">{INERTIAL}<visual>{visual}</visual></link></robot>""".encode()
+
+
+def bounds(mesh):
+    return np.array([mesh.positions.min(axis=0), mesh.positions.max(axis=0)])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("a.obj", obj(0.3)), ("a.STL", stl(0.3)), ("mm.stl", stl(300))]
+)
+def test_a_file_beside_its_description_is_read_in_metres_or_millimetres(tmp_path, name, data):
+    (mesh,) = own_tool(tmp_path, f'mesh = "{name}"', {name: data}).values()
+    assert bounds(mesh) == pytest.approx(np.array([[0] * 3, [0.3] * 3]))
+    assert mesh.vertices[:3, NORMAL] == pytest.approx(np.array([(0, 0, -1)] * 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "complaint"),
+    [
+        ("absent.obj", None, "no such file"),
+        ("breakerbar", None, "did you mean breaker_bar"),
+        ("a.glb", b"glTF", "give an OBJ or STL"),
+        ("a.stl", stl(0.3)[:-20], "no sound triangles"),
+        ("a.stl", stl(math.nan), "no sound triangles"),
+        ("a.obj", b"", "no sound triangles"),
+        ("a.obj", b"v 0 0 0\nf 1 2 9\n", "no sound triangles"),
+        ("a.stl", bytes(2000), "too large"),
+        ("a.obj", obj(1) + b"f 1 2 3\n" * 9, "13 triangles"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_mesh_gets_one_clear_error(tmp_path, monkeypatch, name, data, complaint):
+    monkeypatch.setattr(mesh_files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(mesh_files, "MOST_TRIANGLES", 10)
+    with pytest.raises(InputError, match=f"{name}.*{complaint}"):
+        own_tool(tmp_path, f'mesh = "{name}"', {} if data is None else {name: data})
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.sampled_from([obj, stl]), st.integers(0, 280), st.binary(max_size=12))
+def test_a_damaged_file_is_drawn_or_refused(tmp_path_factory, kind, at, damage):
+    path, whole = tmp_path_factory.getbasetemp() / f"damaged.{kind.__name__}", kind(0.3)
+    at %= len(whole)
+    path.write_bytes(whole[:at] + damage + whole[at + len(damage) :])
+    try:
+        assert np.isfinite(mesh_files.read_mesh(str(path)).vertices).all()
+    except InputError as error:
+        assert str(path) in str(error)
+
+
+def test_visuals_are_drawn_where_their_joints_put_them_and_in_their_colour(tmp_path):
+    visual = '<origin xyz="0.2 0 0"/><geometry><box size="0.4 0.02 0.06"/></geometry>'
+    files = {"own.urdf": urdf(visual + '<material name="red"/>')}
+    arm = own_tool(tmp_path, 'urdf = "own.urdf"', files)["arm"]
+    assert bounds(arm) == pytest.approx(np.array([(0.09, 0, -0.03), (0.11, 0.4, 0.03)]))
+    assert (arm.vertices[:, COLOUR] == (1, 0, 0)).all()
+
+    visual = '<geometry><mesh filename="a.stl" scale="0.001 0.001 0.001"/></geometry>'
+    arm = own_tool(tmp_path, 'urdf = "own.urdf"', {"own.urdf": urdf(visual), "a.stl": stl(50)})
+    assert bounds(arm["arm"]) == pytest.approx(np.array([(0.05, 0, 0), (0.1, 0.05, 0.05)]))
+
+    with pytest.raises(InputError, match=r"own\.urdf, link arm: <sphere> needs a number"):
+        own_tool(
+            tmp_path, 'urdf = "own.urdf"', {"own.urdf": urdf("<geometry><sphere/></geometry>")}
+        )
+
+
+def test_with_no_mesh_and_no_visual_a_part_is_what_it_collides_as():
+    config = load_config(overrides={"parts.slab.size": [100, 40, 20], "parts.slab.at": [0, 0, 900]})
+    layout = Layout.of(config)
+    mesh = part_mesh(layout.components["slab"], config, layout)
+    assert np.ptp(mesh.positions, axis=0) == pytest.approx((0.1, 0.04, 0.02))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"wrench.pivot": 0, "wrench.lock_ring": True},
+        {"fastener.thread": "M6", "wheel.target_torque": 10, "ratchet.drive": "1/4 in"},
+        {"fastener.thread": "M24", "wheel.bolt_circle": 300, "breaker_bar.drive": "1 in"},
+    ],
+    ids=range(4),
+)
+def test_every_shipped_tool_is_solid_and_as_long_as_its_body(keys):
+    for tool in Layout.of(load_config(overrides=EVERY_TOOL | keys)).tools.values():
+        look = tool_look(tool)
+        for mesh in (*look.links.values(), *(each.mesh for each in look.indicators)):
+            a, b, c = mesh.positions[mesh.triangles].swapaxes(0, 1)
+            assert np.isfinite(mesh.vertices).all()
+            assert (a * np.cross(b, c)).sum() > -1e-12, f"{tool.name} is inside out"
+        whole, jaw = join(*look.links.values()), tool.ports.get("open_end")
+        tip = tool.shape.length + (0.56 * jaw.size if jaw else 0)
+        assert whole.positions[:, 0].max() == pytest.approx(tip, abs=0.001), tool.name
+        assert len(whole.triangles) < 5000, tool.name
+
+
+def clearance(mesh, port):
+    """The least gap from the vertices to the hex of a nut in this port."""
+    points = mesh.positions[:, :2] - port.pose.position[:2]
+    flats = np.radians(30 + 60 * np.arange(6))
+    return (points @ (np.cos(flats), np.sin(flats))).max(axis=1).min() - port.size / 2
+
+
+@pytest.mark.parametrize("size", ["13 mm", "19 mm", "27 mm"])
+def test_rings_and_jaws_close_on_the_nut_without_cutting_it(size):
+    layout = Layout.of(load_config(overrides=EVERY_TOOL | {"fastener.head_size": size}))
+    spanner = layout.tools["combination_wrench"]
+    (crowfoot,) = (part for part in layout.parts.values() if part.kind == "crowfoot")
+    ends = [(tool_look(spanner).links["head"], port) for port in spanner.ports.values()]
+    for mesh, port in *ends, (attachment(crowfoot), crowfoot.ports["mouth"]):
+        assert 0 < clearance(mesh, port) < 0.0003
+
+
+def test_a_softer_torque_stick_is_thinner_and_of_another_colour():
+    parts = Layout.of(load_config(overrides=EVERY_TOOL)).parts
+    waists = []
+    for name in "torque_stick_80nm", "torque_stick_110nm":
+        mesh = attachment(parts[name])
+        waist = mesh.vertices[np.isclose(mesh.positions[:, 2], 0.17)][0]
+        waists.append((math.hypot(*waist[:2]), waist[COLOUR]))
+    (thin, blue), (thick, orange) = waists
+    assert thin < thick and blue.argmax() == 2 and orange.argmax() == 0
