@@ -3,7 +3,7 @@
 However many there are, their bodies take one draw call, and their lettering one more.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ...models.catalogue.attachments import AttachmentKind
@@ -21,7 +21,7 @@ from ...urdf.meshes.look import ToolLook
 from ...urdf.meshes.lookup import tool_look
 from ...urdf.meshes.mesh import Mesh
 from ...urdf.meshes.urdf_shapes import link_after, link_names, root_link
-from .batches import UNLIT, Catalogue, Draw, Tint
+from .batches import UNLIT, Catalogue, Draw, Slots, Tint
 from .frame import Frame
 from .prints import Press, Print, gather
 from .scale import Scale
@@ -34,15 +34,40 @@ _NOTHING, _HOME = Mesh.empty(), Pose()
 class Piece(NamedTuple):
     """What takes one slot. It rides on the pose called `body`, and is lit by any of `lit_by`.
 
-    One with a `place` shows the state of `tool`, which moves it or hides it.
+    One with a `place` shows its tool's state, which moves it or hides it.
     """
 
     mesh: Mesh
     body: str
     lit_by: tuple[str, ...] = ()
     prints: tuple[Print, ...] = ()
-    tool: str = ""
     place: Callable[[ToolState], Pose | None] | None = None
+
+
+class SlotRun:
+    """The slots of one tool, or of the attachments. They are worked out again only on a change."""
+
+    def __init__(self, pieces: Iterable[Piece], tool: str = "") -> None:
+        self.pieces, self._tool = list(pieces), tool
+        self._bodies = list(dict.fromkeys(piece.body for piece in self.pieces))
+        self._sites = {site for piece in self.pieces for site in piece.lit_by}
+        self._slots = Slots()
+        self._shown: object = None
+
+    def fill(self, slots: Slots, view: SceneView, tints: Mapping[str, Tint]) -> None:
+        poses, state = view.poses, view.state.tools.get(self._tool)
+        lit = {site: tint for site, tint in tints.items() if site in self._sites}
+        shown = (list(map(poses.get, self._bodies)), state, lit)
+        if shown != self._shown:
+            self._shown, self._slots = shown, Slots()
+            for piece in self.pieces:
+                pose = poses.get(piece.body)
+                if pose and state and piece.place:
+                    within = piece.place(state)
+                    pose = pose @ within if within else None
+                tint = next(filter(None, map(lit.get, piece.lit_by)), UNLIT) if lit else UNLIT
+                self._slots.put(pose, tint)
+        slots.numbers += self._slots.numbers
 
 
 class Tools:
@@ -50,15 +75,19 @@ class Tools:
 
     def __init__(self, config: Config, layout: Layout, catalogue: Catalogue, press: Press) -> None:
         self.looks = {name: tool_look(tool) for name, tool in layout.tools.items()}
-        pieces = [p for name, tool in layout.tools.items() for p in _pieces(tool, self.looks[name])]
-        pieces += (
-            Piece(attachment(part), name, (name,), (stamp(part, config.wrench.drive),))
-            for name, part in layout.parts.items()
+        self._runs = [
+            SlotRun(_pieces(tool, self.looks[name]), name) for name, tool in layout.tools.items()
+        ]
+        self._runs.append(
+            SlotRun(
+                Piece(attachment(part), name, (name,), (stamp(part, config.wrench.drive),))
+                for name, part in layout.parts.items()
+            )
         )
+        pieces = [piece for run in self._runs for piece in run.pieces]
         self._bodies = catalogue.add(*(piece.mesh for piece in pieces))
         prints = (each.in_slot(slot) for slot, piece in enumerate(pieces) for each in piece.prints)
         self._lettering = press.plate(gather(*prints))
-        self._pieces = [(piece.body, piece.lit_by, piece.tool, piece.place) for piece in pieces]
         with_collars = (tool for tool in layout.tools.values() if tool.config.has(Mechanism.COLLAR))
         self._scales = [ScaleReading(tool, press) for tool in with_collars]
 
@@ -72,13 +101,9 @@ class Tools:
     def arrange(
         self, frame: Frame, view: SceneView, tints: Mapping[str, Tint], plain_scale: bool
     ) -> None:
-        put, poses, states, first = frame.slots.put, view.poses, view.state.tools, len(frame.slots)
-        for body, lit_by, tool, place in self._pieces:
-            pose = poses.get(body)
-            if pose and place:
-                within = place(states[tool])
-                pose = pose @ within if within else None
-            put(pose, next(filter(None, map(tints.get, lit_by)), UNLIT) if tints else UNLIT)
+        put, states, first = frame.slots.put, view.state.tools, len(frame.slots)
+        for run in self._runs:
+            run.fill(frame.slots, view, tints)
         frame.solid.append(Draw(self._bodies, first))
         frame.prints.append((self._lettering, first, 1))
         for scale in self._scales:
@@ -130,7 +155,7 @@ def _pieces(tool: Tool, look: ToolLook) -> Iterator[Piece]:
         yield Piece(mesh, body(link), (*lit_by, *whole))
     for each in look.indicators:
         lit_by = [f"{name}.{each.site}"]
-        yield Piece(each.mesh, body(each.link), tuple(lit_by), (), name, each.place)
+        yield Piece(each.mesh, body(each.link), tuple(lit_by), (), each.place)
 
     prints = [(body(each.link), inscribed(each)) for each in look.inscriptions]
     prints += ((body(root), graduated(each)) for each in look.graduations)
@@ -148,4 +173,4 @@ def _arrow(tool: Tool, head: str, way: Direction) -> Piece:
     def place(state: ToolState) -> Pose | None:
         return _HOME if state.direction is way else None
 
-    return Piece(_NOTHING, head, (), (direction_arrow(tool.shape, way),), tool.name, place)
+    return Piece(_NOTHING, head, (), (direction_arrow(tool.shape, way),), place)

@@ -36,6 +36,7 @@ def stl(size):
 def own_tool(folder, keys, files):
     for name, data in files.items():
         (folder / name).write_bytes(data)
+    keys = keys if "urdf" in keys else f'urdf = "bar.urdf"\n{keys}'
     (folder / "own.toml").write_text(f'[bench]\ntools = ["own"]\n[own]\n{keys}\n')
     return tool_look(Layout.of(load_config(folder / "own.toml")).tools["own"]).links
 
@@ -113,7 +114,7 @@ def test_visuals_are_drawn_where_their_joints_put_them_and_in_their_colour(tmp_p
 
 
 def test_with_no_mesh_and_no_visual_a_part_is_what_it_collides_as():
-    config = load_config(overrides={"parts.slab.size": [100, 40, 20], "parts.slab.at": [0, 0, 900]})
+    config = load_config(overrides={"parts.slab.size": [100, 40, 20], "wheel.on": "slab"})
     layout = Layout.of(config)
     mesh = part_mesh(layout.components["slab"], config, layout)
     assert np.ptp(mesh.positions, axis=0) == pytest.approx((0.1, 0.04, 0.02))

@@ -111,7 +111,7 @@ def test_a_pulled_trigger_goes_in_and_the_anvil_turns(ctx):
 def test_the_grip_is_marked_at_its_middle_and_the_lock_ring_shows(scene):
     shape = scene.box.layout.wrench
     mark = hue(from_behind(scene, "wrench", shape.primary_grip.position, 0.03), *RED)
-    assert np.nonzero(mark)[1].mean() == pytest.approx(99.5, abs=2)
+    assert np.flatnonzero(mark.mean(axis=0) > 0.6).mean() == pytest.approx(99.5, abs=2)
     locked, free = (
         from_behind(scene, "wrench", shape.lock_ring, 0.03, collar_locked=is_locked)
         for is_locked in (True, False)

@@ -31,7 +31,7 @@ FOOT = 0.056  # from the top of the foot to the bottom of the battery
 HEEL, TOE = 0.04, 0.066  # how far the battery reaches behind the grip's middle, and ahead of it
 TRIGGER_TRAVEL, SWITCH_TRAVEL = 0.006, 0.007
 CASE = Finish((0.0, 0.17, 0.2), 0.4)
-LAMP = Finish((0.0, 0.9, 0.12), glow=1.0)
+LAMP = Finish((0.0, 0.8, 0.02), glow=1.0)
 UNLIT_LAMP = Finish((0.05, 0.06, 0.055), 0.3)
 
 

@@ -17,7 +17,7 @@ from ..mesh import Mesh, join
 from ..solids import cylinder, lathe, ring, skin
 
 LEDS = {
-    Direction.CLOCKWISE: Finish((0.0, 0.9, 0.12), glow=1.0),
+    Direction.CLOCKWISE: Finish((0.0, 0.8, 0.02), glow=1.0),
     Direction.COUNTER_CLOCKWISE: Finish((0.9, 0.9, 1.0), glow=1.0),
 }
 

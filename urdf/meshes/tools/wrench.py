@@ -7,7 +7,7 @@ import numpy as np
 from ....models.catalogue.tool import Tool
 from ....models.config.tool import ToolConfig
 from ....models.enums import Mechanism
-from ....models.geometry.pose import Pose, clamp
+from ....models.geometry.pose import Pose
 from ....models.geometry.shapes import WrenchShape
 from ....models.state import ToolState
 from ..attachments import square_drive
@@ -70,7 +70,7 @@ def look(tool: Tool) -> ToolLook:
         "head": join(_head(shape), *tang),
         "anvil": _anvil(shape),
         "selector": _selector(shape),
-        "handle": join(_barrel(shape, wrench), *window)
+        "handle": join(_barrel(shape, wrench), *window, _grip_mark(shape))
         if wrench.has(Mechanism.CLICK)
         else _shank(shape),
         "collar": _collar(shape) if wrench.has(Mechanism.COLLAR) else moulded_grip(shape, RUBBER),
@@ -148,13 +148,6 @@ def _collar(shape: WrenchShape) -> Mesh:
     diamonds = 2 * round(math.pi * radius / KNURL_PITCH)
     knurl = Finish((0.8, 0.81, 0.83), 0.28, 1.0, 0, Pattern.KNURL, 1.6 * KNURL_PITCH, diamonds)
     first, last = start + NOSE + 0.003, end - 0.011
-    middle = clamp(shape.grip_x, first + 0.003, last - 0.003)
-    mark = [
-        (radius, -0.002),
-        (radius + 0.0002, -0.0015),
-        (radius + 0.0002, 0.0015),
-        (radius, 0.002),
-    ]
     cap = [(radius, last), (radius, end - 0.007), (0.8 * radius, end - 0.005), (0, end - 0.005)]
     lock = [(0.7 * radius, end - 0.005), (0.7 * radius, end - 0.001), (0.6 * radius, end), (0, end)]
     return join(
@@ -163,16 +156,17 @@ def _collar(shape: WrenchShape) -> Mesh:
         on_axis(
             shape, [(shoulder, start + NOSE), (radius, first - 0.002), (radius, first)], CHROME
         ),
-        on_axis(shape, [(radius, first), (radius, middle - 0.002)], knurl),
-        on_axis(
-            shape,
-            [(r, middle + x) for r, x in mark],
-            GRIP_MARK if middle == shape.grip_x else CHROME,
-        ),
-        on_axis(shape, [(radius, middle + 0.002), (radius, last)], knurl),
+        on_axis(shape, [(radius, first), (radius, last)], knurl),
         on_axis(shape, cap, CHROME),
         on_axis(shape, lock, BLACK_OXIDE),
     )
+
+
+def _grip_mark(shape: WrenchShape) -> Mesh:
+    """It goes with the barrel, since the calibrated length doesn't travel with the collar."""
+    radius = shape.collar_radius if shape.grip_x > shape.collar_x else shape.tube_radius
+    outline = [(0, -0.002), (0.0003, -0.0015), (0.0003, 0.0015), (0, 0.002)]
+    return on_axis(shape, [(radius + out, shape.grip_x + x) for out, x in outline], GRIP_MARK)
 
 
 def _shank(shape: WrenchShape) -> Mesh:
