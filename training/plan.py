@@ -29,7 +29,7 @@ class Plan:
             self.tasks = resolve_tasks(job, config)
         except UnsuitedJobError as error:
             raise InputError(f"the job's {error.path[-1]}: {error}") from None
-        self.parts = self.layout.parts
+        self.parts, self.tolerance = self.layout.parts, job.tolerance_percent / 100
         self.specs = {
             name: Specification(place, self.tasks, job, config)
             for name, place in self.layout.places.items()
