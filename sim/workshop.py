@@ -115,7 +115,7 @@ class Workshop:
         self._since_reach_check += self.context.elapsed
         if self._since_reach_check > REACH_CHECK_INTERVAL:
             for part in (*self.tray.tools.values(), *self.parts.values()):
-                part.check_reach(self._since_reach_check)
+                part.look_over(self._since_reach_check)
             self._since_reach_check = 0.0
         for flight in self.context.flights[:]:
             flight()

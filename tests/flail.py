@@ -14,7 +14,7 @@ from rig import SOCKET, Rig, moved
 from torquewrench.models import Pose
 from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import about, multiply, unit
-from torquewrench.scripts.bench.memory import peak_megabytes
+from torquewrench.scripts.bench.memory import peak_memory_mb
 from torquewrench.sim.operator import OperatorStuckError
 from torquewrench.sim.operator.paths import lined_up
 
@@ -264,5 +264,5 @@ def flail(seed, seconds, scene=None, each_minute=None, **keys):
 if __name__ == "__main__":
     seconds, seed, scene = [*sys.argv[1:], None, None][:3]
     peaks = []
-    counts = flail(int(seed or 0), float(seconds), scene, lambda: peaks.append(peak_megabytes()))
+    counts = flail(int(seed or 0), float(seconds), scene, lambda: peaks.append(peak_memory_mb()))
     print(dict(counts), "\nPeak MB, every ten minutes:", [round(mb, 1) for mb in peaks[::10]])

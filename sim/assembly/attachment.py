@@ -9,7 +9,7 @@ from ...urdf.fitting import attachment_urdf
 from ..context import Context
 from ..engine import BASE, STEP, Constraint
 from .docking import SNAP_TIME, nearest_position
-from .part import LivePart, LivePort
+from .part import BEYOND_REACH, LivePart, LivePort
 
 
 class LiveAttachment(LivePart):
@@ -33,7 +33,7 @@ class LiveAttachment(LivePart):
 
     def distance_to_hold(self, point: Vec) -> float:
         pose = self.pose
-        if math.dist(point, pose.position) > self.part.reach + 0.2:
+        if math.dist(point, pose.position) > self.part.reach + BEYOND_REACH:
             return math.inf
         end = pose.apply(self.part.far_end.position)
         return math.dist(point, nearest_on_segment(point, pose.position, end))
@@ -83,7 +83,10 @@ class LiveAttachment(LivePart):
 
 
 def chain_of(tool: LivePart) -> list[LiveAttachment]:
-    return [part for part in tool.outward() if isinstance(part, LiveAttachment)]
+    chain = []
+    while isinstance(mate := tool.ports[0].mate, LiveAttachment):
+        chain.append(tool := mate)
+    return chain
 
 
 def chain_names(tool: LivePart) -> tuple[str, ...]:

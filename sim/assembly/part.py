@@ -17,6 +17,7 @@ from ..engine import BASE, Body, Solid
 from .carry import Carry
 
 REACH = 1.3  # m from where the user stands, across the floor
+BEYOND_REACH = 0.25  # m from a part, where no hand could take it
 LOST_TIME = 1.0  # s out of reach before a thing sets off home
 FLIGHT_TIME = 1.0
 
@@ -63,10 +64,12 @@ class LivePart:
         self.returning = False
         self.stops_at: int = Solid.ROOM | Solid.WORK
         self._lost_for = 0.0
+        self._last_seen_at: Pose | None = None
+        self._asleep_at: Pose | None = None
 
     @property
     def pose(self) -> Pose:
-        return self.rides() if self.rides else self.body.pose
+        return self.rides() if self.rides else self._asleep_at or self.body.pose
 
     @property
     def port_frame(self) -> Pose:
@@ -93,7 +96,10 @@ class LivePart:
                 self.stops_at |= heads_group(layout, size)
 
     def distance_to_hold(self, point: Vec) -> float:
-        at = self.pose.locate(point)
+        pose = self.pose
+        if math.dist(point, pose.position) > self.part.reach + BEYOND_REACH:
+            return math.inf
+        at = pose.locate(point)
         return min(math.dist(at, grip.position) for grip in self.part.grips)
 
     def sites(self) -> dict[str, Pose]:
@@ -146,6 +152,7 @@ class LivePart:
             root.carry.reach = sum(each.part.reach for each in tree)
         ghostly = root.seated or root.returning
         for each in tree:
+            each._asleep_at = each._last_seen_at = None
             if each.rides:
                 each.body.collide(Solid.NOTHING, Solid.NOTHING)
                 each.body.sleep()
@@ -168,10 +175,18 @@ class LivePart:
             self.put_down()
             self.context.events.append(PartReturned(self.context.time_s, self.name))
 
-    def check_reach(self, elapsed: float) -> None:
-        if self.parent or self.carry or self.seated or self.rides:
+    def look_over(self, elapsed: float) -> None:
+        """Call every so often, to keep a sleeping body's pose and send a lost one home."""
+        if self.rides or self.root.carry or self.root.seated:
             return
-        x, y, z = self.body.centre_of(BASE).position
+        pose = self.body.pose
+        self._asleep_at = pose if pose == self._last_seen_at else None
+        self._last_seen_at = pose
+        if not self.parent:
+            self._check_reach(pose.apply(self.balance), elapsed)
+
+    def _check_reach(self, centre: Vec, elapsed: float) -> None:
+        x, y, z = centre
         home = self.context.layout.homes[self.name].position
         # What rests on the floor, or further off, may be left anywhere as low or as far.
         lowest = room.BENCH_TOP - 0.03 if home[2] >= room.BENCH_TOP else 0.0

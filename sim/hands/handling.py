@@ -43,16 +43,15 @@ class Handling:
     def offers(self, hand: LiveHand) -> Iterator[Offer]:
         point, easing = hand.pose.position, [each.part for each in self._assembly.easing]
         for part in (*self._tray.attachments.values(), *self._tray.fasteners.values()):
-            if not (part in easing or part.root.seated):
-                distance = part.distance_to_hold(point)
+            distance = part.distance_to_hold(point)
+            if distance < math.inf and not (part in easing or part.root.seated):
                 yield Offer(distance, part.name, hand.pinch, partial(self._take, hand, part))
         for part in self._components:
-            pinched = part.part.config.hold is Holding.PINCH
-            if not (part in easing or (pinched and self._assembly.fastened_by(part))):
-                button, distance = (
-                    hand.pinch if pinched else hand.grab,
-                    part.distance_to_hold(point),
-                )
+            distance, pinched = part.distance_to_hold(point), part.part.config.hold is Holding.PINCH
+            if distance == math.inf or part in easing:
+                continue
+            if not (pinched and self._assembly.fastened_by(part)):
+                button = hand.pinch if pinched else hand.grab
                 yield Offer(distance, part.name, button, partial(self._take, hand, part))
         for place in self._assembly.places.values():
             free = not place.busy or place.name in self.spins

@@ -40,6 +40,13 @@ class ToolBody(LivePart):
         self.setting = self.config.torque_setting
         self.power = self.config.power
         self.running = False
+        self._seen = {
+            f"{self.name}.{link.name}": index
+            for index, link in self.body.links.items()
+            if not link.name.endswith("_slide")  # such a link only carries another
+        }
+        self._link_poses: dict[str, Pose] = {}
+        self._links_read_at: Pose | None = None
         for joint in self.joints.values():
             joint.hold(0.0, DETENT_FORCE, gain=0.05)
         self.stop_at_heads()
@@ -88,8 +95,10 @@ class ToolBody(LivePart):
         self.body.collide(Solid.LOOSE, Solid.ROOM | Solid.WORK, links)
 
     def link_poses(self) -> dict[str, Pose]:
-        links = self.body.links.items()
-        return {f"{self.name}.{link.name}": self.body.pose_of(index) for index, link in links}
+        if self._asleep_at is None or self._asleep_at != self._links_read_at:
+            self._links_read_at = self._asleep_at
+            self._link_poses = {name: self.body.pose_of(link) for name, link in self._seen.items()}
+        return self._link_poses
 
     def _check_joints(self) -> None:
         for mechanism, names in NEEDED_JOINTS.items():

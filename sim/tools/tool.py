@@ -11,7 +11,8 @@ from ...models.geometry.pose import Pose
 from ...models.state import ToolState
 from ...models.view import Light
 from ..assembly.assembly import Assembly
-from ..assembly.attachment import chain_end, chain_names
+from ..assembly.attachment import chain_end, chain_names, chain_of
+from ..assembly.part import BEYOND_REACH
 from ..assembly.place import LivePlace
 from ..assembly.tray import Tray
 from ..context import Context
@@ -100,7 +101,8 @@ class LiveTool:
         )
 
     def offers(self, hand: LiveHand) -> Iterator[Offer]:
-        if math.dist(hand.pose.position, self.body.pose.position) < self.body.part.reach + 0.8:
+        reach = self.body.part.reach + sum(part.part.reach for part in chain_of(self.body))
+        if math.dist(hand.pose.position, self.body.pose.position) < reach + BEYOND_REACH:
             yield from self.grips.offers(hand)
             for control in self._controls:
                 yield from control.offers(hand)
