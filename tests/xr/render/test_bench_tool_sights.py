@@ -116,7 +116,7 @@ def test_the_grip_is_marked_at_its_middle_and_the_lock_ring_shows(scene):
         from_behind(scene, "wrench", shape.lock_ring, 0.03, collar_locked=is_locked)
         for is_locked in (True, False)
     )
-    assert locked[60:140, 55:85].mean() < 100 < 190 < free[60:140, 55:85].mean()
+    assert locked[60:140, 30:58].mean() < 100 < 190 < free[60:140, 30:58].mean()
 
 
 def test_a_second_click_wrench_has_a_scale_of_its_own(scene):
