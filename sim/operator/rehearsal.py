@@ -1,62 +1,23 @@
-"""The operator goes through each kind of step once, in a sandbox of its own, and is filmed."""
+"""The operator goes through the job in a sandbox of its own, with each kind of step once."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from ...models.config import Config, load_config
-from ...models.enums import Side
-from ...models.geometry.pose import Pose
-from ...models.hands.inputs import InputFrame
+from ...models.enums import Mechanism, Side
+from ...models.geometry.pose import clamp
 from ...models.steps import Act, Aim
-from ...models.view import HandShape, HandView
+from ...models.tasks import Task, Verb
 from ..sandbox import Sandbox
-from .fitter import JobSheet
-from .operator import Operator
+from .clips import ON_TOOL
+from .fitter import Fitter, JobSheet
 from .puppet import Frames, OperatorStuckError
+from .understudy import Understudy
 
-RATE_HZ = 90.0
 NOTCHES_SHOWN = 7  # one twist of the wrist
-ON_WRENCH, ON_LUG = "wrench.secondary_grip", "lug1.mount_point"
-
-_PER_HAND = 9
-_TWO_HANDED = (
-    Act.FIT_SOCKET,
-    Act.TAKE_OFF_PART,
-    Act.RAISE_SETTING,
-    Act.LOWER_SETTING,
-    Act.FLIP_SELECTOR,
-)
-
-Subject = Act | Aim  # a pull is filmed for each of its aims
-
-
-class Clip:
-    """One step's hands, frame by frame: in the world, or in `anchor` as it was at the start.
-
-    They are kept as bare numbers, since so many objects would set off a long garbage collection.
-    """
-
-    def __init__(self, anchor: str | None, sides: Sequence[Side]) -> None:
-        self.anchor, self.whole = anchor, False
-        self._numbers = {side: array("d") for side in sides}
-
-    def __len__(self) -> int:
-        return min(map(len, self._numbers.values())) // _PER_HAND
-
-    def add(self, frame: InputFrame, to_anchor: Pose) -> None:
-        for side, numbers in self._numbers.items():
-            hand = frame.hand(side)
-            position, orientation = to_anchor @ hand.pose
-            numbers.extend((*position, *orientation, hand.grab, hand.pinch))
-
-    def hands(self, index: int) -> dict[Side, HandView]:
-        views, first = {}, index * _PER_HAND
-        for side, numbers in self._numbers.items():
-            x, y, z, qx, qy, qz, qw, grab, pinch = numbers[first : first + _PER_HAND]
-            shape = HandShape.GRAB if grab else HandShape.PINCH if pinch else HandShape.OPEN
-            views[side] = HandView(Pose((x, y, z), (qx, qy, qz, qw)), shape)
-        return views
+SLACKENING_DEG = 40.0
+_NEEDED_EVERYWHERE = (Verb.LOOSEN, Verb.REMOVE)  # or a part would stay fastened
 
 
 class Rehearsal:
@@ -64,71 +25,116 @@ class Rehearsal:
     can be spread over a live run."""
 
     def __init__(self, plan: JobSheet, hand: Side) -> None:
-        self.clips: dict[Subject, Clip] = {}
-        self._plan = plan
-        self._box = Sandbox(_stage_set(plan))
-        self._operator = Operator(self._box, hand=hand, rate_hz=RATE_HZ, steady=True)
-        self._script = self._rehearse()
+        self._box = box = Sandbox(_stage_set(plan))
+        understudy = Understudy(box, hand)
+        self.clips = understudy.clips
+        tasks = tuple(_abridged(task, box) for task in plan.tasks)
+        self._script = self._play(RehearsingFitter(understudy, _Sheet(box.config, tasks)))
 
-    def advance(self) -> None:
-        next(self._script, None)
+    def advance(self) -> bool:
+        """Returns whether there is more to film."""
+        return next(self._script, False)
 
     def close(self) -> None:
         self._script = iter(())
         self._box.close()
 
-    def _rehearse(self) -> Iterator[None]:
+    def _play(self, fitter: "RehearsingFitter") -> Iterator[bool]:
         with suppress(OperatorStuckError):  # the board still has the steps that aren't filmed
-            for subject, anchor, frames in self._scenes():
-                yield from self._film(subject, anchor, frames)
+            for frame in fitter.do_job():
+                self._box.step(frame)
+                yield True
 
-    def _scenes(self) -> Iterator[tuple[Subject | None, str | None, Frames]]:
-        operator, plan, wrench = self._operator, self._plan, self._box.config.wrench
-        lower = wrench.torque_setting - NOTCHES_SHOWN * wrench.torque_per_notch
-        dial = None if plan.clicks else 0.98 * plan.target
-        yield Act.START_NUT, None, operator.start_nuts()
-        yield Act.PICK_UP, ON_WRENCH, operator.pick_up_wrench()
-        yield Act.FIT_SOCKET, None, operator.fit_socket()
-        yield Act.LOWER_SETTING, ON_WRENCH, operator.set_torque(lower)
-        yield Act.RAISE_SETTING, ON_WRENCH, operator.set_torque(wrench.torque_setting)
-        yield Act.FLIP_SELECTOR, ON_WRENCH, operator.set_direction(plan.direction)
-        yield Act.SEAT, ON_LUG, operator.seat("lug1")
-        yield Aim.TIGHTEN, ON_WRENCH, operator.tighten(30.0)
-        yield Act.LEAVE, ON_WRENCH, operator.leave()
-        yield None, None, operator.seat("lug1")
-        yield Aim.CHECK, ON_WRENCH, operator.tighten(20.0, until_nm=dial)
-        yield None, None, operator.leave()
-        yield None, None, operator.set_direction(plan.direction.opposite)
-        yield None, None, operator.seat("lug1")
-        yield Aim.SLACKEN, ON_WRENCH, operator.swing(40.0)
-        yield None, None, operator.leave()
-        yield Act.TAKE_OFF_PART, None, operator.unmount(self._box.state.attachment_chain[-1])
-        yield Act.PUT_DOWN, None, operator.put_down_wrench()
 
-    def _film(self, subject: Subject | None, anchor: str | None, frames: Frames) -> Iterator[None]:
-        clip = Clip(anchor, list(Side) if subject in _TWO_HANDED else [self._operator.hand])
-        if subject:
-            self.clips[subject] = clip
-        to_anchor = self._box.site(anchor).inverse() if anchor else Pose()
-        for frame in frames:
-            self._box.step(frame)
-            clip.add(frame, to_anchor)
-            yield
-        clip.whole = True
+@dataclass
+class _Sheet:
+    """A job's tasks, cut down for a rehearsal."""
+
+    config: Config
+    tasks: tuple[Task, ...]
+    tolerance: float = 1.0  # no nut counts as too tight
+    wind_down: bool = False
+
+
+class RehearsingFitter(Fitter):
+    """Does the job on one place of each kind, and then what mending a fault would take."""
+
+    operator: Understudy
+
+    def do_job(self) -> Frames:
+        yield from super().do_job()
+        for task in {task.tool: task for task in self.plan.tasks if task.tool}.values():
+            self.task = task
+            for lug in list(self._due())[:1]:
+                yield from self._show_mending(lug)
+        operator, other = self.operator, self.operator.hand.other
+        yield from operator.work_panel("panel.oil")
+        yield from operator.rest(other)
+        yield from operator.film(
+            (Act.DRY_THREADS, ""), operator.work_panel("panel.oil"), None, [other]
+        )
+
+    def order(self) -> Sequence[str]:
+        if self.task.verb in _NEEDED_EVERYWHERE:
+            return self.task.places
+        wanted = self._ready_to_start if self.task.verb is Verb.START else self._is_whole
+        due = [lug for lug in self.task.places if wanted(lug)]
+        return due if self.task.verb is Verb.START else due[:1]
+
+    def setting(self, lug: str, stage: int) -> float:
+        return self.box.config.tool(self.task.tool).torque_setting
+
+    def take_tool(self, lug: str) -> Frames:
+        yield from super().take_tool(lug)
+        operator, tool = self.operator, self.box.config.tool(self.task.tool)
+        if self.has(Mechanism.COLLAR) and (Act.RAISE_SETTING, operator.tool) not in operator.clips:
+            shown, usual = NOTCHES_SHOWN * tool.torque_per_notch, tool.torque_setting
+            aside = usual - shown if usual - shown >= tool.minimum_torque else usual + shown
+            yield from operator.set_lock_ring(False)
+            yield from operator.set_torque(min(aside, tool.maximum_torque))
+            yield from operator.set_torque(usual)
+            yield from operator.set_lock_ring(True)
+
+    def _show_mending(self, lug: str) -> Frames:
+        operator, tool = self.operator, self.task.tool
+        yield from self.take_tool(lug)
+        if self.task.power:
+            powers = len(self.box.config.tool(tool).blow_energies)
+            yield from operator.set_power(self.task.power % powers + 1)
+        elif (Aim.SLACKEN, tool) not in operator.clips:
+            yield from self.seat_to_loosen(lug)
+            yield from operator.film((Aim.SLACKEN, tool), operator.swing(SLACKENING_DEG), ON_TOOL)
+            yield from operator.leave()
+        for part in operator.tool_state.attachment_chain[-1:]:
+            if not self.box.config.tool(tool).auto_socket:
+                yield from operator.unmount(part)
+                yield from operator.mount(part)
 
 
 def _stage_set(plan: JobSheet) -> Config:
-    """One lug, and a wrench that needs everything doing to it."""
+    """One lug, and a wrench that needs everything doing to it but its setting."""
     config, wrench = plan.config, plan.config.wrench
-    room = min(
-        wrench.minimum_torque + NOTCHES_SHOWN * wrench.torque_per_notch, wrench.maximum_torque
-    )
+    torques = [s[-1] for task in plan.tasks if task.tool == "wrench" for s in task.stages.values()]
+    lowest = min(torques, default=wrench.torque_setting)
     overrides: dict[str, object] = {
         "wheel.lugs": 1,
         "fastener.start": "off" if config.fastener.start == "off" else "snug",
         "wrench.attachment_chain": [],
         "wrench.auto_socket": False,
-        "wrench.direction": plan.direction.opposite,
-        "wrench.torque_setting": max(plan.setting(-1), room),
+        "wrench.direction": config.fastener.tightening_direction.opposite,
+        "wrench.torque_setting": clamp(lowest, wrench.minimum_torque, wrench.maximum_torque),
     }
     return load_config(overrides=overrides, base=config)
+
+
+def _abridged(task: Task, box: Sandbox) -> Task:
+    """Without what a wheel of one lug lacks, and with only the last round."""
+    layout, ports = box.layout, box.state.ports
+    places = tuple(name for name in task.places if name in layout.places)
+    return replace(
+        task,
+        places=places,
+        stages={name: task.stages[name][-1:] for name in places if name in task.stages},
+        parts=tuple(name for name in task.parts if name in layout.components),
+        ports=tuple(name for name in task.ports if name in ports),
+    )

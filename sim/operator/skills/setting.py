@@ -23,15 +23,15 @@ class SettingSkills(CarryingSkills):
 
     def set_torque(self, torque_nm: float) -> Frames:
         """Twists the handle against the head until the scale reads as near this as it can, and
-        warns if that isn't near. A lock ring is freed first, and locked after."""
+        warns if that isn't near. A locked collar is freed first, and locked again after."""
         if not self._config.has(Mechanism.COLLAR):
             return
         if self._way_to(torque_nm):
             yield from self.hold_in_front()
+            was_locked = bool(self.tool_state.collar_locked)
             yield from self._work_lock_ring(locked=False)
             yield from self.twist_collar(lambda: torque_nm)
-            yield from self._open(self.hand.other)
-            yield from self._work_lock_ring(locked=True)
+            yield from self._work_lock_ring(was_locked)
             yield from self.rest(self.hand.other)
         if abs(self._setting - torque_nm) > max(NEAR_ENOUGH * torque_nm, 0.501):
             config = self._config
