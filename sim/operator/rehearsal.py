@@ -17,7 +17,7 @@ from .understudy import Understudy
 
 NOTCHES_SHOWN = 7  # one twist of the wrist
 SLACKENING_DEG = 40.0
-_NEEDED_EVERYWHERE = (Verb.LOOSEN, Verb.REMOVE)  # or a part would stay fastened
+_UNDOING = (Verb.LOOSEN, Verb.REMOVE)
 
 
 class Rehearsal:
@@ -75,7 +75,7 @@ class RehearsingFitter(Fitter):
         )
 
     def order(self) -> Sequence[str]:
-        if self.task.verb in _NEEDED_EVERYWHERE:
+        if self.task.verb in _UNDOING:  # one that was left would hold its part on
             return self.task.places
         wanted = self._ready_to_start if self.task.verb is Verb.START else self._is_whole
         due = [lug for lug in self.task.places if wanted(lug)]
@@ -118,12 +118,13 @@ def _stage_set(plan: JobSheet) -> Config:
     lowest = min(torques, default=wrench.torque_setting)
     overrides: dict[str, object] = {
         "wheel.lugs": 1,
-        "fastener.start": "off" if config.fastener.start == "off" else "snug",
         "wrench.attachment_chain": [],
         "wrench.auto_socket": False,
         "wrench.direction": config.fastener.tightening_direction.opposite,
         "wrench.torque_setting": clamp(lowest, wrench.minimum_torque, wrench.maximum_torque),
     }
+    if not any(task.verb in _UNDOING for task in plan.tasks):
+        overrides["fastener.start"] = "off" if config.fastener.start == "off" else "snug"
     return load_config(overrides=overrides, base=config)
 
 

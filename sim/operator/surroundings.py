@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import product
+from itertools import count, product
 
 import numpy as np
 
@@ -20,6 +20,7 @@ BERTH = 0.03  # m that a carried thing keeps from all else
 KNUCKLE_ROOM = 0.05  # m between a seated handle and the floor or a bench
 GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
+LOOKS_A_FRAME = 3  # ways
 OPEN_SPACES = ((-0.05, 0.15), (-0.05, -0.4))  # between the bench, the trolley and the work
 HEIGHTS = (1.0, 1.3, 1.7)  # m, at which a thing may be carried over what is in its way
 
@@ -46,9 +47,10 @@ class Surroundings:
         least = np.where(self._is_furniture, KNUCKLE_ROOM, GRAZE)
         return bool((self._gaps([pose], outline) > least).all())
 
-    def way(self, start: Pose, end: Pose, outline: Sequence[Vec]) -> list[Pose]:
+    def way(self, start: Pose, end: Pose, outline: Sequence[Vec]) -> Iterator[Pose | None]:
         """The poses to go through, ending with `end`: the quickest clear way by a few stopping
-        places (an A* search). With none, it goes straight."""
+        places (an A* search), or else a straight one. None asks for a frame in which to go on
+        looking, so that a live run never stalls."""
         least = np.minimum(self._gaps([start, end], outline), BERTH) - GRAZE
         reach = max(math.hypot(*point) for point in outline)
 
@@ -56,23 +58,29 @@ class Surroundings:
             return bool((self._gaps(poses, outline) >= least).all())
 
         if is_clear(_along(start, end, reach)):
-            return [end]
+            yield end
+            return
         unreached = [end, *(stop for stop in _stops(start, end) if is_clear([stop]))]
-        ways = [(0.0, 0.0, [start])]
+        ways, looks = [(0.0, 0.0, [start])], count()
         while ways:
             _, spent, way = heappop(ways)
             last = way[-1]
             if len(way) > 1:
-                if last not in unreached or not is_clear(_along(way[-2], last, reach)):
+                if last not in unreached:
+                    continue
+                if next(looks) % LOOKS_A_FRAME == 0:
+                    yield None
+                if not is_clear(_along(way[-2], last, reach)):
                     continue
                 if last == end:
-                    return way[1:]
+                    yield from way[1:]
+                    return
                 unreached.remove(last)
             for stop in unreached:
                 so_far = spent + reach_time(last, stop)
                 to_go = 0.0 if stop == end else reach_time(stop, end)
                 heappush(ways, (so_far + to_go, so_far, [*way, stop]))
-        return [end]
+        yield end
 
     def _gaps(self, poses: Sequence[Pose], outline: Sequence[Vec]) -> Floats:
         """From each block to the nearest that the outline comes. It is negative inside."""

@@ -125,6 +125,9 @@ class CarryingSkills(ReachingSkills):
     def _bring_tool(self, pose: Pose, wrist: HandPath | None = None) -> Frames:
         head = self.box.layout.tools[self.tool].shape.secondary_grip
         for stop in Surroundings(self.box).way(self._tool_pose(), pose, self._outline()):
+            if stop is None:
+                yield self.body.frame()
+                continue
             seconds = max(reach_time(self._tool_pose(), stop), SHARED_CARRY) if wrist else None
             site = f"{self.tool}.secondary_grip"
             yield from self.body.move(self.hand, stop @ head, site, seconds, wrist=wrist)

@@ -10,7 +10,7 @@ from ....models.hands.inputs import InputFrame
 from ...assembly.docking import nearest_position
 from ..paths import lined_up, reach
 from ..puppet import PRESS_TIME, RESTING, Frames
-from ..surroundings import Surroundings, block_of, outline_of
+from ..surroundings import block_of, outline_of
 from .carrying import LIFT, CarryingSkills
 from .reaching import STAND_OFF
 
@@ -129,8 +129,7 @@ class PartSkills(CarryingSkills):
     def _carry_part(self, part: str, side: Side, to: Pose) -> Frames:
         layout, site = self.box.layout, f"{part}.input_mount"
         outline = outline_of(block_of(layout.components[part], layout))
-        for stop in Surroundings(self.box, without=part).way(self.box.site(site), to, outline):
-            yield from self.body.move(side, stop, site)
+        return self._carry(side, site, to, outline)
 
     def _let_go_of_part(self, sides: list[Side]) -> Frames:
         body = self.body

@@ -98,8 +98,9 @@ class ReachingSkills:
 
     def _carry(self, side: Side, site: str, to: Pose, outline: Sequence[Vec]) -> Frames:
         """Brings a site on what a hand holds to a pose, round whatever is in the way."""
-        for stop in Surroundings(self.box).way(self.box.site(site), to, outline):
-            yield from self.body.move(side, stop, site)
+        surroundings = Surroundings(self.box, without=site.partition(".")[0])
+        for stop in surroundings.way(self.box.site(site), to, outline):
+            yield from self.body.move(side, stop, site) if stop else [self.body.frame()]
 
     def _push_home(
         self,
