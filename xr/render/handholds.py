@@ -8,9 +8,12 @@ from ...models.catalogue.component import Component
 from ...models.catalogue.tool import Tool
 from ...models.enums import Mechanism, Side
 from ...models.geometry.pose import (
+    ORIGIN,
     Pose,
     Vec,
     X,
+    Y,
+    Z,
     add,
     clamp,
     dot,
@@ -76,24 +79,19 @@ class Handholds:
 
     def _on_part(self, side: Side, hand: Pose, part: Component, pose: Pose) -> Grasp:
         """With its palm on the nearest face of the box or the drum that the part collides as."""
-        point, (width, height, depth) = (
-            sub(pose.locate(hand.position), part.config.centre),
-            part.config.size,
-        )
-        if part.name in self._drums:
-            turn = Pose().turned(math.atan2(point[1], point[0]))
-            half, faces = (width / 2, width / 2, depth / 2), (0, 2)
-        else:
-            turn, half, faces = Pose(), (width / 2, height / 2, depth / 2), (0, 1, 2)
-        point = turn.locate(point)
-        face = max(faces, key=lambda axis: abs(point[axis]) - half[axis])
-        x, y, z = (math.copysign(1.0, point[face]) if axis == face else 0.0 for axis in range(3))
-        a, b, c = (clamp(at, -most, most) for at, most in zip(point, half, strict=True))
-        touch = add((a, b, c), (x, y, z), half[face] - abs((a, b, c)[face]))
-        frame = pose @ Pose(part.config.centre) @ turn
-        outward = rotate(frame.orientation, (x, y, z))
+        frame, half = pose @ Pose(part.config.centre), [size / 2 for size in part.config.size]
+        if part.name in self._drums:  # a box that is turned to face the hand
+            x, y, _ = frame.locate(hand.position)
+            frame, half[1] = frame.turned(math.atan2(y, x)), math.inf
+        point = frame.locate(hand.position)
+        axis = max(range(3), key=lambda each: abs(point[each]) - half[each])
+        touch = [clamp(at, -most, most) for at, most in zip(point, half, strict=True)]
+        touch[axis] = math.copysign(half[axis], point[axis])
+        palm = frame.apply((touch[0], touch[1], touch[2]))
+        normal = add(ORIGIN, (X, Y, Z)[axis], math.copysign(1.0, point[axis]))
+        outward = rotate(frame.orientation, normal)
         facing = multiply(shortest_arc(_back(side, hand), outward), hand.orientation)
-        return Grasp(Pose(add(frame.apply(touch), outward, -FIST_BORE), facing), FLAT)
+        return Grasp(Pose(add(palm, outward, -FIST_BORE), facing), FLAT)
 
 
 def _handle(tool: Tool) -> Handhold:
