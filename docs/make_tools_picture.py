@@ -36,7 +36,9 @@ ATTACHMENTS = {
 
 
 def main() -> None:
-    config = load_config(overrides={"bench.tools": list(TOOLS), "wrench.lock_ring": True})
+    config = load_config(
+        overrides={"bench.tools": list(TOOLS), "wrench.lock_ring": True, "scene.shadows": False}
+    )
     with Sandbox(config) as box:
         view = box.view
     poses = dict(view.poses) | ATTACHMENTS
