@@ -20,7 +20,7 @@ _UNDOING = (Verb.LOOSEN, Verb.REMOVE)
 
 
 def obstacles(plan: Plan) -> Iterator[str]:
-    """A sentence for each cause. A wheel's lugs all give the same ones."""
+    """A sentence for each cause at each place."""
     for spec in plan.specs.values():
         if spec.tightening and spec.measure is not Measure.FEEL:
             yield from _in_the_joint(plan, spec)

@@ -51,7 +51,10 @@ class Plan:
     @cached_property
     def problem(self) -> str | None:
         """Why nobody could pass with these fasteners and these tools, if that is so."""
-        return " ".join(dict.fromkeys(obstacles(self))) or None
+        by_cause: dict[str, str] = {}  # the first place that has a cause speaks for the rest
+        for words in obstacles(self):
+            by_cause.setdefault(words.rpartition(", but ")[2], words)
+        return " ".join(by_cause.values()) or None
 
     def wound_down(self, setting: float) -> bool:
         wrench = self.config.wrench

@@ -14,6 +14,7 @@ from ..models.errors import suggest
 from ..models.fasteners.order import across_the_hub
 from ..models.geometry.pose import Pose
 from ..models.tasks import Measure, Task, Verb
+from .dry_run import DryRun, OutOfOrderError
 from .job import Job, TaskEntry
 from .stages import stage_torques
 
@@ -53,9 +54,15 @@ class _Resolver:
         self._at: KeyPath = ()
 
     def tasks(self) -> Iterator[Task]:
+        dry_run = DryRun(self._places, self._components)
         for index, entry in enumerate(self._job.tasks):
             self._at = ("tasks", index)
-            yield from self._resolve(entry)
+            for task in self._resolve(entry):
+                try:
+                    dry_run.do(task)
+                except OutOfOrderError as error:
+                    raise self._unsuited(error.key, str(error)) from None
+                yield task
         if not self._job.tasks:
             yield from self._usual_tasks()
 
@@ -63,7 +70,8 @@ class _Resolver:
         yield Task(Verb.START, tuple(self._places))
         lugs = tuple(name for name, place in self._places.items() if place.on_wheel)
         others = tuple(name for name in self._places if name not in lugs)
-        tool = "wrench" if "wrench" in self._tools else next(iter(self._tools), "wrench")
+        turning = (name for name, tool in self._tools.items() if not tool.has(Mechanism.DIAL))
+        tool = "wrench" if "wrench" in self._tools else next(turning, "wrench")
         for places in filter(None, (lugs, others)):
             entry = TaskEntry(do="tighten", places=("*",), tool=tool)
             task = Task(Verb.TIGHTEN, places, tool, across=places is lugs)
@@ -106,10 +114,15 @@ class _Resolver:
 
     def _with_tool(self, task: Task, entry: TaskEntry) -> Task:
         tool = self._tools[self._turning_tool("tool", entry.tool)]
+        parts = bench_attachments(self._config)
         try:
-            check_chain(entry.attachments, bench_attachments(self._config), tool.drive)
+            check_chain(entry.attachments, parts, tool.drive)
         except ValueError as error:
             raise self._unsuited("attachments", str(error)) from None
+        if entry.attachments and parts[entry.attachments[-1]].across_flats:
+            raise self._unsuited(
+                "attachments", "list only what goes between the tool and its socket"
+            )
         if entry.attachments and all(port.kind != "square" for port in tool.ports.values()):
             raise self._unsuited("attachments", f"the {tool.title} has no square drive")
         hammers, powers = tool.has(Mechanism.HAMMER), len(tool.blow_energies)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from torquewrench.models import InputError, load_config
@@ -62,3 +64,54 @@ def test_a_bad_job_gets_its_file_line_and_remedy(tmp_path, line, remedy):
 def test_a_missing_job_suggests_the_example():
     with pytest.raises(InputError, match=r"did you mean two-stages\?"):
         load_job("two-stage", load_config())
+
+
+def task(do, **keys):
+    lines = (f"{name} = {json.dumps(value)}" for name, value in {"do": do, **keys}.items())
+    return "\n".join(["[[tasks]]", *lines, ""])
+
+
+LUGS, COVER = {"places": ["lug*"]}, {"places": ["cover_*"]}
+REMOVE = task("remove", **LUGS, tool="impact_gun")
+
+
+@pytest.mark.parametrize(
+    ("scene", "text", "line", "remedy"),
+    [
+        (None, task("polish"), 2, 'write "loosen" or'),
+        (None, task("lift"), 2, "no lift"),
+        (None, "tasks = 3", 1, "[[tasks]]"),
+        (None, task("tighten", **LUGS), 2, "add `tool`"),
+        (None, task("start", **LUGS, tool="wrench"), 4, "start has no use for this"),
+        (None, task("start", place=["lug1"]), 3, "did you mean places?"),
+        (None, task("start", places=["lug9"]), 3, "no place lug9"),
+        (None, task("loosen", **LUGS, tool="breaker_bar"), 4, "add it to bench.tools"),
+        (None, task("snug", **LUGS, tool="wrench", power=2), 5, "no hammer"),
+        (None, task("snug", **LUGS, tool="wrench", attachments=["stick"]), 5, "has no part stick"),
+        (None, task("snug", **LUGS, tool="wrench", attachments=["socket_17mm"]), 5, "its socket"),
+        (None, task("tighten", **LUGS, tool="wrench", gauge="dial"), 5, "add stretch_gauge"),
+        (None, task("tighten", **LUGS, tool="wrench", stages=[20]), 5, "can't be set to 20"),
+        (None, 2 * task("tighten", **LUGS, tool="wrench"), 7, "once at most"),
+        ("wheel-change", task("move", parts=["hub"], to=["rack.*"]), 3, "fixed"),
+        ("wheel-change", task("move", parts=["wheel"], to=["hub.hole1"]), 4, "doesn't fit"),
+        ("wheel-change", task("move", parts=["wheel"], to=["rack.*"]), 3, "lug1 holds it on"),
+        ("wheel-change", REMOVE + task("move", parts=["wheel"], to=["rack.*"]), 7, "lift it"),
+        ("wheel-change", task("move", parts=["spare_wheel"], to=["hub.face"]), 4, "another part"),
+        ("wheel-change", REMOVE + task("snug", **LUGS, tool="wrench"), 7, "start it in"),
+        ("engine-bench", task("start", **COVER), 3, "needs a part on block.opening"),
+        ("engine-bench", task("snug", **COVER, tool="stretch_gauge"), 4, "turns nothing"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_task_that_does_not_suit_its_scene_gets_its_line(tmp_path, scene, text, line, remedy):
+    with pytest.raises(InputError) as error:
+        job_from(tmp_path, text, scene)
+    assert f"job.toml, line {line}: " in str(error.value) and remedy in str(error.value)
+
+
+@pytest.mark.parametrize("scene", ["wheel-change", "front-corner", "engine-bench"])
+def test_a_scene_has_its_own_job_and_a_recording_holds_it_whole(scene):
+    config = load_config(scene)
+    job = load_job(None, config)
+    assert job == load_job(scene, config) and job.tasks
+    assert restore_job(json.loads(job.model_dump_json()), config, "a run") == job
