@@ -1,8 +1,10 @@
 """The directions in which the packages may import one another."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -16,6 +18,36 @@ MAY_IMPORT = {
     "xr": {"models", "urdf", "sim"},
     "training": {"models"},
     "scripts": {"models", "urdf", "sim", "xr", "training"},
+}
+# Within a folder, each room may import only those before it.
+ROOMS = {
+    "sim": [
+        "engine",
+        "context",
+        "assembly",
+        "hands",
+        "tools",
+        "controls",
+        "workshop",
+        "snapshots",
+        "sandbox",
+    ],
+    "models": [
+        "geometry.pose",
+        "config.fields",
+        "config.fastener",
+        "fasteners.joint",
+        "config.root",
+        "layout",
+    ],
+}
+SEALED = {
+    "sim.engine": {"sim.engine"},
+    "sim.recording": {"sim.recording"},
+    "models.fasteners": {"models.fasteners", "models.geometry", "models.config"},
+    "models.geometry": {"models.geometry", "models.config"},
+    "models.mechanisms": {"models.mechanisms", "models.geometry", "models.config"},
+    "models.hands": {"models.hands", "models.geometry", "models.config"},
 }
 DRAWING = {"xr", "OpenGL", "moderngl", "glfw", "sounddevice"}
 
@@ -44,6 +76,58 @@ def test_a_package_imports_only_those_below_it(folder):
 @pytest.mark.parametrize("folder", ["models", "urdf", "sim", "training"])
 def test_the_core_imports_nothing_that_draws(folder):
     assert not {name.split(".")[0] for name in imports_in(folder)} & DRAWING
+
+
+def ours_in(path):
+    names = (name.removeprefix("torquewrench.") for name in imports_of(path))
+    return {name for name in names if name.partition(".")[0] in MAY_IMPORT}
+
+
+def files_of(room):
+    path = ROOT / room.replace(".", "/")
+    return list(path.rglob("*.py")) if path.is_dir() else [path.with_suffix(".py")]
+
+
+@pytest.mark.parametrize("folder", ROOMS)
+def test_a_room_imports_only_the_rooms_before_it(folder):
+    rooms = [f"{folder}.{room}" for room in ROOMS[folder]]
+    for index, room in enumerate(rooms):
+        later = tuple(f"{each}." for each in (*rooms[index + 1 :], "sim.operator"))
+        for path in files_of(room):
+            assert [name for name in ours_in(path) if name.startswith(later)] == [], path
+
+
+@pytest.mark.parametrize("room", SEALED)
+def test_a_sealed_room_knows_few_of_its_neighbours(room):
+    """So that a mechanism never learns what it turns, nor the engine what a wrench is."""
+    folder = room.partition(".")[0]
+    used = {".".join(name.split(".")[:2]) for path in files_of(room) for name in ours_in(path)}
+    rooms = {name for name in used if name.startswith(folder) and len(files_of(name)) > 1}
+    assert rooms <= SEALED[room]
+
+
+def source_files():
+    return [path for folder in MAY_IMPORT for path in (ROOT / folder).rglob("*.py")]
+
+
+def test_only_the_engines_room_touches_pybullet():
+    def touches(path):
+        named = any(name.endswith(("pybullet", ".bullet")) for name in imports_of(path))
+        return named or 'import_module("pybullet")' in path.read_text(encoding="utf-8")
+
+    assert {path.parent for path in source_files() if touches(path)} == {ROOT / "sim" / "engine"}
+
+
+def test_the_click_key_is_read_only_where_it_becomes_a_list_of_mechanisms():
+    flag = re.compile(r"(wrench|config|tool)\.click\b(?![=(])")
+    assert [path for path in source_files() if flag.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_every_class_says_what_it_is_for_under_a_name_of_its_own():
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in source_files())
+    classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    assert [each.name for each in classes if not ast.get_docstring(each)] == []
+    assert [name for name, count in Counter(c.name for c in classes).items() if count > 1] == []
 
 
 def test_xr_has_no_init_which_would_hide_pyopenxr():

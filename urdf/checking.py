@@ -52,6 +52,10 @@ def _check_robot(robot: ElementTree.Element) -> None:
         raise ValueError("give each link a name of its own")
     for link in links:
         _check_link(link)
+    for element in (*robot.iter("origin"), *robot.iter("axis")):
+        for name, text in element.attrib.items():
+            if len(_numbers(text)) != 3 or not all(abs(value) < 100 for value in _numbers(text)):
+                raise ValueError(f"{name} in each <{element.tag}> must be three numbers under 100")
     parents = {}
     for joint in joints:
         name, kind = joint.get("name"), joint.get("type")
@@ -92,11 +96,15 @@ def _attribute(element: ElementTree.Element | None, name: str) -> str | None:
     return None if element is None else element.get(name)
 
 
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(word) for word in text.split()]
+    except ValueError:
+        return []
+
+
 def _positive(element: ElementTree.Element | None, counts: dict[str, int], wanted: str) -> None:
     for name, count in counts.items():
-        try:
-            values = [float(word) for word in (_attribute(element, name) or "").split()]
-        except ValueError:
-            values = []
+        values = _numbers(_attribute(element, name) or "")
         if len(values) != count or not all(0.0 < value < math.inf for value in values):
             raise ValueError(f"{wanted} whose {name} is above zero")

@@ -30,8 +30,14 @@ class Workload:
 
 def with_one_extension(config: Config) -> Config:
     layout = Layout.of(config)
+    if "wrench" not in layout.tools or not config.wheel.on:
+        raise InputError(
+            "bench times the wrench on a wheel's nuts; list it in bench.tools, and use the "
+            "default scene or wheel-change"
+        )
     parts = [p for p in layout.parts.values() if same_size(p.input_drive, config.wrench.drive)]
     extensions = [part for part in parts if part.kind is AttachmentKind.EXTENSION]
+    parts = [part for part in parts if part.kind is AttachmentKind.SOCKET]
     sockets = [part for part in parts if same_size(part.across_flats, layout.nut.across_flats)]
     if not (extensions and sockets):
         raise InputError(

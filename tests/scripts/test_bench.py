@@ -2,6 +2,7 @@
 
 import math
 import sys
+import time
 
 import pytest
 from machine import lacks, torquewrench, torquewrench_json
@@ -9,7 +10,7 @@ from machine import lacks, torquewrench, torquewrench_json
 from torquewrench.models import MachineError, load_config
 from torquewrench.scripts.bench import command, simulation, workload
 from torquewrench.sim import Sandbox
-from torquewrench.sim.engine import STEP, bullet
+from torquewrench.sim.engine import steps_wrapped
 
 SHORT = {"fastener.start_torque": 120}
 
@@ -31,14 +32,25 @@ def test_the_timed_frames_tighten_a_nut_through_one_extension(one_nut, monkeypat
     assert {state.engaged_lug for _, state in timed} == {"lug1"}
     assert "TorqueBreak" in [event.name for events, _ in timed for event in events]
 
-    # On a clock that ticks once each time it is read, all that passes is the stopwatch's own cost.
-    ticks, real = iter(range(10**9)), bullet.stepSimulation
-    monkeypatch.setattr(simulation, "perf_counter", lambda: next(ticks))
-    assert simulation.stopwatch_overhead() == pytest.approx((2, 1))
-    monkeypatch.setattr(simulation, "stopwatch_overhead", lambda: simulation.StepTime(2, 0))
-    times = simulation.time_steps(prepared)
-    assert {time.whole for time in times} == {1} and bullet.stepSimulation is real
-    assert sum(time.engine for time in times) == pytest.approx(len(timed) / 90 / STEP, abs=1)
+
+def test_time_lost_inside_and_outside_the_engine_is_put_where_it_belongs(one_nut, monkeypatch):
+    """The clock is the real one, but it leaps by hours, so the machine's speed can't matter."""
+    prepared = workload.prepare(workload.with_one_extension(load_config(overrides=SHORT)), seed=0)
+    leapt, real_step = [0.0], Sandbox.step
+
+    def leaping(function, hours):
+        def call(*arguments):
+            leapt[0] += 3600 * hours
+            return function(*arguments)
+
+        return call
+
+    monkeypatch.setattr(simulation, "perf_counter", lambda: time.perf_counter() + leapt[0])
+    monkeypatch.setattr(Sandbox, "step", leaping(real_step, 3))
+    with steps_wrapped(lambda step: leaping(step, 1)):
+        times = simulation.time_steps(prepared)
+    assert {round((each.whole - each.engine) / 3600) for each in times} == {3}
+    assert sum(each.engine for each in times) / 3600 == pytest.approx(8 * len(times), abs=6)
 
 
 def test_draws_are_issued_and_nothing_is_rasterised():
@@ -64,16 +76,37 @@ def test_with_no_opengl_it_says_so_and_measures_the_rest(one_nut, monkeypatch, c
     assert result["gpu"] is None and result["frame_p99_ms"] > 0
 
 
-def test_the_figures_agree_with_one_another(tmp_path):
+def test_the_figures_come_from_the_typical_pass(one_nut, monkeypatch):
+    """Half a millisecond in the engine, 50 lugs a tenth dearer, and one pass disturbed."""
+    disturbed = iter([9, 9, 1, 1, 1, 1])
+
+    def steps(prepared):
+        whole = 0.0011 if prepared.config.wheel.lugs == 50 else 0.001
+        return [(next(disturbed) * whole, 0.0005)] * 100
+
+    monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
+    monkeypatch.setattr(command, "time_steps", steps)
+    monkeypatch.setattr(command, "time_frames", lambda *_: [[5e-4] * 6] * 97 + [[1e-3] * 6] * 3)
+    result, _ = command.run_bench(load_config(overrides=SHORT), seed=0, passes=3)
+    figures = ("sim_over_engine", "realtime_factor", "ten_times_lugs_ratio", "frame_p99_ms")
+    assert [result[name] for name in figures] == pytest.approx([2, 11.11, 1.1, 6], abs=0.01)
+
+
+def test_the_command_measures_and_leaves_nothing_behind(tmp_path):
     short = ("--passes", 1, "--set", "fastener.start_torque=120")
     result = torquewrench_json("bench", *short, cwd=tmp_path)
-    assert result["sim_over_engine"] == pytest.approx(result["step_ms"] / result["engine_ms"])
-    assert result["realtime_factor"] == pytest.approx(1000 / 90 / result["step_ms"])
     assert result["sim_over_engine"] > 1 and 0 < result["ten_times_lugs_ratio"] < math.inf
     assert result["frame_p99_ms"] > result["frame_median_ms"] > 0
     assert 20 < result["peak_memory_mb"] < 400 and not list(tmp_path.iterdir())
 
 
-def test_a_bench_with_no_extension_is_refused(tmp_path):
-    done = torquewrench("bench", "--set", "bench.extensions=[]", cwd=tmp_path, status=2)
-    assert "bench.extensions" in done.stderr
+@pytest.mark.parametrize(
+    ("option", "value", "named"),
+    [
+        ("--set", "bench.extensions=[]", "bench.extensions"),
+        ("--set", "bench.tools=ratchet", "bench.tools"),
+        ("--config", "engine-bench", "wheel-change"),
+    ],
+)
+def test_a_bench_with_nothing_to_time_is_refused(tmp_path, option, value, named):
+    assert named in torquewrench("bench", option, value, cwd=tmp_path, status=2).stderr
