@@ -4,6 +4,8 @@ from .compat import StrEnum
 
 
 class Side(StrEnum):
+    """One of the two hands."""
+
     LEFT = "left"
     RIGHT = "right"
 

@@ -20,6 +20,8 @@ class Light(StrEnum):
 
 
 class HandShape(StrEnum):
+    """How a glove is posed."""
+
     OPEN = "open"
     GRAB = "grab"
     PINCH = "pinch"

@@ -28,6 +28,8 @@ class ConflictError(ValueError):
 
 
 class Section(BaseModel):
+    """A table of keys, frozen once it has been checked."""
+
     model_config = ConfigDict(
         frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False
     )

@@ -58,6 +58,8 @@ class Offset:
 
 @dataclass(frozen=True)
 class Tolerance:
+    """How far off, and how tilted, a port may be and still dock."""
+
     distance: float | Floats
     angle: float | Floats
 

@@ -41,7 +41,8 @@ class Stroke:
         """To this far through the frame."""
         self.hand = self._before + (self._now - self._before) * share
 
-    def forgive(self, travel: float) -> None:
+    def discount(self, travel: float) -> None:
+        """Takes this much of the hand's travel off what it asks of the handle."""
         self._lost += travel
         self.apart = wrap(self.apart + travel)
 

@@ -15,6 +15,8 @@ RESTING = 0.3  # times that angle: a hand that twists less in `TWISTING_TIME` ha
 
 
 class _Moment(NamedTuple):
+    """The hands in one past frame."""
+
     time_s: float
     twist: float
     handle_roll: float

@@ -74,7 +74,7 @@ class Click:
         """From 1 at the break to 0 once the handle has folded."""
         return 1.0 - self._fold_share if self.toggle is Toggle.BROKEN else 0.0
 
-    def forgive(self, hand: float, elapsed: float) -> float:
+    def travel_in_grace(self, hand: float, elapsed: float) -> float:
         """How much more of the hand's travel is forgiven.
 
         It goes by the farthest point reached, so that tremor doesn't add up.

@@ -9,7 +9,7 @@ from ..plot.style import Units
 from .fitting import Fit
 
 
-class Measure(NamedTuple):
+class StatedMeasure(NamedTuple):
     """What people call a number of a batch, and its unit. `{}` stands for the unit of torque."""
 
     label: str
@@ -23,12 +23,12 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "peak_torque_nm": Measure("torque", "{}"),
-    "angle_deg": Measure("angle", "°"),
-    "stiffness_nm_per_deg": Measure("stiffness", "{}/°"),
-    "rundown_torque_nm": Measure("rundown", "{}"),
-    "yield_torque_nm": Measure("yield", "{}"),
-    "torque_per_preload_mm": Measure("torque per clamp force", "mm"),
+    "peak_torque_nm": StatedMeasure("torque", "{}"),
+    "angle_deg": StatedMeasure("angle", "°"),
+    "stiffness_nm_per_deg": StatedMeasure("stiffness", "{}/°"),
+    "rundown_torque_nm": StatedMeasure("rundown", "{}"),
+    "yield_torque_nm": StatedMeasure("yield", "{}"),
+    "torque_per_preload_mm": StatedMeasure("torque per clamp force", "mm"),
 }
 
 

@@ -16,7 +16,7 @@ from .picking import pick_trace
 from .records import Readings, ResultsTable, Trace
 from .rexroth import STEPS, read_rexroth
 from .sheets import read_sheet
-from .tables import Sheet
+from .tables import Worksheet
 from .tightening import MAIN_SHARE
 from .workbook import read_workbook
 
@@ -110,7 +110,7 @@ def _read_format(path: Path, options: ReadOptions) -> list[Readings] | ResultsTa
     return read_sheet(_sheet(str(path), lines), path.name, options)
 
 
-def _sheet(where: str, lines: list[str]) -> Sheet:
+def _sheet(where: str, lines: list[str]) -> Worksheet:
     longest = max(lines, key=len)
     if len(longest) > LONGEST_LINE or max(map(longest.count, ",;\t|")) >= MOST_COLUMNS:
         raise InputError(
@@ -122,4 +122,4 @@ def _sheet(where: str, lines: list[str]) -> Sheet:
             f"{where} has no rows of numbers; a trace has a column of angles and one of torques, "
             "parted by commas, semicolons, tabs, bars or spaces"
         )
-    return Sheet(where, lines, *found)
+    return Worksheet(where, lines, *found)

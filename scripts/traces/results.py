@@ -10,7 +10,7 @@ from ...models.fasteners.curve import Floats
 from .columns import FINAL, LIMIT, LOWER, UPPER, Quantity, angle_quantity, torque_quantity
 from .options import ReadOptions
 from .records import Limits, ResultsTable
-from .tables import Sheet, find_tables
+from .tables import Worksheet, find_tables
 from .values import TableValues
 
 FEWEST_RESULTS = 2
@@ -36,7 +36,7 @@ def _wander(values: Floats) -> bool:
     return bool(np.median(np.abs(steps)) >= 0.15 * span and not one_way)
 
 
-def read_results(sheet: Sheet, name: str, options: ReadOptions) -> ResultsTable | None:
+def read_results(sheet: Worksheet, name: str, options: ReadOptions) -> ResultsTable | None:
     """None if the sheet is no such table."""
     torque = torque_quantity(options.torque_column, options.torque_unit).as_result()
     angle = angle_quantity(options.angle_column, options.angle_unit).as_result()

@@ -21,7 +21,7 @@ from .options import ReadOptions, read_speed
 from .records import FEWEST_READINGS, Indices, Readings, ResultsTable
 from .results import look_like_results, read_results
 from .side_by_side import cut_into_runs, run_columns
-from .tables import Sheet, Table, find_tables
+from .tables import Worksheet, Table, find_tables
 from .values import TableValues, listed
 
 _NUMBERED = r"(?:[ _-]?(?:id|no|nr|number|nummer|name|#)\.?)?"
@@ -38,7 +38,7 @@ class NoTableError(InputError):
     """The sheet has no header that names its torques. In a workbook, another sheet may."""
 
 
-def read_sheet(sheet: Sheet, name: str, options: ReadOptions) -> list[Readings] | ResultsTable:
+def read_sheet(sheet: Worksheet, name: str, options: ReadOptions) -> list[Readings] | ResultsTable:
     angle = angle_quantity(options.angle_column, options.angle_unit)
     torque = torque_quantity(options.torque_column, options.torque_unit)
     first, tables = angle, find_tables(sheet, [angle, torque])
@@ -69,7 +69,7 @@ def _could_be_results(values: TableValues, has_angles: bool) -> bool:
 
 
 def _side_by_side(
-    sheet: Sheet,
+    sheet: Worksheet,
     header: Table,
     runs: Sequence[Sequence[int]],
     name: str,
@@ -170,7 +170,7 @@ def _by_run(readings: Readings, values: TableValues) -> Iterator[Readings]:
         yield replace(readings.rows(rows), name=name)
 
 
-def _no_header(sheet: Sheet, angle: Quantity, torque: Quantity) -> str:
+def _no_header(sheet: Worksheet, angle: Quantity, torque: Quantity) -> str:
     starts = [line[:2000] for line in sheet.lines[:300]]
     rows = list(split_rows(starts, sheet.separator))
     first = next((n for n, row in enumerate(rows) if sum(map(bool, map(is_number, row))) > 1), 0)

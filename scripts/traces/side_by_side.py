@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...models.errors import InputError
 from .cells import SPACES, split_heading, split_rows
 from .columns import Quantity
-from .tables import Sheet, Table, misfit
+from .tables import Worksheet, Table, misfit
 
 MOST_CELLS = 3_000_000
 
@@ -37,8 +37,8 @@ def run_columns(table: Table, first: Quantity, torque: Quantity) -> list[list[in
 
 
 def cut_into_runs(
-    sheet: Sheet, table: Table, runs: Sequence[Sequence[int]]
-) -> Iterator[tuple[str, Sheet]]:
+    sheet: Worksheet, table: Table, runs: Sequence[Sequence[int]]
+) -> Iterator[tuple[str, Worksheet]]:
     """Each run's name, from the title over its columns if it has one, and its sheet."""
     if len(sheet.lines) * len(table.names) > MOST_CELLS:
         raise InputError(
@@ -62,7 +62,7 @@ def cut_into_runs(
     ]
     for title, columns in zip(titles, runs, strict=True):
         lines = stated_units + ["\t".join(_cells(row, columns)) for row in rows[table.line - 1 :]]
-        yield title[:60], Sheet(f"{sheet.where}, {title[:60]}", lines, "\t", len(columns))
+        yield title[:60], Worksheet(f"{sheet.where}, {title[:60]}", lines, "\t", len(columns))
 
 
 def _numbered(table: Table, runs: Sequence[Sequence[int]]) -> dict[int, Sequence[int]]:

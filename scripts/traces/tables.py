@@ -16,7 +16,7 @@ _MOST_GAPS = 50_000  # and twenty more for each reading
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     """Lines of cells. `where` names it in a message, and `width` is a row of data's usual cells."""
 
     where: str
@@ -49,7 +49,7 @@ class Table:
         return [row[column] for row in (self.names, *self.unit_rows) if column < len(row)]
 
 
-def find_tables(sheet: Sheet, quantities: Sequence[Quantity]) -> list[Table]:
+def find_tables(sheet: Worksheet, quantities: Sequence[Quantity]) -> list[Table]:
     """Every table with a column for each of one or two quantities."""
     tables: list[Table] = []
     table, first, last, allowance = None, 0, 0, _MOST_OTHER_CELLS
@@ -135,7 +135,7 @@ def _is_gap(row: list[str], table: Table) -> bool:
     return len(own) == len(table.columns) and readable and any(map(is_number, row))
 
 
-def misfit(row: Sequence[str], names: Sequence[str], sheet: Sheet) -> str | None:
+def misfit(row: Sequence[str], names: Sequence[str], sheet: Worksheet) -> str | None:
     """Why a row with more or fewer cells than its header can't be trusted, if it can't."""
     expected = len(names) or sheet.width
     if len(row) > expected and any(map(is_number, row[expected:])):

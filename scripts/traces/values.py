@@ -18,7 +18,7 @@ from .cells import (
     sure_decimal,
 )
 from .columns import Quantity
-from .tables import Sheet, Table
+from .tables import Worksheet, Table
 
 _SPELLINGS = {"nm": "Nm", "kn": "kN", "n": "N"}
 _CHUNK = 20_000  # rows split at once, which bounds the memory
@@ -28,7 +28,7 @@ class TableValues:
     """Reads the columns of the longest of a sheet's tables, and gathers notes on what it did."""
 
     def __init__(
-        self, sheet: Sheet, tables: Sequence[Table], decimal: str | None, fewest_rows: int
+        self, sheet: Worksheet, tables: Sequence[Table], decimal: str | None, fewest_rows: int
     ) -> None:
         self.sheet = sheet
         self.table = table = max(tables, key=lambda each: len(each.lines) + len(each.faults))

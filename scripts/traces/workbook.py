@@ -11,7 +11,7 @@ from .cells import LONGEST_CELL, is_number, markless
 from .options import ReadOptions
 from .records import Readings, ResultsTable
 from .sheets import NoTableError, read_sheet
-from .tables import Sheet
+from .tables import Worksheet
 
 MOST_BYTES = 32_000_000  # as saved, and unpacked
 MOST_PARTS = 2_500
@@ -94,7 +94,7 @@ def _check_size(path: Path) -> None:
                 raise refuse(f"it may have {_MOST_IDLE_TAGS:,} empty cells, rows and styles")
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, Sheet]]:
+def _sheets(path: Path) -> Iterator[tuple[str, Worksheet]]:
     import openpyxl
 
     with path.open("rb") as file, warnings.catch_warnings():
@@ -108,7 +108,10 @@ def _sheets(path: Path) -> Iterator[tuple[str, Sheet]]:
             lines = [counter.line(row) for row in page.iter_rows(values_only=True)]
             if any(lines):
                 width = max(line.count("\t") for line in lines) + 1
-                yield page.title[:40], Sheet(f"{path}, sheet {page.title[:40]}", lines, "\t", width)
+                yield (
+                    page.title[:40],
+                    Worksheet(f"{path}, sheet {page.title[:40]}", lines, "\t", width),
+                )
 
 
 class _CellCounter:

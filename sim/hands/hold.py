@@ -18,7 +18,7 @@ class Grip:
     hand: LiveHand
     point: Vec
     strayed_for: float = 0.0
-    excused: float = 0.0  # m of its distance from there that a seated tool has let it gain
+    discounted_gap: float = 0.0  # m that it has got ahead of a seated tool, turning nothing
 
 
 class Hold:
@@ -94,7 +94,7 @@ class Hold:
         """Whether this hand has opened, or has ended up too far away."""
         if not grip.hand.holding_by.closed:
             return True
-        distance = self._distance_off(grip) - (grip.excused if self.part.seated else 0.0)
+        distance = self._distance_off(grip) - (grip.discounted_gap if self.part.seated else 0.0)
         far = distance > self._context.config.hands.let_go_distance
         if far and (carry := self.part.root.carry):
             far = not carry.easing

@@ -227,7 +227,7 @@ class Recording:
             table = self.path.suffix.lower() in (".csv", ".tsv", ".txt")
             raise InputError(
                 f"{self.path}, line 1: {found}; give a .jsonl file as `run` or `demo` wrote it"
-                + " (a measured trace goes to `fit` or `plot --measured`)" * table
+                + (" (a measured trace goes to `fit` or `plot`)" if table else "")
             )
         version = header.get("version")
         if type(version) is not int or version < 1:

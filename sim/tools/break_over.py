@@ -54,8 +54,8 @@ class BreakOver(Stage):
         path, click = self.path, self._click
         if not path.breaks:
             return
-        if forgiven := click.forgive(path.stroke.hand, STEP):
-            path.stroke.forgive(forgiven)
+        if forgiven := click.travel_in_grace(path.stroke.hand, STEP):
+            path.stroke.discount(forgiven)
         if self._fold or click.toggle is Toggle.BROKEN:
             fold = click.fold(STEP)
             if fold != self._fold:
@@ -111,7 +111,7 @@ class BreakOver(Stage):
         path.breaks += 1
         grip = path.seated_grip
         lag = path.stroke.toward - path.head_angle
-        path.stroke.forgive(lag - grip.spring.lag_for(LOAD_AFTER_BREAK * trip))
+        path.stroke.discount(lag - grip.spring.lag_for(LOAD_AFTER_BREAK * trip))
         # A fast handle would coast on into the nut, so the load dips further while it folds.
         self._braking = grip.spring.lag_for(min(grip.spring.damping * abs(grip.speed), trip))
         torque, repeat = path.place.fastener.torque, self._nut_at_break is not None

@@ -132,8 +132,8 @@ class TorquePath:
             stroke.begin_frame(turn, hand.jumped, slack=self._one_way and self.pull < SLACK)
             lag = stroke.toward - self.head_angle
             if abs(lag) > LONGEST_LAG:
-                stroke.forgive(lag - math.copysign(LONGEST_LAG, lag))
-            grip.excused = abs(stroke.apart) * self.seated_grip.lever
+                stroke.discount(lag - math.copysign(LONGEST_LAG, lag))
+            grip.discounted_gap = abs(stroke.apart) * self.seated_grip.lever
         self._grip = grip
         for stage in self._stages:
             stage.begin_frame()

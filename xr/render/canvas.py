@@ -10,6 +10,8 @@ SIZES_KEPT = 3  # two eyes, or a view and its inset; resizing a window must not 
 
 
 class _Buffers(Holdings):
+    """What a picture of one size is drawn into."""
+
     def __init__(self, ctx: moderngl.Context, size: tuple[int, int], samples: int) -> None:
         super().__init__()
         self.image = self.keep(ctx.texture(size, 4))

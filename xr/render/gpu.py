@@ -29,6 +29,8 @@ class Unit(IntEnum):
 
 
 class Releasable(Protocol):
+    """Something that holds memory on the GPU."""
+
     def release(self) -> None: ...
 
 

@@ -8,6 +8,8 @@ from .sheet import Sheet
 
 
 class Overlay(Holdings):
+    """A flat picture that is laid over the scene."""
+
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__()
         self._ctx = ctx
