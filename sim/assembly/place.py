@@ -37,7 +37,8 @@ class LivePlace:
         self.gauged = False
         self.socket: LiveAttachment | None = None  # one that is on the nut by itself
         self.spin = 0.0  # of the joint
-        self._resistance = 0.0
+        self._stuck_at: float | None = None
+        self._friction: tuple[float, float | None] = (0.0, None)  # what the motor was last given
         self.renew(oil=0.0)
         self.leave()
 
@@ -90,7 +91,7 @@ class LivePlace:
         self.body.wake(stay_awake=True)
 
     def leave(self) -> None:
-        self.busy = False
+        self.busy, self._stuck_at = False, None
         self.resist(tightening=True)
         self.thread.start_at(self.spin)  # at rest, or it would wake with the speed that it had
         self.body.sleep()
@@ -108,17 +109,23 @@ class LivePlace:
         return self._bearing_angle - before
 
     def resist(self, tightening: bool) -> float:
-        """Sets the joint's friction to the fastener's resistance, and returns it."""
+        """Sets the joint's friction to the fastener's resistance, and returns it.
+
+        A motor that only aims for zero speed creeps, so one that isn't slipping aims for an angle.
+        """
         resistance = self.fastener.resistance(tightening)
-        if resistance != self._resistance:
-            self._resistance = resistance
-            self.thread.run(0.0, resistance)
+        if (resistance, self._stuck_at) != self._friction:
+            self._friction = (resistance, self._stuck_at)
+            if self._stuck_at is None:
+                self.thread.run(0.0, resistance)
+            else:
+                self.thread.hold(self._stuck_at, resistance)
         return resistance
 
     def run(self, speed: float, force: float) -> None:
         """Lets the joint's motor set the speed for the next step, in place of `resist`."""
         self.thread.run(speed, force)
-        self._resistance = math.nan
+        self._friction, self._stuck_at = (0.0, None), None
 
     def follow(self) -> float:
         """Tells the fastener how far the last step turned the nut. Returns the torque it bore."""
@@ -126,6 +133,10 @@ class LivePlace:
         if abs(spin - self.spin) > 1e-7:
             self.fastener.turn((spin - self.spin) * self.tightening_sign)
             self.spin = spin
+        if abs(reaction) >= 0.999 * self._friction[0]:
+            self._stuck_at = None
+        elif self._stuck_at is None:
+            self._stuck_at = spin
         return -reaction
 
     def settle(self) -> None:
