@@ -1,6 +1,6 @@
 """Two hands that flail at random near the parts, and the laws that must hold whatever they do.
 
-`python tests/flail.py SECONDS [SEED [SCENE]]` runs a long one.
+`python tests/flail.py SECONDS [SEED [SCENE]]` runs a long one, at 45 frames a second.
 """
 
 import math
@@ -264,5 +264,7 @@ def flail(seed, seconds, scene=None, each_minute=None, **keys):
 if __name__ == "__main__":
     seconds, seed, scene = [*sys.argv[1:], None, None][:3]
     peaks = []
-    counts = flail(int(seed or 0), float(seconds), scene, lambda: peaks.append(peak_memory_mb()))
+    counts = flail(
+        int(seed or 0), float(seconds), scene, lambda: peaks.append(peak_memory_mb()), rate=45
+    )
     print(dict(counts), "\nPeak MB, every ten minutes:", [round(mb, 1) for mb in peaks[::10]])

@@ -20,7 +20,7 @@ from .tables import Worksheet
 from .tightening import MAIN_SHARE
 from .workbook import read_workbook
 
-MOST_BYTES = 100_000_000
+MOST_BYTES = 200_000_000
 MOST_LINES = 3_000_000
 LONGEST_LINE = 200_000  # characters
 MOST_COLUMNS = 5_000

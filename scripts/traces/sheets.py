@@ -21,7 +21,7 @@ from .options import ReadOptions, read_speed
 from .records import FEWEST_READINGS, Indices, Readings, ResultsTable
 from .results import look_like_results, read_results
 from .side_by_side import cut_into_runs, run_columns
-from .tables import Worksheet, Table, find_tables
+from .tables import Table, Worksheet, find_tables
 from .values import TableValues, listed
 
 _NUMBERED = r"(?:[ _-]?(?:id|no|nr|number|nummer|name|#)\.?)?"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...models.errors import InputError
 from .cells import SPACES, split_heading, split_rows
 from .columns import Quantity
-from .tables import Worksheet, Table, misfit
+from .tables import Table, Worksheet, misfit
 
 MOST_CELLS = 3_000_000
 

@@ -18,7 +18,7 @@ from .cells import (
     sure_decimal,
 )
 from .columns import Quantity
-from .tables import Worksheet, Table
+from .tables import Table, Worksheet
 
 _SPELLINGS = {"nm": "Nm", "kn": "kN", "n": "N"}
 _CHUNK = 20_000  # rows split at once, which bounds the memory

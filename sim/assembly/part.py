@@ -20,6 +20,7 @@ REACH = 1.3  # m from where the user stands, across the floor
 BEYOND_REACH = 0.25  # m from a part, where no hand could take it
 LOST_TIME = 1.0  # s out of reach before a thing sets off home
 FLIGHT_TIME = 1.0
+FLIGHT_ACCELERATION = 50.0  # m/s², so that even a wheel can be flown
 
 
 def heads_group(layout: Layout, size: float) -> int:
@@ -161,7 +162,10 @@ class LivePart:
                 each.body.wake(stay_awake=bool(root.carry or root.seated or each.carry))
 
     def send_home(self) -> None:
-        self.pick_up().ease(FLIGHT_TIME)
+        carry = self.pick_up()
+        carry.ease(FLIGHT_TIME)
+        mass = sum(link.mass for link in self.body.links.values())
+        carry.strengthen(max(self.carry_force, FLIGHT_ACCELERATION * mass))
         self.returning = True
         self.context.flights.append(self._fly_home)
         self.refresh()

@@ -6,27 +6,18 @@ import numpy as np
 import pytest
 from mechanic import UP
 from pytest import approx
+from tightening_orders import ORDERS, READY, go_round
 
 from torquewrench.models import Pose
 
-SOCKET = {"wrench__attachment_chain": ["socket_19mm"], "wrench__torque_setting": 135}
-STAR, CIRCLE = (1, 3, 5, 2, 4), (1, 2, 3, 4, 5)
 QUICK = {"lift__time": 0.8}
 
 
-def go_round(man, order):
-    for number in order:
-        man.seat("wrench", f"lug{number}", handle_deg=-90)
-        man.pull_to_click(f"lug{number}", speed=100)
-        man.leave(f"lug{number}")
-    return np.array([lug.preload_kn for lug in man.state.lugs.values()])
-
-
 def test_a_coupled_wheel_agrees_with_a_linear_solve_and_a_second_round_evens_it(make_mechanic):
-    man = make_mechanic(wheel__coupled=True, **SOCKET).pick_up("wrench")
+    man = make_mechanic(wheel__coupled=True, **READY).pick_up("wrench")
     spreads = []
     for _ in range(2):
-        forces = go_round(man, STAR)
+        forces = np.array(go_round(man, ORDERS["star"]))
         # A rigid disc, with three freedoms, on a round bed of springs. Units are kN and mm.
         turns = np.radians(72 * np.arange(5))
         arms = np.column_stack([np.ones(5), 57.15 * np.sin(turns), 57.15 * np.cos(turns)])
@@ -42,7 +33,7 @@ def test_a_coupled_wheel_agrees_with_a_linear_solve_and_a_second_round_evens_it(
 
 
 def test_an_uncoupled_wheel_gives_every_nut_the_same_force(make_mechanic):
-    man = make_mechanic(wheel__lugs=3, fastener__start_torque=100, **SOCKET).pick_up("wrench")
+    man = make_mechanic(wheel__lugs=3, fastener__start_torque=100, **READY).pick_up("wrench")
     assert go_round(man, (1, 2, 3)) == approx([37.0] * 3, abs=0.1)
 
 
@@ -183,7 +174,7 @@ def test_a_crooked_nut_stalls_the_fingers_and_can_be_lifted_off_unharmed(make_me
 
 def test_a_crossed_nut_clicks_with_little_clamp_force_and_its_stud_is_replaced(make_mechanic):
     keys = {"fastener__start_torque": 135, "wheel__coupled": False, "wheel__rundown": 3}
-    man = raised(make_mechanic, lift__braked=True, **keys, **SOCKET)
+    man = raised(make_mechanic, lift__braked=True, **keys, **READY)
 
     def run_off_and_lift():
         man.pick_up("impact_gun")
