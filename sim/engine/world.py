@@ -9,7 +9,7 @@ from .library import bullet
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
 ITERATIONS = 24  # even, because the solver sweeps its rows in alternate directions
-LIGHT_ITERATIONS = 12
+LIGHT_ITERATIONS = 16
 CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 GRAVITY = 9.81
 

@@ -89,8 +89,11 @@ class ToolBody(LivePart):
         if self.hinge:
             self.hinge.hold(0.0, RIGID, gain=0.05)
 
-    def stop_at_obstacles(self) -> None:
-        """Seated, its head is where geometry puts it, but its handle can still hit things."""
+    def brace(self) -> None:
+        """Seated, its hinge is stiff and its head is where geometry puts it, but its handle can
+        still hit things."""
+        if self.hinge:
+            self.hinge.hold(0.0, RIGID, gain=0.5)
         links = [link for link in self.body.links if link >= self.handle_link]
         self.body.collide(Solid.LOOSE, Solid.ROOM | Solid.WORK, links)
 

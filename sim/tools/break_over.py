@@ -27,7 +27,6 @@ class BreakOver(Stage):
         assert tool.hinge
         self._hinge = tool.hinge
         self._click = Click(tool.config, tool.setting, tool.inertia_about((0.0, 0.0, 0.0)))
-        self._hinge.hold(0.0, RIGID, gain=0.5)
         self._sprung: SeatedGrip | None = None
         self._fold = self._braking = self._hinge_share = 0.0
         self._trip_angle, self._steps_at_trip = math.inf, 0

@@ -9,7 +9,7 @@ from ..engine import BASE, Constraint
 from .body import ToolBody
 
 INERTIA_PER_TORQUE = 2e-4  # kg·m² for each N·m of resistance
-LEAST_BRACED = 1.0  # N·m
+LEAST_BRACED = 1.5  # N·m
 
 
 class Coupling:

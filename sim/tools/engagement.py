@@ -180,4 +180,4 @@ class Engagement:
         arm = self._arms[off_centre or self.place.can_spin]
         stages = [stage for mechanism, stage in STAGES.items() if tool.config.has(mechanism)]
         self.path = TorquePath(self._context, arm, self._grips, mouth, self.place, stages)
-        tool.stop_at_obstacles()
+        tool.brace()

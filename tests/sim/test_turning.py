@@ -216,7 +216,7 @@ def test_travel_in_the_grace_is_forgiven_then_and_later(make_rig):
 
 
 @pytest.mark.parametrize(
-    ("speed", "grace", "forgiven"), [(100, 0.1, 10.5), (15, 0.3, 4.5), (15, 0, 0)]
+    ("speed", "grace", "forgiven"), [(100, 0.1, 10), (15, 0.3, 4.5), (15, 0, 0)]
 )
 def test_pulling_past_the_grace_overtightens_once(make_rig, speed, grace, forgiven):
     rig = make_rig(fastener__start_torque=100, break_grace=grace).seat()
