@@ -15,15 +15,18 @@ from .findings import Assessment, Finding, Kind, LugResult
 from .progress import NutProgress
 from .pull import Pull
 
+_TICKS = (events.Ratchet, events.ImpactBlow)
+
 
 class Assessor:
     """Brings the evidence up to date, and calls each check at each moment of a pull.
 
-    `worked` says that a nut has been pulled on, or a part of the work moved.
+    `worked` says that a nut has been pulled on, or a part of the work moved. `moved_on` says
+    that the latest frame may have changed what is due.
     """
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self.worked = evidence, False
+        self.evidence, self.worked, self.moved_on = evidence, False, False
         self._checks = [check(evidence) for check in CHECKS]
         self._began: tuple[float, float] | None = None
         self._spent = (0.0, 0.0)
@@ -42,9 +45,14 @@ class Assessor:
                 neighbour.torque, neighbour.preload_kn = other.torque_nm, other.preload_kn
         for event in happened:
             self._hear(event, sample)
+        latest = evidence.latest
         if nut:
             self._follow(nut, sample)
-        if nut or happened:
+        changed = (nuts.get(lug or "") for lug in (sample.lug, *(o.lug for o in sample.others)))
+        marks = [evidence.tasks.has_moved_on(n, evidence.pulls.get(n.name)) for n in changed if n]
+        notable = any(not isinstance(event, _TICKS) for event in happened)
+        self.moved_on = notable or any(marks) or latest != evidence.latest
+        if self.moved_on:
             evidence.tasks.update()
         if any(not isinstance(event, events.ToggleFlipped) for event in happened):
             tracked, untracked = self._began = self._began or (time.tracked_s, time.untracked_s)

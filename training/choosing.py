@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from ..models.enums import Phase
 from ..models.steps import Act, Aim, Step
 from ..models.tasks import Measure, Task, Verb
-from .checks.stretch_and_angle import SLACK_MM
 from .evidence import Evidence
 from .order import best_next
 from .progress import NutProgress
-from .task_progress import BARE
+from .task_progress import BARE, SLACK_MM
 
 _UNDOING = (Aim.SLACKEN, Aim.LOOSEN, Aim.REMOVE)
 
@@ -48,7 +47,7 @@ class _Chooser:
         if verb is Verb.TIGHTEN:
             return self._tighten()
         if not task.places:
-            if self._tasks.is_done(self._index):
+            if self._tasks.is_done(self._index) and not (verb is Verb.LIFT and self._work.rising):
                 return None
             return self._move() if verb is Verb.MOVE else self._lift(verb is Verb.LIFT)
         waiting = self._tasks.waiting(task)
@@ -57,7 +56,7 @@ class _Chooser:
         if verb is Verb.REMOVE and self._evidence.tools[task.tool].held:
             waiting.sort(key=lambda nut: nut.phase is Phase.ATTACHMENT)  # fingers can come last
         elif verb is Verb.START:
-            waiting.sort(key=lambda nut: nut.name != self._evidence.latest[0])
+            waiting.sort(key=lambda nut: nut.phase is Phase.OFF)  # finish what has been begun
         nut = self._engaged if self._engaged in waiting else next(iter(waiting), None)
         if nut is None:
             return None
@@ -95,11 +94,11 @@ class _Chooser:
         ]
         if to_redo:
             return self._slacken(self._engaged if self._engaged in to_redo else to_redo[0])
+        if self._engaged and self._in_mid_pull() and self._engaged.spec.measure is Measure.STRETCH:
+            return self._tighten_one(self._engaged)
         if loose := [nut for nut in nuts if not nut.tight]:
             nut = self._next_in_round(loose)
             return self._repair(nut) or self._tighten_one(nut)
-        if self._engaged and self._in_mid_pull() and self._engaged.spec.measure is Measure.STRETCH:
-            return self._tighten_one(self._engaged)
         for nut in nuts:
             if nut.spec.measure is Measure.STRETCH and not nut.gauged:
                 return self._fit_gauge(nut)
@@ -123,7 +122,8 @@ class _Chooser:
         if self._task.across:
             return due[best_next(done, list(due), self._evidence.plan.config.wheel.lugs)]
         gauge = self._evidence.tools.get(self._task.gauge)
-        begun = (gauge.lug if gauge else None, self._evidence.latest[0])
+        lug, tool = self._evidence.latest
+        begun = (gauge.lug if gauge else None, lug if tool == self._task.tool else None)
         return next((due[name] for name in begun if name in due), next(iter(due.values())))
 
     def _tighten_one(self, nut: NutProgress) -> Due:

@@ -4,10 +4,12 @@ from ..models.enums import Phase
 from ..models.tasks import Measure, Task, Verb
 from .plan import Plan
 from .progress import JobProgress, NutProgress
+from .pull import Pull
 from .work_status import WorkStatus
 
 CRACKED_SHARE = 0.2  # of the clamp force that it began with: under this, a nut has been loosened
 SNUG_SHARE = 0.1  # of the target
+SLACK_MM = 0.005  # a bolt that is stretched less than this is fit to zero a gauge on
 RUN_DOWN_DEG = -100.0  # from the seat: fingers have done their part from here on
 SEATED = (Phase.SEATING, Phase.STRETCH, Phase.YIELD)
 BARE = (Phase.OFF, Phase.ATTACHMENT)
@@ -22,6 +24,7 @@ class TaskProgress:
         self._tasks = plan.tasks
         self._start_kn = {name: nut.preload_kn for name, nut in progress.nuts.items()}
         self._has_held: set[int] = set()  # the tasks, by number, that have been done at some time
+        self._marks: dict[str, object] = {}
         self.update()
 
     def update(self) -> None:
@@ -35,6 +38,19 @@ class TaskProgress:
                 waiting = not self._has_held.issuperset(self._rivals(index, range(index)))
                 if not waiting and (self._progress.of(task) or not task.places):
                     self._has_held.add(index)
+
+    def has_moved_on(self, nut: NutProgress, pull: Pull | None) -> bool:
+        """Whether it has passed any mark since it was last asked about. Most frames pass none,
+        and need no `update` and no new step."""
+        marks = (
+            [self._undone(nut, verb) for verb in nut.to_undo],
+            [self.has_had(nut, verb) for verb in nut.spec.tasks],
+            (nut.stage, nut.checked, nut.needs_redoing, nut.too_tight, nut.relaxed, nut.gauged),
+            (nut.binds, nut.spoilt, nut.preload_kn > 0, nut.elongation_mm < SLACK_MM),
+            (pull.done, pull.turned, pull.tightening) if pull else None,
+        )
+        before, self._marks[nut.name] = self._marks.get(nut.name), marks
+        return marks != before
 
     def is_done(self, index: int) -> bool:
         task = self._tasks[index]

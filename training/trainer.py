@@ -59,7 +59,8 @@ class Trainer:
         self._began_s: float | None = None
         self._mistake_until = self._resting_since = 0.0
         self._confirming_until: float | None = None
-        self._plan_step()
+        self.step, self._task_number = next_step(self._evidence)
+        self._angle = ""
         self._cues = self._make_cues()
 
     @property
@@ -96,8 +97,10 @@ class Trainer:
             self._modes.append(self.mode)
         before = self.step, self._angle, self._mistake, self._confirming_until
         news, now = self._assessor.update(fresh, sample), self._evidence.time.tracked_s
+        if self._assessor.moved_on:
+            self.step, self._task_number = next_step(self._evidence)
         if events or sample.lug:
-            self._plan_step()
+            self._angle = boards.angle_in_hand(self._evidence)
         if events or sample.lug or self._tools.held:
             self._resting_since = now
         if self.mode is Mode.GUIDED:
@@ -105,15 +108,11 @@ class Trainer:
         if self.mode is Mode.ASSESSMENT and self.worked:
             self._end_if_finished(said_done, now)
         changed = before != (self.step, self._angle, self._mistake, self._confirming_until)
-        if events or news or changed or self._verdict:
+        if self._assessor.moved_on or events or news or changed or self._verdict:
             self._cues = self._make_cues()
             if signal := self._signal(before[0], news):
                 return replace(self._cues, signal=signal)
         return self._cues
-
-    def _plan_step(self) -> None:
-        self.step, self._task_number = next_step(self._evidence)
-        self._angle = boards.angle_in_hand(self._evidence)
 
     def _attempt(self, ending: Ending) -> Attempt:
         assessment = self._assessor.assessment(cut_short=ending is Ending.CUT_SHORT)

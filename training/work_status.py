@@ -10,7 +10,8 @@ from .plan import Plan
 class WorkStatus:
     """`ports` says which part is on each port that has one, and which socket alone on each lug.
 
-    `spoilt` are studs that have been damaged, wherever they are now.
+    `spoilt` are studs that have been damaged, wherever they are now. The lift is `rising` from
+    when it leaves the ground until the stick is let go.
     """
 
     def __init__(self, plan: Plan) -> None:
@@ -20,6 +21,7 @@ class WorkStatus:
         self._moved_to = {port for t in plan.tasks if t.verb is Verb.MOVE for port in t.ports}
         self.spoilt: set[str] = set()
         self.raised, self.braked = False, plan.config.lift.braked
+        self.rising = self._stick_pushed = False
         self.last_taken = ""
 
     def hear(self, event: events.Event) -> None:
@@ -31,7 +33,9 @@ class WorkStatus:
             case events.PartRemoved():
                 self.ports.pop(event.port, None)
             case events.LiftChanged():
-                self.raised = event.raised
+                self.raised, self.rising = event.raised, event.raised and self._stick_pushed
+            case events.StickMoved():
+                self._stick_pushed, self.rising = event.pushed, False
             case events.BrakeChanged():
                 self.braked = event.braked
 

@@ -7,9 +7,9 @@ from ..evidence import Evidence
 from ..findings import Finding, Kind
 from ..progress import NutProgress
 from ..pull import LEAST_TURN, Pull
+from ..task_progress import SLACK_MM
 from .base import JobCheck
 
-SLACK_MM = 0.005  # a bolt that is stretched less than this is fit to zero a gauge on
 NEARLY = 0.98  # of a stretch or an angle: guided mode says to stop here, as a hand takes time to
 
 
