@@ -14,16 +14,23 @@ def joined(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)
 
 
-def listed(specs: Sequence[Specification]) -> str:
-    """Like "nuts 1, 3 and 4", or "the left and right cover bolts"."""
+def listed(plan: Plan, specs: Sequence[Specification]) -> str:
+    """Like "nuts 1, 3 and 4", "the left and right cover bolts" or, where a move leaves a
+    choice, "the left or right axle nut"."""
+    choices = {port for task in plan.tasks if task.ports[task.moves :] for port in task.ports}
     lugs = sorted(int(spec.name.removeprefix("lug")) for spec in specs if spec.place.on_wheel)
     plural = "s" if lugs[1:] else ""
     names = [f"{specs[0].noun}{plural} {joined(list(map(str, lugs)))}"] if lugs else []
-    others = (spec.title.removeprefix("the ") for spec in specs if not spec.place.on_wheel)
-    for kind, alike in groupby(others, key=lambda title: title.partition(" ")[2] or title):
-        titles = list(alike)
-        firsts = joined([title.partition(" ")[0] for title in titles])
-        names.append(f"the {firsts} {kind}s" if titles[1:] else f"the {titles[0]}")
+    others = (spec for spec in specs if not spec.place.on_wheel)
+    for kind, group in groupby(others, key=lambda spec: spec.title.split(" ", 2)[-1]):
+        alike = list(group)
+        firsts = [spec.title.split(" ")[1] for spec in alike]
+        if not alike[1:]:
+            names.append(alike[0].title)
+        elif all(choices.intersection(spec.place.needs) for spec in alike):
+            names.append(f"the {joined(firsts, 'or')} {kind}")
+        else:
+            names.append(f"the {joined(firsts)} {kind}s")
     return joined(names)
 
 
@@ -76,4 +83,4 @@ def praise(plan: Plan) -> str:
 
 def _named(plan: Plan, specs: Sequence[Specification]) -> str:
     whole_wheel = len(specs) == plan.config.wheel.lugs and all(s.place.on_wheel for s in specs)
-    return f"the {specs[0].noun}s" if whole_wheel and specs[1:] else listed(specs)
+    return f"the {specs[0].noun}s" if whole_wheel and specs[1:] else listed(plan, specs)

@@ -152,6 +152,9 @@ def _curves(review: Review, histories: Mapping[str, LugHistory]) -> Element:
         name, result = _name(review, lug), review.assessed.assessment.lugs[lug]
         broken = history.failures and not result.torque_nm
         left = " broken" if broken else f" left at {reading(review.plan, result)}"
+        found_at = review.recording.start_lugs[lug].torque_nm
+        if found_at and not broken:
+            left = f" found at {review.plan.show(round(found_at))},{left}"
         if history.over_rotation_deg >= VISIBLE_OVER_ROTATION_DEG:
             left += f", {history.over_rotation_deg:.1f}° past the click"
         caption = tag("figcaption", tag("strong", name), left)

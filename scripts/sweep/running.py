@@ -1,6 +1,7 @@
 """Running the operator's job under each combination, on every core."""
 
 import math
+import warnings
 from collections.abc import Iterable, Mapping
 from itertools import islice, product
 from statistics import fmean
@@ -37,12 +38,15 @@ def sweep_keys(
     """Runs the job under each combination of `values`, like `{"wheel.lugs": [4, 5]}`.
 
     Every combination gets the same `seeds` seeds, from `seed` up, and is checked before the first
-    run begins. Raises InputError.
+    run begins: one under which the job can't be done is warned of. Raises InputError.
     """
     axes = {key: _distinct(key, given) for key, given in values.items()}
     _check_size(axes, seeds)
     combinations = [dict(zip(axes, each, strict=True)) for each in product(*axes.values())]
     plans = [_plan(combination, config, job) for combination in combinations]
+    for combination, plan in zip(combinations, plans, strict=True):
+        if plan.problem:
+            warnings.warn(f"{_named(combination)}: {plan.problem}", stacklevel=2)
     numbers = range(seed, seed + seeds)
     runs = [(plan.config, plan.job, number) for plan in plans for number in numbers]
     trials = list(in_parallel(run_trial, runs, workers, progress))
@@ -107,5 +111,8 @@ def _plan(combination: Mapping[str, object], base: Config | None, job: Job | Non
         config = load_config(overrides=combination, base=base)
         return Plan(job or load_job(None, config), config)
     except InputError as error:
-        where = " ".join(f"{key}={value_text(value)}" for key, value in combination.items())
-        raise InputError(f"{shorten(where)}: {str(error).removeprefix('--set: ')}") from None
+        raise InputError(f"{_named(combination)}: {str(error).removeprefix('--set: ')}") from None
+
+
+def _named(combination: Mapping[str, object]) -> str:
+    return shorten(" ".join(f"{key}={value_text(value)}" for key, value in combination.items()))

@@ -47,7 +47,7 @@ class TasksCheck(JobCheck):
         elif task.verb is Verb.LOWER:
             yield self._on_the_bench(Kind.LEFT_UNDONE, "The work was left up on the lift.")
         elif nuts := [each for each in self.evidence.tasks.waiting(task) if self._owes(each, task)]:
-            names = listed([nut.spec for nut in nuts])
+            names = listed(self.plan, [nut.spec for nut in nuts])
             what = f"{names} {'was' if len(nuts) == 1 else 'were'} {_NOT_DONE[task.verb]}."
             yield self._on_the_bench(Kind.LEFT_UNDONE, what)
 
