@@ -73,6 +73,7 @@ def draw_runs_page(
     everything = [history for run in runs.values() for history in run.values()]
     count = max(len(lugs), 1)
     columns = count if count <= 3 else max(math.ceil(math.sqrt(count)), 4 * (count in (7, 8)))
+    course = course if lugs else None
     rows, below = math.ceil(count / columns), panels_for(course) if course else 0
     figure.set_size_inches(max(9, 4 * columns), max(5, 1 + 3.2 * rows) + COURSE_HEIGHT * below)
     names = (
@@ -120,7 +121,7 @@ def _draw_panel(ax: Axes, lug: str, runs: Runs, unit: str) -> None:
     for index, ((name, run), color) in enumerate(zip(runs.items(), cycle(RUN_COLOURS))):
         if lug in run:
             width = 2.0 if len(runs) == 1 else 4 - 2.6 * index / (len(runs) - 1)  # runs overlap
-            label = name_label(name) if len(runs) > 1 else _curve_name(run[lug])
+            label = name_label(name) if len(runs) > 1 else "nut's torque"
             draw_lug(ax, run[lug], unit, label, color, width, by_tool=len(runs) == 1)
             drawn.append(run[lug])
             keys.append(Line2D([], [], color=color, linewidth=width, label=outcome(run[lug], unit)))
@@ -132,12 +133,6 @@ def _draw_panel(ax: Axes, lug: str, runs: Runs, unit: str) -> None:
     if len(runs) == 1:
         title += (": " if title == lug else ":\n") + outcome(drawn[0], unit)
     ax.set_title(title, loc="left", fontsize=SMALL + 1.5)
-
-
-def _curve_name(history: LugHistory) -> str:
-    """Among other tools, the wrench is named too."""
-    lines = history.tool_lines
-    return lines["wrench"].name if "wrench" in lines and len(lines) > 2 else "nut's torque"
 
 
 def add_legend(figure: Figure, columns: int = 4) -> None:

@@ -58,7 +58,8 @@ class LugHistory:
 
     @property
     def only_the_wrench(self) -> bool:
-        return self.tools in ([], ["wrench"])
+        """Whether the run had no other tool to hand."""
+        return set(self.tool_lines) <= {None, "wrench"}
 
     @property
     def target_reached_deg(self) -> float | None:

@@ -71,21 +71,21 @@ def draw_lug(
     width: float = 2.0,
     by_tool: bool = False,
 ) -> None:
-    """With `by_tool`, a curve that more than the wrench made has each tool's colour and name."""
+    """With `by_tool`, a run with more than the wrench has each tool's colour and name."""
     size = units_named(unit).torque_size
     angles, torques, loads = np.array(history.points).reshape(-1, 3).T
-    pieces = [(np.ones_like(angles), label, color)]
+    pieces = [(np.ones_like(angles), label, color, False)]
     if by_tool and not history.only_the_wrench:
         pieces = [
             (stretches_of(np.array([each == tool for each in history.worked_by])), *line)
             for tool, line in history.tool_lines.items()
             if tool in history.worked_by
         ]
-    for shown, name, shade in pieces:
+    for shown, name, shade, hammers in pieces:
         ax.plot(angles, shown * torques / size, color=shade, lw=width, label=name, zorder=3)
-        ax.plot(angles, shown * loads / size, color=shade, lw=0.7, alpha=0.55, zorder=2)
-    on_wheel = history.place is None or history.place.on_wheel
-    load = "wrench's load" if history.only_the_wrench and on_wheel else "tool's load"
+        if not hammers:
+            ax.plot(angles, shown * loads / size, color=shade, lw=0.7, alpha=0.55, zorder=2)
+    load = "wrench's load" if history.only_the_wrench else "tool's load"
     ax.plot([], [], color=GREY, linewidth=0.7, label=load)
 
     def mark(points: Sequence[Point], name: str, marker: str, face: str, scale: float) -> None:
@@ -95,7 +95,7 @@ def draw_lug(
             (line,) = ax.plot(x, y / size, linestyle="none", color=INK, label=name, zorder=4)
             line.set(markeredgewidth=0.8, **look)
 
-    mark(history.blows, "impact blow", "_", INK, 6)
+    mark(history.blows, "impact blow", "o", "white", 3.5)
     mark(history.strokes, "ratchet stroke", "v", "white", 6)
     mark(history.clicks, "click", "*", "#F0E442", 13)
     mark(history.yields, f"{breaking_part(history.place)} yields", "D", RED, 6)
@@ -150,7 +150,7 @@ def outcome(history: LugHistory, unit: str) -> str:
 
 
 def tools_used(history: LugHistory) -> str:
-    """Nothing, if it was only the wrench."""
+    """Nothing, if there was only the wrench."""
     if history.only_the_wrench:
         return ""
     names = [history.tool_lines[tool].name for tool in history.tools if tool in history.tool_lines]

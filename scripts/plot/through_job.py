@@ -105,7 +105,7 @@ def _draw_clamp_forces(ax: Axes, course: JobCourse, units: Units) -> None:
     ax.set_xlim(0, max(ax.dataLim.x1, 1.0))
     looks = tool_lines(course.recording.config)
     for tool, spells in course.spells.items():
-        name, color = looks.get(tool) or ToolLine(str(tool), INK)
+        name, color, _ = looks.get(tool) or ToolLine(str(tool), INK)
         ax.broken_barh(spells, (-1.4 * STRIP * top, STRIP * top), color=color, lw=0.5, label=name)
 
 
@@ -128,6 +128,7 @@ def _draw_stretches(ax: Axes, course: JobCourse) -> None:
     for target in set(targets.values()):
         ax.axhline(target, color=INK, linestyle=":", linewidth=1.2, label="target")
     _key(ax, course, lines, {lug: f"{course.steps[lug][-1, STRETCH]:.3f} mm" for lug in targets})
+    ax.set_xlim(0, max(ax.dataLim.x1, 1.0))
     ax.set_ylim(0, 1.12 * max(ax.dataLim.y1, *targets.values()))
 
 
@@ -144,7 +145,7 @@ def _draw_steps(
         steps, index = course.steps[lug], order.index(lug)
         times, values = steps[thinned_rows(steps[:, column], MOST_DRAWN)][:, (TIME, column)].T
         (lines[lug],) = ax.step(times, scale * values, where="post", linewidth=1.4, gid=lug)
-        shade = colormaps["inferno"](0.72 * index / max(len(order) - 1, 1))
+        shade = colormaps["inferno"](0.62 * index / max(len(order) - 1, 1))
         lines[lug].set(color=shade, linestyle=("-", (0, (4, 1)), (0, (1, 0.8)))[index % 3])
     return lines
 

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.config import Config
+from ...models.enums import Mechanism
 from .style import BLUE, GREEN, ORANGE, PURPLE, SKY, name_label
 
 FINGERS = "#999999"
 
 
 class ToolLine(NamedTuple):
-    """How the part of a curve that one tool made is drawn."""
+    """How the part of a curve that one tool made is drawn. A hammer's load is only its blows."""
 
     name: str
     color: str
+    hammers: bool = False
 
 
 def tool_lines(config: Config) -> dict[str | None, ToolLine]:
@@ -25,7 +27,11 @@ def tool_lines(config: Config) -> dict[str | None, ToolLine]:
     lines: dict[str | None, ToolLine] = {None: ToolLine("fingers", FINGERS)}
     for tool in config.bench.tools:
         name = name_label(config.tool(tool).title or tool)
-        lines[tool] = ToolLine(name, BLUE if tool == "wrench" else next(others))
+        lines[tool] = ToolLine(
+            name,
+            BLUE if tool == "wrench" else next(others),
+            config.tool(tool).has(Mechanism.HAMMER),
+        )
     return lines
 
 

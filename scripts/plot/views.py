@@ -92,7 +92,11 @@ def draw_time_page(figure: Figure, recordings: Mapping[str, Recording], units: U
         pieces = [(np.ones(len(rows)), name_label(name), color)]
         if len(recordings) == 1 and set(tools) - {None, "wrench"}:
             pieces = [
-                (stretches_of(np.array([tools[row] == tool for row in rows])), *line)
+                (
+                    stretches_of(np.array([tools[row] == tool for row in rows])),
+                    line.name,
+                    line.color,
+                )
                 for tool, line in tool_lines(recording.config).items()
                 if tool and tool in tools
             ]

@@ -67,7 +67,7 @@ class Fastenings:
 
     def arrange(self, frame: Frame, view: SceneView, tints: Mapping[str, Tint]) -> None:
         poses, lugs, sound = view.poses, view.state.lugs, Damage.NONE
-        damage = dict.fromkeys(view.crossed, Damage.CROSSED) if hasattr(view, "crossed") else {}
+        damage = dict.fromkeys(view.crossed, Damage.CROSSED)
         damage |= dict.fromkeys(view.broken, Damage.BROKEN)
         alike: defaultdict[Span, dict[str, Pose]] = defaultdict(dict)
         for name, kind, stud_port in self._places:
