@@ -86,6 +86,11 @@ def _ends_wound_up(chance: Chance) -> bool:
     return chance.task is last and chance.target > lowest
 
 
+def _strips(chance: Chance) -> bool:
+    joint = Joint(chance.place.fastener, chance.place.joint)
+    return joint.strip_preload < joint.yield_preload
+
+
 def _tight_at_first(chance: Chance, share: float) -> bool:
     tight = (chance.place.fastener.start_torque or 0.0) > share * chance.target
     return tight and Verb.REMOVE not in chance.earlier_verbs
@@ -116,7 +121,7 @@ _STARTED = (
         "the nuts are on already; set fastener.start=off",
     ),
 )
-_NEEDS: dict[str, tuple[Need, ...]] = {
+_NEEDS: dict[Kind, tuple[Need, ...]] = {
     Kind.WRONG_SETTING: (*_PULL, _TORQUE, _LOOSE),
     Kind.WRONG_SOCKET: (
         _TIGHTENED,
@@ -139,7 +144,21 @@ _NEEDS: dict[str, tuple[Need, ...]] = {
     Kind.PULLED_PAST_CLICK: _PULL,
     Kind.JERKED: (*_PULL, _LOOSE),
     Kind.LOOSENED_WITH_WRENCH: _PULL,
-    Kind.STUD_DAMAGED: (*_PULL, _TORQUE),
+    Kind.STUD_DAMAGED: (
+        *_PULL,
+        _TORQUE,
+        Need(lambda c: not _strips(c), "these threads strip before a bolt yields"),
+    ),
+    Kind.THREAD_STRIPPED: (
+        Need(_strips, "no thread here is weaker than its bolt; try --config engine-bench"),
+        *_PULL,
+    ),
+    Kind.LEFT_UNDONE: (
+        Need(
+            lambda c: any(task.verb is Verb.LOWER for task in c.plan.tasks),
+            "this job has no lift to leave up; try --config wheel-change",
+        ),
+    ),
     Kind.NOT_WOUND_DOWN: (
         _TIGHTENED,
         _CLICK,
@@ -165,7 +184,7 @@ _NEEDS: dict[str, tuple[Need, ...]] = {
         Need(lambda c: c.task.tool == "wrench", "this job has no use for the wrench"),
     ),
     Kind.REPEATED_CLICKS: _PULL,
-    "choked_grip": (
+    Kind.CHOKED_GRIP: (
         *_PULL,
         _TORQUE,
         _LOOSE,
@@ -174,17 +193,20 @@ _NEEDS: dict[str, tuple[Need, ...]] = {
             "with its hinge at the drive, the hand's place doesn't matter; raise wrench.pivot",
         ),
     ),
-    "wrong_tool": (
+    Kind.WRONG_TOOL: (
         *_PULL,
         _TORQUE,
         Need(lambda c: c.other_tool, "the bench has no other tool; try --config wheel-change"),
     ),
-    "cross_threaded": _STARTED,
-    "missing_part": _STARTED,
-    "wrong_stretch": (
+    Kind.CROSS_THREADED: _STARTED,
+    Kind.MISSING_PART: (
+        Need(lambda c: c.plan.job.tasks, "this job fits no parts; try --config front-corner"),
+        *_STARTED,
+    ),
+    Kind.WRONG_STRETCH: (
         Need(lambda c: c.is_gauged, "no bolt here goes by its stretch; try --config engine-bench"),
     ),
-    "wrong_angle": (
+    Kind.WRONG_ANGLE: (
         Need(
             lambda c: c.task.verb is Verb.TURN,
             "no bolt here goes on to an angle; try --config engine-bench",

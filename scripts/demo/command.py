@@ -64,9 +64,8 @@ def run_demo(
                     advance(fitter.tasks_done - shown)
                     shown = fitter.tasks_done
         except OperatorStuckError as error:
-            raise InputError(
-                f"{error} with this configuration; its tries are in {session.recording}"
-            ) from None
+            said = f"{error} with this configuration; its tries are in {session.recording}"
+            raise InputError(f"{said}. {plan.problem}" if plan.problem else said) from None
     result, text = session.result() | {"mistake": None}, session.summary()
     if isinstance(fitter, CarelessFitter):
         result["mistake"] = {"kind": mistake, "lug": fitter.lug}

@@ -7,6 +7,7 @@ from random import Random
 
 from ...models import events
 from ...models.geometry.pose import Y
+from ...models.tasks import Task, Verb
 from ...sim.operator import Frames, Operator, OperatorStuckError
 from ...sim.operator.fitter import Fitter
 from ...training.checks.handling import FORCING, MOST_CLICKS
@@ -21,7 +22,7 @@ LONGEST_WAIT = 10  # s for a dropped wrench
 CHOKED_SHARE = 0.36  # of the way from the middle of the grip to the drive
 CROOKED_DEG = 16.0
 SHORT_STRETCH, SHORT_ANGLE = 0.75, 0.5  # shares of what was specified
-_ON_NO_LUG = (Kind.NOT_WOUND_DOWN, Kind.DROPPED)
+_ON_NO_LUG = (Kind.NOT_WOUND_DOWN, Kind.DROPPED, Kind.LEFT_UNDONE)
 _PLACE_IN_ORDER = {Kind.WRONG_SETTING: 0, Kind.WRONG_SOCKET: 0, Kind.SKIPPED: -1}
 _LEFT_UNCHECKED = (Kind.SKIPPED, Kind.UNDER_TORQUE)
 
@@ -36,6 +37,10 @@ class CarelessFitter(Fitter):
         self.kind = kind
         self._chance = Random(seed).choice(chances_for(kind, plan))
         self.lug = None if kind in _ON_NO_LUG else self._chance.place.name
+
+    def do_task(self, task: Task) -> Frames:
+        if not (self.kind is Kind.LEFT_UNDONE and task.verb is Verb.LOWER):
+            yield from super().do_task(task)
 
     def order(self) -> Sequence[str]:
         """The usual pattern, turned round the hub so that the lug comes where the mistake needs."""
@@ -54,18 +59,18 @@ class CarelessFitter(Fitter):
 
     def start(self, lug: str) -> Frames:
         operator = self.operator
-        if self._now("cross_threaded", lug):
+        if self._now(Kind.CROSS_THREADED, lug):
             yield from self.free_the_hand()
             yield from operator.start_nut(None, lug, operator.hand, CROOKED_DEG)
             yield from operator.rest(operator.hand)
         elif self.kind is Kind.OILED and lug == self.lug:
             yield from self._oiled(super().start(lug))
-        elif not self._now("missing_part", lug):
+        elif not self._now(Kind.MISSING_PART, lug):
             yield from super().start(lug)
 
     def setting(self, lug: str, stage: int) -> float:
         """Too high for one nut or, if the wrench has no room for that, too low for them all."""
-        right, tool = super().setting(lug, stage), self._chance.tool
+        right, tool = super().setting(lug, stage), self.box.config.tool(self.task.tool)
         in_turn = self.task is self._chance.task and self._is_last(lug, stage)
         if self.kind is not Kind.WRONG_SETTING or not in_turn:
             return right
@@ -76,10 +81,10 @@ class CarelessFitter(Fitter):
 
     def stretch_mm(self, lug: str) -> float | None:
         right = super().stretch_mm(lug)
-        return right and right * (SHORT_STRETCH if self._now("wrong_stretch", lug) else 1.0)
+        return right and right * (SHORT_STRETCH if self._now(Kind.WRONG_STRETCH, lug) else 1.0)
 
     def angle_deg(self, lug: str) -> float:
-        return super().angle_deg(lug) * (SHORT_ANGLE if self._now("wrong_angle", lug) else 1.0)
+        return super().angle_deg(lug) * (SHORT_ANGLE if self._now(Kind.WRONG_ANGLE, lug) else 1.0)
 
     def tighten(self, lug: str, stage: int) -> Frames:
         last = self._is_last(lug, stage)
@@ -89,7 +94,7 @@ class CarelessFitter(Fitter):
             yield from self._force_wrong_socket(lug)
         if self._now(Kind.OILED, lug) and not stage:
             yield from self._oiled(super().tighten(lug, stage))
-        elif self._now("wrong_tool", lug) and last:
+        elif self._now(Kind.WRONG_TOOL, lug) and last:
             task, self.task = self.task, replace(self.task, tool=self._chance.other_tool or "")
             yield from super().tighten(lug, stage)
             self.task = task
@@ -102,7 +107,7 @@ class CarelessFitter(Fitter):
     def pull(self, lug: str, stage: int) -> Frames:
         operator, target, tolerance = self.operator, self._chance.target, self.plan.tolerance
         expects = operator.body.expects
-        if self.kind == "cross_threaded" and lug == self.lug:
+        if self.kind is Kind.CROSS_THREADED and lug == self.lug:
             yield from self._force_crossed_thread(lug)
         match self.kind if self._now(self.kind, lug) and self._is_last(lug, stage) else None:
             case Kind.UNDER_TORQUE:
@@ -112,7 +117,7 @@ class CarelessFitter(Fitter):
                 for _ in range(MOST_CLICKS + 1):
                     yield from super().pull(lug, stage)
                 return
-            case "choked_grip":
+            case Kind.CHOKED_GRIP:
                 yield from self._pull_choked(super().pull(lug, stage))
                 return
             case Kind.JERKED:
@@ -125,7 +130,7 @@ class CarelessFitter(Fitter):
             case Kind.OVER_TORQUE:
                 high = 1.05 * target * (1 + tolerance)
                 yield from self._lean_on(lug, lambda: self.nut(lug).torque_nm > high)
-            case Kind.STUD_DAMAGED:
+            case Kind.STUD_DAMAGED | Kind.THREAD_STRIPPED:
                 yield from self._lean_on(lug, expects(events.StudYielded, events.ThreadStripped))
             case _:
                 yield from super().pull(lug, stage)
@@ -140,9 +145,9 @@ class CarelessFitter(Fitter):
         if self.kind is not Kind.NOT_WOUND_DOWN:
             yield from super().wind_down()
 
-    def _now(self, kind: str, lug: str) -> bool:
+    def _now(self, kind: Kind, lug: str) -> bool:
         chance = self._chance
-        return self.kind == kind and lug == chance.place.name and self.task is chance.task
+        return self.kind is kind and lug == chance.place.name and self.task is chance.task
 
     def _is_last(self, lug: str, stage: int) -> bool:
         return stage == len(self.task.stages[lug]) - 1

@@ -25,7 +25,8 @@ Mistake = Annotated[
         metavar="KIND",
         help="Make one mistake: wrong_setting, wrong_socket, wrong_order, skipped, under_torque, "
         "over_torque, pulled_past_click, jerked, loosened_with_wrench, stud_damaged, "
-        "not_wound_down, oiled, dropped or repeated_clicks.",
+        "not_wound_down, oiled, dropped, repeated_clicks, choked_grip, wrong_tool, "
+        "cross_threaded, missing_part, wrong_stretch, wrong_angle, thread_stripped or left_undone.",
     ),
 ]
 

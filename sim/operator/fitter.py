@@ -7,7 +7,7 @@ from ...models.catalogue.attachments import AttachmentKind
 from ...models.catalogue.part import SQUARE, same_size
 from ...models.catalogue.place import Place
 from ...models.config import Config
-from ...models.enums import Mechanism, Phase, Side
+from ...models.enums import Mechanism, Motion, Phase, Side
 from ...models.geometry.pose import clamp
 from ...models.state import LugState
 from ...models.tasks import Task, Verb
@@ -193,12 +193,14 @@ class Fitter:
     def seat_to_tighten(self, lug: str) -> Frames:
         yield from self.take_tool(lug)
         yield from self.operator.set_direction(self.place(lug).fastener.tightening_direction)
+        yield from self._hold_the_wheel_still(lug)
         yield from self.operator.seat(lug)
 
     def seat_to_loosen(self, lug: str) -> Frames:
         loosening = self.place(lug).fastener.tightening_direction.opposite
         yield from self.take_tool(lug)
         yield from self.operator.set_direction(loosening)
+        yield from self._hold_the_wheel_still(lug)
         yield from self.operator.seat(lug, to_loosen=True)
 
     def take_tool(self, lug: str) -> Frames:
@@ -268,6 +270,12 @@ class Fitter:
     def _too_tight(self, lug: str) -> bool:
         high = self.task.stages[lug][-1] * (1 + self.plan.tolerance)
         return self.place(lug).joint.torque_critical and self.nut(lug).torque_nm > high
+
+    def _hold_the_wheel_still(self, lug: str) -> Frames:
+        """Off the ground, it would turn with a handle. A hammer's blows don't turn it."""
+        spins = self.box.layout.components[self.place(lug).owner].config.moves is Motion.SPIN
+        if spins and self.box.state.lift.raised and not self.has(Mechanism.HAMMER):
+            yield from self.operator.set_brake(True)
 
     def _by_feel(self, lug: str, torque: float) -> float:
         return torque if self.place(lug).joint.torque_critical else TIGHT_BY_FEEL * torque

@@ -68,6 +68,8 @@ class RehearsingFitter(Fitter):
             for lug in list(self._due())[:1]:
                 yield from self._show_mending(lug)
         operator, other = self.operator, self.operator.hand.other
+        if self.box.layout.has_stick:
+            yield from operator.set_brake(not self.box.state.lift.braked)
         yield from operator.work_panel("panel.oil")
         yield from operator.rest(other)
         yield from operator.film(

@@ -114,6 +114,9 @@ class Understudy(Operator):
         act = Act.RAISE_LIFT if height_mm else Act.LOWER_LIFT
         return self.film((act, ""), super().work_lift(height_mm), None, [self.hand.other])
 
+    def set_brake(self, on: bool) -> Frames:
+        return self.film((Act.APPLY_BRAKE, ""), super().set_brake(on), None, [self.hand.other])
+
     def film(
         self,
         subject: Subject,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from job_trials import BARE, FOLLOWS, READY, assess, make_mistake
 
 from torquewrench.models import InputError, events, load_config
 from torquewrench.scripts.demo.chances import chances_for
@@ -10,44 +11,16 @@ from torquewrench.scripts.demo.mistakes import CarelessFitter
 from torquewrench.scripts.teaching.options import Mistake
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.sim.operator.fitter import Fitter
-from torquewrench.training import Job, Kind, Trainer
+from torquewrench.training import Job, Kind, load_job
 from torquewrench.training.plan import Plan
-
-READY = {
-    "wheel.lugs": 2,
-    "wrench.attachment_chain": ["socket_19mm"],
-    "wrench.torque_setting": 135,
-    "fastener.start_torque": 30,
-}
-NEEDS = {
-    Kind.OILED: {"fastener.start_torque": None},
-    Kind.WRONG_ORDER: {"wheel.lugs": 4},
-    Kind.NOT_WOUND_DOWN: {"wheel.lugs": 1},
-}
-FOLLOWS = {
-    Kind.WRONG_SETTING: {Kind.OVER_TORQUE},
-    Kind.OVER_TORQUE: {Kind.PULLED_PAST_CLICK},
-    Kind.STUD_DAMAGED: {Kind.PULLED_PAST_CLICK, Kind.OVER_TORQUE},
-}
-
-
-def assess(box, job, frames):
-    trainer = Trainer(box.config, box.state.lugs, job)
-    for frame in frames:
-        trainer.update(box.step(frame), box.sample)
-    return trainer.assessment
 
 
 @pytest.mark.parametrize(("seed", "kind"), list(enumerate(Kind)))
 def test_each_mistake_gives_its_finding_on_its_lug(seed, kind):
-    config = load_config(overrides=READY | NEEDS.get(kind, {}))
-    job = Job(wind_down=kind is Kind.NOT_WOUND_DOWN, check=kind is not Kind.WRONG_ORDER)
-    with Sandbox(config) as box:
-        careless = CarelessFitter(Operator(box, seed), Plan(job, config), kind, seed)
-        assessment = assess(box, job, careless.do_job())
+    assessment, lug = make_mistake(kind, seed)
     found = assessment.findings + assessment.advice
     assert assessment.passed == (kind in (Kind.DROPPED, Kind.REPEATED_CLICKS))
-    expected = {(each, careless.lug) for each in {kind} | FOLLOWS.get(kind, set())}
+    expected = {(each, lug) for each in {kind} | FOLLOWS.get(kind, set())}
     assert {(finding.kind, finding.lug) for finding in found} == expected
 
 
@@ -144,6 +117,27 @@ def test_a_nut_that_never_seated_fails():
 def test_a_mistake_that_cannot_be_made_names_the_key(kind, keys):
     with pytest.raises(InputError, match=next(iter(keys))):
         chances_for(kind, Plan(Job(), load_config(overrides=keys)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "scene", "remedy"),
+    [
+        (Kind.WRONG_TOOL, None, "--config wheel-change"),
+        (Kind.CROSS_THREADED, None, "fastener.start=off"),
+        (Kind.MISSING_PART, None, "--config front-corner"),
+        (Kind.WRONG_STRETCH, "wheel-change", "--config engine-bench"),
+        (Kind.WRONG_ANGLE, "front-corner", "--config engine-bench"),
+        (Kind.THREAD_STRIPPED, "front-corner", "--config engine-bench"),
+        (Kind.LEFT_UNDONE, "engine-bench", "--config wheel-change"),
+        (Kind.WRONG_ORDER, "engine-bench", "--config wheel-change"),
+    ],
+)
+def test_a_mistake_with_no_room_in_a_scene_names_one_that_has(kind, scene, remedy):
+    config = load_config(scene)
+    with pytest.raises(InputError, match=remedy):
+        chances_for(kind, Plan(load_job(None, config), config))
+    other = load_config(remedy.split()[1]) if " " in remedy else load_config(overrides=BARE)
+    assert chances_for(kind, Plan(load_job(None, other), other))
 
 
 def test_the_help_lists_every_kind():

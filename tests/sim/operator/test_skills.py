@@ -1,0 +1,134 @@
+"""The skills that the shipped jobs don't use, and what the operator says when it can't."""
+
+import pytest
+from pytest import approx
+
+from torquewrench.models import InputError, load_config
+from torquewrench.models.enums import Phase
+from torquewrench.sim import Operator, Sandbox
+from torquewrench.sim.operator import OperatorStuckError
+
+ONE_LUG = {"wheel.lugs": 1, "fastener.start_torque": 60}
+
+
+@pytest.fixture
+def bench():
+    boxes = []
+
+    def make(scene=None, keys=None, hand="right"):
+        box = Sandbox(load_config(scene, overrides=keys or {}))
+        boxes.append(box)
+        heard = []
+        box.subscribe(heard.append)
+
+        def do(*skills):
+            """Returns the names of the events."""
+            heard.clear()
+            for skill in skills:
+                for frame in skill:
+                    box.step(frame)
+            return [event.name for event in heard]
+
+        return box, Operator(box, 1, hand=hand), do
+
+    yield make
+    for box in boxes:
+        box.close()
+
+
+@pytest.mark.parametrize(("end", "hand"), [("ring", "left"), ("open_end", "right")])
+def test_a_spanner_tightens_and_loosens_in_bites_by_either_end(bench, end, hand):
+    box, operator, do = bench("engine-bench", hand=hand)
+    do(operator.pick_up("combination_wrench", end), operator.seat("rod_upper"))
+    seated = box.site(f"combination_wrench.{end}").position
+    assert seated == approx(box.site("rod_upper.mount_point").position, abs=0.002)
+    assert "LugEngaged" in do(operator.take_up_slack(), operator.tighten(until_nm=25))
+    assert box.state.lugs["rod_upper"].torque_nm == approx(25, abs=2)
+    do(operator.leave(), operator.seat("rod_upper", to_loosen=True), operator.loosen())
+    assert box.state.lugs["rod_upper"].torque_nm < 1.5
+
+
+@pytest.mark.parametrize(("quarter_turns", "gain"), [(0, 1.13), (1, 1.0), (2, 0.87)])
+def test_a_crowfoot_goes_on_at_the_angle_asked_for(bench, quarter_turns, gain):
+    box, operator, do = bench(keys=ONE_LUG | {"wrench.torque_setting": 100})
+    do(operator.pick_up_wrench(), operator.mount("crowfoot_19mm", quarter_turns))
+    assert "TorqueBreak" in do(operator.seat("lug1"), operator.tighten())
+    assert box.state.lugs["lug1"].torque_nm == approx(100 * gain, rel=0.04)
+
+
+def test_a_bar_on_a_wheel_on_the_ground_clears_the_floor_and_the_bench(bench):
+    box, operator, do = bench("wheel-change", hand="left")
+    do(operator.pick_up("breaker_bar"), operator.seat("lug3", to_loosen=True))
+    heights = []
+    for frame in operator.loosen(20):
+        box.step(frame)
+        heights.append(box.site("breaker_bar.primary_grip").position[2])
+    assert min(heights) > 0.05 and box.state.lugs["lug3"].torque_nm < 20
+
+
+def test_the_ratchet_is_put_on_reversed_and_taken_off_by_its_trigger(bench):
+    box, operator, do = bench(keys=ONE_LUG | {"bench.tools": ["ratchet"]})
+    do(operator.pick_up("ratchet"), operator.seat("lug1"))
+    do(operator.set_direction("counter_clockwise"), operator.loosen())
+    assert box.state.tools["ratchet"].engaged_lug and box.state.lugs["lug1"].torque_nm < 1.5
+    assert "LugDisengaged" in do(operator.put_down())
+
+
+def test_the_gun_is_stepped_to_a_power(bench):
+    box, operator, do = bench("wheel-change", {"wheel.lugs": 1})
+    assert do(operator.pick_up("impact_gun"), operator.set_power(2)).count("PowerChanged") == 2
+    assert box.state.tools["impact_gun"].power == 2
+    with pytest.raises(InputError, match="no power 4"):
+        do(operator.set_power(4))
+
+
+def test_a_locked_collar_is_set_and_locked_again_and_a_torque_out_of_range_is_told(bench):
+    box, operator, do = bench(keys={"wrench.lock_ring": True, "wrench.torque_setting": 195})
+    do(operator.pick_up_wrench())
+    with pytest.warns(UserWarning, match=r"can't be set to 500 N·m, and is at 200\."):
+        assert do(operator.set_torque(500)).count("CollarLocked") == 2
+    assert box.state.torque_setting_nm == 200 and box.state.tools["wrench"].collar_locked
+
+
+def test_a_wheel_that_faces_away_is_reached_over_the_top(bench):
+    keys = ONE_LUG | {"scene.wheel_yaw": 180, "wrench.attachment_chain": ["socket_19mm"]}
+    box, operator, do = bench(keys=keys)
+    do(operator.pick_up_wrench(), operator.seat("lug1"), operator.tighten(), operator.put_down())
+    assert box.state.lugs["lug1"].torque_nm == approx(128, rel=0.02)
+    assert box.site("wrench.tool_mount").position == approx(
+        box.layout.homes["wrench"].position, abs=0.04
+    )
+
+
+def test_a_nut_is_spun_off_and_on_in_a_few_twists_and_its_stud_is_replaced_between(bench):
+    box, operator, do = bench("wheel-change", {"wheel.lugs": 2, "fastener.start": "snug"})
+    with pytest.raises(OperatorStuckError, match="still fastened"):
+        do(operator.move_part("wheel"))
+    do(operator.unscrew("lug1", operator.hand), operator.rest(operator.hand))
+    do(operator.replace_stud("lug1"))
+    assert box.state.ports["hub.hole1"] not in (None, "stud1")
+    twists, pinched = 0, False
+    for frame in operator.start_nut(None, "lug1", operator.hand):
+        box.step(frame)
+        twists, pinched = twists + (frame.right.pinch and not pinched), frame.right.pinch
+    assert box.state.lugs["lug1"].phase is Phase.SEATING and twists <= 8
+
+
+def test_the_stick_and_the_brake(bench):
+    box, operator, do = bench("wheel-change", {"wheel.lugs": 1}, hand="left")
+    do(operator.work_lift(300), operator.steer(-10), operator.set_brake(True))
+    lift = box.state.lift
+    assert (lift.height_mm, lift.steering_deg) == (approx(300, abs=20), approx(-10, abs=2))
+    assert lift.braked
+
+
+def test_a_hub_goes_from_one_upright_to_the_other_with_its_stud(bench):
+    box, operator, do = bench("front-corner", {"parts.hub.on": "left_upright.spindle"})
+    do(operator.move_part("stud1", "hub.hole2"), operator.move_part("hub", "right_upright.spindle"))
+    ports = box.state.ports
+    assert (ports["left_upright.spindle"], ports["right_upright.spindle"]) == (None, "hub")
+    assert ports["hub.hole2"] == "stud1"
+    with pytest.raises(InputError, match="doesn't go on"):
+        do(operator.move_part("stud2", "left_upright.spindle"))
+    with pytest.raises(InputError, match="no tool 'rachet'"):
+        do(operator.pick_up("rachet"))
