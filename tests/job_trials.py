@@ -44,14 +44,14 @@ STAGES = {
     Kind.WRONG_STRETCH: ("engine-bench", {}, (0,)),
     Kind.WRONG_ANGLE: ("engine-bench", {"wrench.torque_setting": 40}, (1,)),
     Kind.THREAD_STRIPPED: ("engine-bench", COVER_ON | {"wrench.torque_setting": 10}, (4,)),
-    Kind.LEFT_UNDONE: ("wheel-change", {"wheel.lugs": 1}, (1, 7)),
+    Kind.LEFT_UNDONE: ("wheel-change", ONE, (1, 7, 8)),
 }
 FOLLOWS = {
     Kind.WRONG_SETTING: {Kind.OVER_TORQUE},
     Kind.OVER_TORQUE: {Kind.PULLED_PAST_CLICK},
     Kind.STUD_DAMAGED: {Kind.PULLED_PAST_CLICK, Kind.OVER_TORQUE},
     Kind.CHOKED_GRIP: {Kind.OVER_TORQUE},
-    Kind.THREAD_STRIPPED: {Kind.PULLED_PAST_CLICK},
+    Kind.THREAD_STRIPPED: {Kind.PULLED_PAST_CLICK, Kind.OVER_TORQUE},
 }
 
 
@@ -94,7 +94,9 @@ def fault_in_scene(scene, seed):
 
 
 def main(what, first=0, count=10, *names):
-    fault_in, every = {"scenes": (fault_in_scene, SCENES), "mistakes": (fault_in_mistake, Kind)}[what]
+    fault_in, every = {"scenes": (fault_in_scene, SCENES), "mistakes": (fault_in_mistake, Kind)}[
+        what
+    ]
     seeds, failed = range(int(first), int(first) + int(count)), False
     for name in names or every:
         right = 0

@@ -3,7 +3,7 @@
 import math
 
 from ....models.config.tool import ToolConfig, ToolPortConfig
-from ....models.enums import Side
+from ....models.enums import Mechanism, Side
 from ....models.errors import InputError, suggest
 from ....models.geometry.pose import ORIGIN, Pose, Vec, Z
 from ....models.state import ToolState
@@ -111,7 +111,13 @@ class CarryingSkills(ReachingSkills):
         """A tool that works by its tail is held as far from that as it usually is from its head."""
         shape = self.box.layout.tools[self.tool].shape
         along = shape.length - 2 * shape.grip_x if self._port.end == "tail" else 0.0
-        return Pose().advanced(along) @ self.habits.handle_hold
+        hold = Pose().advanced(along)
+        if not self._swings():  # a pistol grip has the wrist behind it, in either hand
+            hold = hold.turned(-math.pi / 2 if self.hand is Side.RIGHT else math.pi / 2)
+        return hold @ self.habits.handle_hold
+
+    def _swings(self) -> bool:
+        return not (self._config.has(Mechanism.HAMMER) or self._config.has(Mechanism.DIAL))
 
     def _in_front(self) -> Pose:
         """Clear of the wheel and the bench, and square to the wheel."""

@@ -1,11 +1,12 @@
 """Moving the parts of the work: wheels, hubs, covers and studs."""
 
+import math
 from collections.abc import Generator
 
 from ....models import events
 from ....models.enums import Holding, Side
 from ....models.errors import InputError, suggest
-from ....models.geometry.pose import Pose, Z
+from ....models.geometry.pose import Pose, X, Z, about
 from ....models.hands.inputs import InputFrame
 from ...assembly.docking import nearest_position
 from ..paths import lined_up, reach
@@ -15,6 +16,7 @@ from .carrying import LIFT, CarryingSkills
 from .reaching import STAND_OFF
 
 DRAW = 0.1  # m that a part is drawn straight off its port
+WRIST_OUT = Pose(orientation=about(X, -math.pi / 2))  # on the side that the part comes off by
 LEAVING_TIME = 0.6  # s
 
 
@@ -97,7 +99,7 @@ class PartSkills(CarryingSkills):
             if hold is Holding.PINCH:
                 yield from self._pinch(side, grips[side], taken)
             else:
-                yield from self._take(side, grips[side], Pose(), "grab", taken)
+                yield from self._take(side, grips[side], WRIST_OUT, "grab", taken)
         self.body.together = len(sides) > 1
         return sides
 

@@ -129,9 +129,6 @@ class SeatingSkills(CarryingSkills):
         tightening = self.box.layout.places[lug].fastener.tightening_direction
         return (tightening.opposite if self._loosening else tightening).sign
 
-    def _swings(self) -> bool:
-        return not (self._config.has(Mechanism.HAMMER) or self._config.has(Mechanism.DIAL))
-
     def _takes_bites(self) -> bool:
         """Whether it must come off between strokes. A crowfoot would fold on its ratchet."""
         off_centre = math.hypot(*self._end_in_tool().position[:2]) > OFF_CENTRE

@@ -64,6 +64,8 @@ def test_runs_that_start_in_the_same_second_keep_their_own_recordings(tmp_path):
 def test_the_demo_of_each_scene_passes_its_report(tmp_path, scene, hand, torques):
     keys = ("--config", scene, "--set", f"hands.dominant={hand}")
     result = torquewrench_json("demo", *keys, cwd=tmp_path)
-    assert {name: result["lugs"][name]["torque_nm"] for name in torques} == approx(torques, rel=0.04)
+    assert {name: result["lugs"][name]["torque_nm"] for name in torques} == approx(
+        torques, rel=0.04
+    )
     report = torquewrench_json("report", result["files"]["recording"], cwd=tmp_path)
     assert report["passed"] and not (report["mended"] or report["advice"])

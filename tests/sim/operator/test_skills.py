@@ -68,7 +68,10 @@ def test_a_bar_on_a_wheel_on_the_ground_clears_the_floor_and_the_bench(bench):
 
 def test_the_ratchet_is_put_on_reversed_and_taken_off_by_its_trigger(bench):
     box, operator, do = bench(keys=ONE_LUG | {"bench.tools": ["ratchet"]})
-    do(operator.pick_up("ratchet"), operator.seat("lug1"))
+    do(operator.pick_up("ratchet"))
+    seating = [(frame.right.pinch, box.step(frame)) for frame in operator.seat("lug1")]
+    on = next(n for n, (_, heard) in enumerate(seating) if "LugEngaged" in [e.name for e in heard])
+    assert seating[on - 1][0] and not seating[on][0]  # as the trigger opens
     do(operator.set_direction("counter_clockwise"), operator.loosen())
     assert box.state.tools["ratchet"].engaged_lug and box.state.lugs["lug1"].torque_nm < 1.5
     assert "LugDisengaged" in do(operator.put_down())
