@@ -22,6 +22,7 @@ class CarryingSkills(ReachingSkills):
     """Carries any tool. A socket turns on its ratchet, so it is the head that is steered."""
 
     _end = "drive"  # the site by which the tool goes on
+    _choked = 0.0  # m up the handle from the middle of its grip, where it chooses to hold
 
     @property
     def tool_state(self) -> ToolState:
@@ -30,6 +31,11 @@ class CarryingSkills(ReachingSkills):
     @property
     def has_tool(self) -> bool:
         return self.holding(self.hand).partition(".")[0] == self.tool
+
+    @property
+    def working_end(self) -> Pose:
+        """The end of its chain, or the jaw that it was taken to work with."""
+        return self._site(self._end)
 
     def pick_up(self, tool: str, end: str | None = None) -> Frames:
         """Takes a tool, to work with its port `end`: by default, its first. One that is in the hand
@@ -40,7 +46,7 @@ class CarryingSkills(ReachingSkills):
             return
         if self.has_tool:
             yield from self.put_down()
-        self.tool, self._end = tool, site
+        self.tool, self._end, self._choked = tool, site, 0.0
         yield from self._grab(self.hand, f"{tool}.primary_grip", self._handle_hold())
         if not self.tool_state.engaged_lug:
             yield from self.body.shift(self.hand, Z, LIFT)
@@ -111,7 +117,7 @@ class CarryingSkills(ReachingSkills):
         """A tool that works by its tail is held as far from that as it usually is from its head."""
         shape = self.box.layout.tools[self.tool].shape
         along = shape.length - 2 * shape.grip_x if self._port.end == "tail" else 0.0
-        hold = Pose().advanced(along)
+        hold = Pose().advanced(along or -self._choked)
         if not self._swings():  # a pistol grip has the wrist behind it, in either hand
             hold = hold.turned(-math.pi / 2 if self.hand is Side.RIGHT else math.pi / 2)
         return hold @ self.habits.handle_hold

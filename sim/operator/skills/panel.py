@@ -50,14 +50,23 @@ class PanelSkills(ReachingSkills):
             yield from self._pinch(self.hand.other, "stick.brake", worked)
             yield from self.rest(self.hand.other)
 
-    def _hold_stick(self, axis: Vec, way: float, there: Condition) -> Frames:
-        if there():
-            return
-        body, side = self.body, self.hand.other
+    def take_stick(self) -> Frames:
+        side = self.hand.other
         upright = Pose(orientation=RESTING[side].orientation)
         yield from self._take(
             side, "stick.grip", upright, "grab", lambda: self.holding(side) == "stick.grip"
         )
+
+    def pinch_switch(self, site: str) -> Frames:
+        """Pinches a switch once, such as a lock ring or the brake, and opens the hand again."""
+        yield from self._pinch(self.hand.other, site, lambda: True)
+        yield from self._open(self.hand.other)
+
+    def _hold_stick(self, axis: Vec, way: float, there: Condition) -> Frames:
+        if there():
+            return
+        body, side = self.body, self.hand.other
+        yield from self.take_stick()
         over = Pose(add(ORIGIN, axis, way * HARD_OVER)) @ body.hands[side].pose
         yield from body.move(side, over, until=there)
         yield from body.wait(2 * self.box.config.lift.time + 2.0, there)

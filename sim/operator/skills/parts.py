@@ -30,11 +30,20 @@ class PartSkills(CarryingSkills):
         self._check_move(part, port)
         if port and self.box.state.ports[port] == part:
             return
+        yield from self.take_part(part)
+        yield from self.place_part(port)
+
+    def take_part(self, part: str) -> Frames:
+        """Ends with the part in hand, clear of its port. A tool is put down first."""
         if self.has_tool:
             yield from self.put_down()
-        sides = yield from self._take_part(part)
-        side, site = sides[-1], f"{part}.input_mount"  # of two hands, the second places it
-        yield from self._draw_off(part, side)
+        sides = yield from self._grip_part(part)
+        yield from self._draw_off(part, sides[-1])
+
+    def place_part(self, port: str | None) -> Frames:
+        """Puts the part in hand on a port or, with none, in its own place."""
+        side, part = self.hand, self.holding(self.hand)  # of two hands, the second places it
+        sides, site = [each for each in Side if self.holding(each) == part], f"{part}.input_mount"
         if port:
             yield from self._put_on(part, port, side)
         else:
@@ -83,7 +92,7 @@ class PartSkills(CarryingSkills):
         if port and (there := self.box.state.ports[port]) not in (None, part):
             raise self._stuck(f"put {part} on {port}, which has {there} on it")
 
-    def _take_part(self, part: str) -> Generator[InputFrame, None, list[Side]]:
+    def _grip_part(self, part: str) -> Generator[InputFrame, None, list[Side]]:
         """Each hand takes the grip on its own side."""
         component = self.box.layout.components[part]
         names = ["grip", *(f"grip{n}" for n in range(2, len(component.grips) + 1))]

@@ -6,10 +6,11 @@ from functools import cache
 from ....models import events
 from ....models.catalogue.part import HEX
 from ....models.enums import Mechanism
-from ....models.geometry.pose import Pose, X, Z, conjugate, multiply, rotate, shortest_arc
+from ....models.geometry.pose import Pose, X, Z, clamp, conjugate, multiply, rotate, shortest_arc
 from ....models.units import DEGREE
 from ...assembly.docking import nearest_position, twist_from
 from ...tools.engagement import FIXED_DRIVE_POSITIONS
+from ...tools.grips import HANDLE_START
 from ..paths import HandPath, arc, lined_up, roll_and_back, rough_arc
 from ..puppet import Condition, Frames, never
 from ..surroundings import Surroundings
@@ -110,6 +111,19 @@ class SeatingSkills(CarryingSkills):
         if steadies and self.habits.carries_in_both:
             yield from self.rest(other)
 
+    def hold_at(self, distance: float) -> Frames:
+        """Moves the hand along the handle to this far from the drive, until the tool is put down.
+        Off a fastener, the other hand has the head meanwhile."""
+        shape, other = self.box.layout.tools[self.tool].shape, self.hand.other
+        nearest = HANDLE_START * shape.length + OFF_CENTRE
+        self._choked = shape.grip_x - clamp(distance, nearest, shape.length)
+        steadies = not self.tool_state.engaged_lug
+        if steadies:
+            yield from self._grab(other, f"{self.tool}.secondary_grip", self.habits.head_hold)
+        yield from self._take_new_hold(self._either_hand(self._handle_hold()))
+        if steadies:
+            yield from self.rest(other)
+
     def put_down(self) -> Frames:
         if self.tool_state.engaged_lug:
             yield from self.leave()
@@ -129,7 +143,7 @@ class SeatingSkills(CarryingSkills):
         tightening = self.box.layout.places[lug].fastener.tightening_direction
         return (tightening.opposite if self._loosening else tightening).sign
 
-    def _takes_bites(self) -> bool:
+    def takes_bites(self) -> bool:
         """Whether it must come off between strokes. A crowfoot would fold on its ratchet."""
         off_centre = math.hypot(*self._end_in_tool().position[:2]) > OFF_CENTRE
         return self._swings() and (off_centre or not self._config.has(Mechanism.RATCHET))
@@ -141,7 +155,7 @@ class SeatingSkills(CarryingSkills):
         turn = multiply(shortest_arc(facing.z_axis, mount.z_axis), facing.orientation)
         level = Pose(mount.position, turn)
         usual = self.handle_outward(level) if self._swings() else level.turned(math.pi / 2)
-        bites = self._takes_bites()
+        bites = self.takes_bites()
         wanted = self.habits.stroke + (LONGER_BITE if bites else 0.0) if self._swings() else 0.0
         middle, room = self._most_room(usual, wanted + 2 * SPARE_SWING)
         self._full_stroke = max(min(wanted, room - 2 * SPARE_SWING), min(wanted, SHORTEST_STROKE))

@@ -86,7 +86,7 @@ class TurningSkills(SeatingSkills):
         lug, habits = self.tool_state.engaged_lug, self.habits
         if lug is None or until():
             return
-        place, bites = self.box.layout.places[lug], self._takes_bites()
+        place, bites = self.box.layout.places[lug], self.takes_bites()
         turns = place.joint.rundown / place.fastener.pitch + 2
         for _ in range(math.ceil(2 * turns * math.tau / SHORTEST_STROKE)):
             stroke = self._full_stroke or habits.stroke  # it may have been seated by other hands
