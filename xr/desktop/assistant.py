@@ -5,22 +5,27 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ...models.catalogue.tool import Tool
 from ...models.enums import Mechanism
-from ...models.geometry.pose import clamp
+from ...models.geometry.pose import Vec, clamp
 from ...models.hands.inputs import InputFrame
 from ...models.units import DEGREE
 from ...sim import Operator, Sandbox
 from ...sim.operator import Frames, Habits, OperatorStuckError
-from .actions import ClickActions, RefusedError
+from ..whereabouts import pose_of
+from . import things
+from .held_keys import StickHand, TriggerFinger
 from .pulling import Pulling
 from .targets import Target, TargetKind
+from .tool_actions import RefusedError, ToolActions, has_trigger
+from .work_actions import WorkActions
 
 MOST_WAITING = 4
 NOTICE_TIME = 5.0
 BRISK = Habits(wrist_twist=200 * DEGREE, collar_speed=7.0)  # the user is waiting
 LINGER = 0.8  # s that both hands stay on the collar, in case there are more notches
-TAKING, CHANGING = "Taking the wrench…", "Changing what is on the wrench…"
-LOCKED = "Take the socket off the nut first: press Space."
+SEATED = "Take the socket off the nut first: press Space."
+LOCKED = "The collar is locked. Click the ring at the handle's end to free it."
 
 
 class Request(NamedTuple):
@@ -34,24 +39,33 @@ class Request(NamedTuple):
 class Assistant:
     """The user's hands. It reads the sandbox as eyes would, and acts only through its frames.
 
-    Requests are done in the order that they were asked for. Between them, `pulling` has the hand.
+    Requests are done in the order that they were asked for. Between them `pulling`, `trigger` and
+    `stick` have the hands.
     """
 
     def __init__(self, box: Sandbox) -> None:
-        self._box = box
+        self._box, self._layout = box, box.layout
         self._operator = operator = Operator(box, steady=True, habits=BRISK)
-        self._body, self._actions = operator.body, ClickActions(operator)
-        self.pulling = Pulling(operator)
+        self.pulling, self.trigger = Pulling(operator), TriggerFinger(operator)
+        self.stick = StickHand(operator)
+        self._body, self._tools = operator.body, ToolActions(operator)
+        self._work = WorkActions(operator, self._tools, self.pulling)
         self._wanted_setting: float | None = None  # while the hands work toward one
         self._asked_at = 0.0
         self._waiting: deque[Request] = deque()
         self._doing: Request | None = None
         self._notice, self._notice_ends = "", 0.0
-        self._frames = self._work()
+        self._frames = self._serve()
 
     @property
     def busy(self) -> bool:
         return bool(self._doing or self._waiting)
+
+    @property
+    def last_asked(self) -> str | None:
+        """The thing that was clicked last, until the hands are done with it."""
+        last = self._waiting[-1] if self._waiting else self._doing
+        return last.thing if last else None
 
     @property
     def caption(self) -> str:
@@ -62,91 +76,161 @@ class Assistant:
         """Why the last thing that was asked for didn't happen, for a few seconds."""
         return self._notice if self._body.time_s < self._notice_ends else ""
 
+    @property
+    def tool(self) -> Tool:
+        """The one that the keys work: the one in the hand, or else the last that was."""
+        return self._tools.tool
+
     def next_frame(self) -> InputFrame:
         return next(self._frames)
 
-    def click(self, target: Target, fingers: bool = False) -> None:
-        """`fingers` unscrews a lug's nut, in place of seating the socket on it."""
-        actions, name = self._actions, target.name
-        mounted = name in self._box.state.attachment_chain
-        choices: dict[TargetKind, tuple[Callable[[], Frames], str]] = {
-            TargetKind.WRENCH: (actions.hold_wrench, TAKING),
-            TargetKind.SELECTOR: (actions.flip_selector, "Flipping the selector…"),
-            TargetKind.WRENCH_PLACE: (actions.put_down_wrench, "Putting the wrench down…"),
-            TargetKind.PART: (
-                partial(actions.take_off if mounted else actions.fit, name),
-                CHANGING,
-            ),
-            TargetKind.LUG: (
-                partial(actions.work_lug, name, fingers),
-                f"Working on lug {name[3:]}…",
-            ),
-            TargetKind.NUT: (partial(actions.start_nut, name), "Starting the nut…"),
-            TargetKind.PANEL: (partial(self._operator.work_panel, name), "Reaching for the panel…"),
-        }
-        self._ask(Request(name, *choices[target.kind]))
+    def click(self, target: Target, shift: bool = False, at: Vec | None = None) -> None:
+        """`at` is the point of the target that was clicked, if the pointer did it."""
+        self._ask(Request(target.name, *self._meaning(target, shift, at)))
 
-    def take_wrench(self) -> None:
-        """From the bench, or off a lug."""
-        self._ask(Request("wrench", self._actions.hold_wrench, TAKING))
+    def take_or_let_go(self) -> None:
+        """Lets go of the stick or a part. Or else takes the tool: from its place, or off a nut."""
+        view, tools = self._box.view, self._tools
+        if things.holds_stick(view):
+            self._ask(Request(things.STICK, tools.rest_free_hand))
+        elif things.held_part(self._layout, view):
+            self._ask(Request("part", tools.put_away, "Putting it down…"))
+        else:
+            self._ask(Request(self.tool.name, tools.hold_clear, self._taking(self.tool.name)))
 
-    def twist(self, notches: int) -> None:
-        if not self._box.config.wrench.has(Mechanism.CLICK):
-            self._say("A plain ratchet has no torque to set.")
-        elif self._box.state.engaged_lug and not self.busy:
-            self._say(LOCKED)
+    def adjust(self, notches: int) -> None:
+        """Twists the tool's collar, or steps its power."""
+        config, state = self.tool.config, self._operator.tool_state
+        if config.has(Mechanism.HAMMER) and len(self._waiting) < MOST_WAITING:
+            stepping = partial(self._tools.step_power, notches)
+            self._waiting.append(Request("power", stepping, "Changing the power…"))
+        elif not config.has(Mechanism.COLLAR) and not self.busy:
+            self.say(f"This {config.title} has no torque to set.")
+        elif state.engaged_lug and not self.busy:
+            self.say(SEATED)
         elif self._wanted_setting is not None:
             self._want(self._wanted_setting, notches)
-        elif len(self._waiting) < MOST_WAITING:
-            self._want(self._box.state.torque_setting_nm, notches)
+        elif len(self._waiting) < MOST_WAITING and state.torque_setting_nm:
+            self._want(state.torque_setting_nm, notches)
             self._waiting.append(Request("collar", self._twist))
 
+    def say(self, notice: str, seconds: float = NOTICE_TIME) -> None:
+        self._notice, self._notice_ends = notice, self._body.time_s + seconds
+
+    def _meaning(
+        self, target: Target, shift: bool, at: Vec | None
+    ) -> tuple[Callable[[], Frames], str]:
+        tools, work, layout, name = self._tools, self._work, self._layout, target.name
+        owner, _, site = name.partition(".")
+        match target.kind:
+            case TargetKind.TOOL if shift:
+                return partial(tools.hold_at, owner, self._hold(owner, at)), "Taking a new hold…"
+            case TargetKind.TOOL:
+                return tools.hold_clear if site else partial(tools.take, name), self._taking(owner)
+            case TargetKind.OTHER_END:
+                return partial(tools.take, owner, site), "Turning it round…"
+            case TargetKind.SELECTOR:
+                return tools.reverse, "Reversing it…"
+            case TargetKind.SWITCH:
+                return partial(tools.work_switch, name), f"Reaching for the {things.spoken(site)}…"
+            case TargetKind.HOME:
+                return tools.put_away, "Putting it down…"
+            case TargetKind.ATTACHMENT:
+                return partial(tools.work_attachment, name, shift), "Changing what is on the tool…"
+            case TargetKind.PLACE:
+                caption = f"Working on {things.place_title(layout, name)}…"
+                return partial(work.work_place, name, shift), caption
+            case TargetKind.FASTENER:
+                caption = f"Starting the {things.spoken(layout.loose[name])}…"
+                return partial(work.start_fastener, name), caption
+            case TargetKind.PART:
+                caption = f"Taking the {things.part_title(layout, name)}…"
+                return partial(work.take_part, name), caption
+            case TargetKind.PORT:
+                caption = f"Putting it on {things.port_title(layout, name)}…"
+                return partial(work.put_part_on, name), caption
+            case TargetKind.STICK if things.holds_stick(self._box.view):
+                return tools.rest_free_hand, ""
+            case TargetKind.STICK:
+                return work.take_stick, "Reaching for the stick…"
+            case TargetKind.PANEL:
+                return partial(work.work_panel, name), "Reaching for the panel…"
+
+    def _taking(self, tool: str) -> str:
+        return f"Taking the {things.tool_title(self._layout, tool)}…"
+
+    def _hold(self, tool: str, at: Vec | None) -> float:
+        """How far from the drive the hand is to go. By key, it goes half way up, and back."""
+        view, mark = self._box.view, self._layout.tools[tool].shape.grip_x
+        pose = pose_of(view, tool)
+        assert pose
+        if at:
+            return pose.locate(at)[0]
+        now = pose.locate(view.hands[self._operator.hand].pose.position)[0]
+        return mark if self._operator.has_tool and now < 0.75 * mark else mark / 2
+
     def _want(self, setting: float, notches: int) -> None:
-        wrench, self._asked_at = self._box.config.wrench, self._body.time_s
-        wanted = setting + notches * wrench.torque_per_notch
-        self._wanted_setting = clamp(wanted, wrench.minimum_torque, wrench.maximum_torque)
+        config, self._asked_at = self.tool.config, self._body.time_s
+        wanted = setting + notches * config.torque_per_notch
+        self._wanted_setting = clamp(wanted, config.minimum_torque, config.maximum_torque)
 
     def _ask(self, request: Request) -> None:
         """A second click on the same thing, before the first is done with, is a double click."""
-        last = self._waiting[-1] if self._waiting else self._doing
         if len(self._waiting) >= MOST_WAITING:
-            self._say("One thing at a time: the hands are still busy.")
-        elif not last or last.thing != request.thing:
+            self.say("One thing at a time: the hands are still busy.")
+        elif self.last_asked != request.thing:
             self._waiting.append(request)
 
-    def _say(self, notice: str) -> None:
-        self._notice, self._notice_ends = notice, self._body.time_s + NOTICE_TIME
-
-    def _work(self) -> Frames:
+    def _serve(self) -> Frames:
         while True:
             if self._waiting:
                 yield from self._do(self._waiting.popleft())
                 continue
-            if self._box.state.engaged_lug:
-                self.pulling.move()
-            else:
-                self.pulling.forget()
+            place = self._tools.place
+            self._follow_the_keys(place)
             yield self._body.frame()
+            if place and not self._tools.place and self._operator.has_tool:  # by its trigger
+                self._waiting.appendleft(Request("", self._operator.leave))
+
+    def _follow_the_keys(self, place: str | None) -> None:
+        if place and things.swings(self.tool):
+            self.pulling.move(place)
+        else:
+            self.pulling.forget()
+        if has_trigger(self.tool) and self._operator.tool_state.hand:
+            self.trigger.move()
+        if self._layout.has_stick and things.holds_stick(self._box.view):
+            self.stick.move()
 
     def _do(self, request: Request) -> Frames:
         self._doing, self._notice = request, ""
-        self.pulling.forget()
+        self.trigger.let_go()
         try:
+            if things.holds_stick(self._box.view):
+                yield from self._tools.rest_free_hand()
             yield from request.frames()
         except (RefusedError, OperatorStuckError) as error:
-            refused = isinstance(error, RefusedError)
-            self._say(str(error) if refused else "The hands couldn't manage that. Try again.")
+            why = str(error) if isinstance(error, RefusedError) else self._box.hindrance
+            self.say(why or "The hands couldn't manage that. Try again.")
             self._waiting.clear()  # what came next counted on this
             self._wanted_setting = None
-        self._doing = Request("", partial(self._actions.stand_by, with_wrench=not self._waiting))
+        self._doing = Request("", partial(self._tools.stand_by, with_tool=not self._waiting))
         yield from self._doing.frames()
         self._doing = None
+        self.pulling.forget()
+        self.stick.forget()
+        self.trigger.key.forget_tap()
 
     def _twist(self) -> Frames:
-        yield from self._actions.hold_wrench()
-        yield from self._actions.stand_by()
-        yield from self._operator.twist_collar(
-            lambda: self._wanted_setting or self._box.state.torque_setting_nm,
+        operator = self._operator
+        if not self.tool.config.has(Mechanism.COLLAR):  # another tool was taken in the meantime
+            raise RefusedError(f"This {self.tool.config.title} has no torque to set.")
+        yield from self._tools.hold_clear()
+        if operator.tool_state.collar_locked:
+            raise RefusedError(LOCKED)
+        yield from self._tools.stand_by()
+        yield from operator.twist_collar(
+            lambda: self._wanted_setting or operator.tool_state.torque_setting_nm or 0.0,
             stay=lambda: self._body.time_s < self._asked_at + LINGER and not self._waiting,
         )
         self._wanted_setting = None

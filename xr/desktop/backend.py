@@ -1,6 +1,5 @@
 """The desktop window as a back end of the live loop."""
 
-import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -9,22 +8,21 @@ from ...models.config.feedback import HapticProfile
 from ...models.cues import Cues
 from ...models.enums import Side
 from ...models.events import Event, TorqueBreak
-from ...models.geometry.pose import clamp, sub
+from ...models.geometry.pose import clamp
 from ...models.hands.inputs import InputFrame
+from ...models.layout import Layout
 from ...models.view import SceneView
 from ...sim import Sandbox
 from ..window import Window
 from . import Script
-from .gestures import Drag, Gesture, Gestures, Key, KeyPress, MouseButton, Scroll
+from .gestures import Gestures, Key, KeyPress
 from .pacing import Pacer
-from .pilots import Pilot, Watching
+from .pilots import Pilot, Watching, route
 from .screen import Screen
 from .style import WINDOW
 from .user import User
-from .viewpoint import Lens, Orbit
+from .views import Views
 
-TURN_ACROSS_WINDOW = math.radians(110)  # for a drag as long as the window is high
-ZOOM_STEP = 0.88
 LONGEST_FRAME = 0.05  # s of a gap in a recording that is sat through
 
 
@@ -47,7 +45,7 @@ class Desktop:
             self._opened = opened.pop_all()
         self._script, self._caption = script, caption
         self._pilot: Pilot = Watching(iter(()), caption)
-        self._orbit, self._pacer = Orbit(), Pacer()
+        self._views, self._pacer = Views(Layout.of(config)), Pacer()
         self._shown: tuple[SceneView, Cues] | None = None
         self._time_s = 0.0
 
@@ -83,38 +81,24 @@ class Desktop:
         self._opened.close()
 
     def _show(self, view: SceneView, cues: Cues) -> None:
-        window = self._window
+        window, views = self._window, self._views
         if min(window.size) > 0:
-            lens = self._orbit.lens(window.size)
-            guidance = self._pilot.guidance(view, cues, lens)
-            self._screen.draw(window.ctx.screen, lens, view, cues, guidance)
+            guidance = self._pilot.guidance(view, cues, views.lens(window.size))
+            views.follow(view, guidance.attention)
+            self._screen.draw(
+                window.ctx.screen, views.lens(window.size), view, cues, guidance, views
+            )
             window.swap()
 
     def _read_input(self) -> bool:
         """False ends the run."""
-        is_open = self._window.poll()
+        is_open, size = self._window.poll(), self._window.size
         for gesture in self._gestures.take():
-            if isinstance(gesture, KeyPress) and gesture.key is Key.ESCAPE:
-                return False
-            lens = self._orbit.lens(self._window.size)
-            if not self._pilot.handle(gesture, lens):
-                self._look(gesture, lens)
+            match gesture:
+                case KeyPress(Key.ESCAPE):
+                    return False
+                case KeyPress(Key.F1, repeat=False):
+                    self._screen.shows_controls = not self._screen.shows_controls
+                case _:
+                    route(gesture, self._pilot, self._views, size)
         return is_open
-
-    def _look(self, gesture: Gesture, lens: Lens) -> None:
-        orbit = self._orbit
-        match gesture:
-            case Drag(MouseButton.MIDDLE, start, end):
-                was, now = (lens.point(at, orbit.distance) for at in (start, end))
-                orbit.shift(sub(was, now), 1.0)
-            case Drag(_, start, end):
-                rate = TURN_ACROSS_WINDOW / lens.size[1]
-                orbit.turn(rate * (end[0] - start[0]), rate * (start[1] - end[1]))
-            case Scroll(at, steps):
-                orbit.zoom(ZOOM_STEP ** clamp(steps, -10, 10), lens.point(at, orbit.distance))
-            case KeyPress(Key.PAGE_UP | Key.PAGE_DOWN as key):
-                orbit.zoom(ZOOM_STEP if key is Key.PAGE_UP else 1 / ZOOM_STEP)
-            case KeyPress(Key.HOME):
-                self._orbit = Orbit()
-            case KeyPress(Key.F1, repeat=False):
-                self._screen.shows_controls = not self._screen.shows_controls

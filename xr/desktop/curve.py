@@ -1,4 +1,4 @@
-"""The live plot of the load on the nut against its angle."""
+"""The live plot of the load on a fastener against its angle."""
 
 import math
 from collections.abc import Sequence
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from ...models import events
 from ...models.config import Config
 from ...models.enums import Mechanism
+from ...models.layout import Layout
 from ...models.reading import unit_of
 from ...models.view import SceneView
 from ..render import Sheet
+from . import things
 from .style import AMBER, BLUE, DIM, GREEN, GRID, PANEL, RED, TEXT, WHITE
 from .viewpoint import Pixel
 
@@ -18,31 +20,44 @@ MOST_POINTS = 240
 
 
 class LiveCurve:
-    """The last nut that the wrench was on. A dot shows the wrench's load, which can be slack."""
+    """The last fastener that a tool was on. A dot shows the tool's load, which can be slack.
+
+    `turned_deg` is how far this tool has turned it, over all its bites.
+    """
 
     def __init__(self, config: Config) -> None:
-        self._clicks = config.wrench.has(Mechanism.CLICK)
-        self._target = config.target_torque
+        self._layout = Layout.of(config)
+        self._tool = ""
         self._unit, self._size = unit_of(config.wrench)
         self.lug: str | None = None
         self.points: list[tuple[float, float]] = []  # degrees and N·m
         self.click: tuple[float, float] | None = None
         self._spacing = 0.5
         self._now = (0.0, 0.0)
-        self._load = self._limit = 0.0
+        self._load = self._limit = self._began_at = self.turned_deg = 0.0
+        self._blows = 0
 
     def follow(self, view: SceneView, happened: Sequence[events.Event]) -> None:
         """Call once a frame."""
         state = view.state
         for event in happened:
-            if isinstance(event, events.LugEngaged | events.WheelReset):
-                self.lug, self.points, self.click, self._spacing = state.engaged_lug, [], None, 0.5
-        self._load = state.simulated_torque_nm
-        if self.lug is None or state.engaged_lug != self.lug:
+            if isinstance(event, events.WheelReset):
+                self.lug = None
+            elif isinstance(event, events.LugEngaged) and not self._is_another_bite(event):
+                self.lug, self.points, self.click, self._spacing = event.lug, [], None, 0.5
+                self._tool, self._blows = event.tool, 0
+                self._began_at = state.lugs[event.lug].angle_deg
+            self._blows += isinstance(event, events.ImpactBlow)
+        if self.lug is None:
             return
-        nut = state.lugs[self.lug]
-        self._limit = state.torque_setting_nm if self._clicks else self._target
+        tool, nut = state.tools[self._tool], state.lugs[self.lug]
+        self._load = tool.simulated_torque_nm
+        if tool.engaged_lug != self.lug:
+            return
+        target = self._layout.places[self.lug].target_torque
+        self._limit = (tool.torque_setting_nm if self._has(Mechanism.CLICK) else None) or target
         self._now = max(nut.angle_deg, -RUN_UP_DEG), nut.torque_nm
+        self.turned_deg = nut.angle_deg - self._began_at
         if self.click is None and any(isinstance(e, events.TorqueBreak) for e in happened):
             self.click = self._now
         if not self.points or math.dist(self.points[-1], self._now) > self._spacing:
@@ -74,7 +89,7 @@ class LiveCurve:
             sheet.text(f"{value:g}°", (place(value, 0.0)[0], low[1] + 9 * unit), small, DIM, 0.5)
         y = place(0.0, self._limit)[1]
         sheet.line([(left, y), (right, y)], 1.2 * unit, AMBER)
-        name = "setting" if self._clicks else "target"
+        name = "setting" if self._has(Mechanism.CLICK) else "target"
         sheet.text(name, (left + 4 * unit, y + 4 * unit), small, AMBER)
         sheet.line([place(*point) for point in points], 2.2 * unit, BLUE)
         if self.click:
@@ -84,11 +99,23 @@ class LiveCurve:
         sheet.arc(place(self._now[0], self._load), 1.5 * unit, (0.0, math.tau), 3 * unit, WHITE)
 
         baseline, torque = high[1] - 22 * unit, self._now[1]
-        title = f"Lug {self.lug.removeprefix('lug')}"
+        title = things.capitalised(things.place_title(self._layout, self.lug, article=""))
         sheet.text(title, (low[0] + 12 * unit, baseline), 1.1 * TEXT * unit)
+        if not self._has(Mechanism.CLICK):
+            hammers = self._has(Mechanism.HAMMER)
+            done = f"{self._blows} blows" if hammers else f"turned {round(self.turned_deg)}°"
+            sheet.text(done, (right, bottom + 5 * unit), small, WHITE, 1)
         ink = RED if torque > 1.04 * self._limit else WHITE
         reading = f"{torque / self._size:.1f} {self._unit}"
         sheet.text(reading, (right, baseline), 1.1 * TEXT * unit, ink, 1)
+
+    def _has(self, mechanism: Mechanism) -> bool:
+        return self._layout.tools[self._tool].config.has(mechanism)
+
+    def _is_another_bite(self, event: events.LugEngaged) -> bool:
+        if (event.lug, event.tool) != (self.lug, self._tool):
+            return False
+        return not (self._has(Mechanism.RATCHET) or self._has(Mechanism.HAMMER))
 
 
 def _ticks(highest: float) -> list[float]:

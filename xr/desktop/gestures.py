@@ -30,6 +30,13 @@ class Key(Enum):
     ENTER = auto()
     HOME = auto()
     F1 = auto()
+    F2 = auto()
+    F3 = auto()
+    F4 = auto()
+    F5 = auto()
+    F6 = auto()
+    F7 = auto()
+    LEFT_CONTROL = auto()
     ESCAPE = auto()
     PAGE_UP = auto()
     PAGE_DOWN = auto()
@@ -94,6 +101,7 @@ class Gestures:
         glfw, handle = window.glfw, window.handle
         self._keys = {getattr(glfw, f"KEY_{key.name}"): key for key in Key}
         self._keys[glfw.KEY_KP_ENTER] = Key.ENTER
+        self._keys[glfw.KEY_RIGHT_CONTROL] = Key.LEFT_CONTROL
         self._waiting: list[Gesture] = []
         self._pointer = self._pixel(*glfw.get_cursor_pos(handle))
         self._held: tuple[MouseButton, Pixel] | None = None

@@ -10,43 +10,31 @@ from ...models.layout import Layout
 from ...models.reading import torque_text
 from ...models.steps import Act, Aim, Step
 from ...models.view import SceneView
-from .actions import far_from_its_seat
-from .targets import holds_wrench
+from . import things
+from .targets import HOME
 
 _ARROWS = {Direction.CLOCKWISE: "→", Direction.COUNTER_CLOCKWISE: "←"}
-PUT_DOWN = "Click the wrench's place on the bench to put it down."
-OFF = "Space takes the socket off."
+_PURPOSES = {
+    Aim.CHECK: "check it",
+    Aim.SLACKEN: "slacken it, since it is too tight",
+    Aim.LOOSEN: "loosen it",
+    Aim.REMOVE: "run it off",
+    Aim.SNUG: "snug it",
+    Aim.TURN: "turn it further",
+}
+OFF = "Space takes the tool off."
 
 
 class Hint(NamedTuple):
-    """The line at the top of the window. `guide` is the thing to point at."""
+    """The line at the top of the window. `guide` is the thing to click."""
 
     text: str = ""
     tone: Tone = Tone.PLAIN
     guide: str | None = None
 
 
-def how_to_pull(view: SceneView) -> str:
-    direction = view.state.direction
-    return f"Hold {_ARROWS[direction]} or drag {direction.replace('_', '-')} round the lug"
-
-
-def how_to_follow(view: SceneView, guides: tuple[str, ...]) -> Hint:
-    """Training's board speaks of controllers. This is the mouse's or the keys' way to do its step,
-    going by what it has lit."""
-    if lug := view.state.engaged_lug:
-        return Hint(f"{how_to_pull(view)}." if lug in guides else OFF)
-    if "wrench.secondary_grip" in guides:
-        return Hint("Press ↑ or ↓ to twist the handle; with Shift, ten notches.")
-    if "wrench.selector" in guides:
-        return Hint("Click the wrench's head to flip the selector.")
-    if guides:
-        return Hint("Click what is lit in violet, and the hands do the rest.")
-    return Hint(PUT_DOWN if holds_wrench(view) else "")
-
-
 class Hints:
-    """Puts the step that training has planned into words, for free mode, which has no board."""
+    """Gives the click or the key for the step that training has planned."""
 
     def __init__(self, config: Config, layout: Layout) -> None:
         self._config, self._layout = config, layout
@@ -54,8 +42,9 @@ class Hints:
 
     def hear(self, event: events.Event) -> None:
         match event:
-            case events.TorqueBreak(torque_nm=torque, repeat=False):
-                text = f"Click! Stop pulling: the nut is at {self._show(torque)}."
+            case events.TorqueBreak(lug=place, torque_nm=torque, repeat=False):
+                form = things.form_of(self._layout, place)
+                text = f"Click! Stop pulling: the {form} is at {self._show(torque)}."
                 self._verdict = Hint(text, Tone.GOOD)
             case events.Overtighten():
                 text = "You pulled past the click, and overtightened it."
@@ -63,93 +52,197 @@ class Hints:
             case events.LugDisengaged():
                 self._verdict = None
 
-    def of_step(self, step: Step, view: SceneView) -> Hint:
-        if any(lug.phase is Phase.FAILED for lug in view.state.lugs.values()):
-            text = "A stud has snapped. Click RESET on the panel for a new wheel."
-            return Hint(text, Tone.MISTAKE, "panel.reset")
+    def of_step(self, step: Step, view: SceneView, stopped: int = 0) -> Hint:
+        """`stopped` is the way that the handle won't go, if the user has found one."""
+        if hint := self._ruined(view) or self._in_the_way(step, view):
+            return hint
         if step.reason:
             return self._backing_out(step.reason, view)
-        if step.act is Act.PULL:
-            return self._pulling(step, view)
+        if step.act is Act.PULL and stopped:
+            return self._stopped(step, view, stopped)
+        if step.act in (Act.PULL, Act.HAMMER):
+            return Hint(f"{self._how_to_drive(view, step.direction)}, {self._until(step)}.")
         if step.act is Act.LEAVE:
             return self._leaving(step)
-        return self._off_a_lug(step, view)
+        return self._with_a_tool(step, view) or self._by_hand(step, view) or Hint()
+
+    def _ruined(self, view: SceneView) -> Hint | None:
+        """A stud that is a part of its own can be replaced, and the plan sees to that."""
+        for name, place in self._layout.places.items():
+            fixed_stud = place.fastener.form == "nut" and not place.stud
+            if fixed_stud and view.state.lugs[name].phase is Phase.FAILED:
+                text = "A stud has snapped. Click RESET on the panel to start again."
+                return Hint(text, Tone.MISTAKE, "panel.reset")
+        return None
+
+    def _in_the_way(self, step: Step, view: SceneView) -> Hint | None:
+        """While a part is in the hands, only its own places can be clicked."""
+        part = things.held_part(self._layout, view)
+        if part is None or step.act is Act.MOVE_PART:
+            return None
+        title = things.part_title(self._layout, part)
+        return Hint(f"Click a ring to put the {title} there, or press Space to lay it aside.")
+
+    def _how_to_drive(self, view: SceneView, wanted: Direction) -> str:
+        """A tool that drives one way is pulled that way, whatever is wanted."""
+        name = things.held_tool(view.state)
+        if name and self._layout.tools[name].config.has(Mechanism.HAMMER):
+            return "Hold Ctrl to run the gun"
+        direction = (view.state.tools[name].direction if name else None) or wanted
+        return f"Hold {_ARROWS[direction]} or drag {things.spoken(direction)}"
+
+    def _until(self, step: Step) -> str:
+        match step.aim:
+            case Aim.SLACKEN | Aim.LOOSEN:
+                return f"until the {things.form_of(self._layout, step.thing)} is slack"
+            case Aim.REMOVE:
+                return "until it is at the end of its thread"
+            case Aim.SNUG:
+                return "until it is seated, and well short of its target"
+            case Aim.STRETCH:
+                return f"until the gauge reads {step.stretch_mm:.3f} mm"
+            case Aim.TURN:
+                return f"until it has turned {step.angle_deg:.0f}°"
+        if self._layout.tools[step.tool].config.has(Mechanism.CLICK):
+            return "and let go at the click"
+        if not self._layout.places[step.thing].joint.torque_critical:
+            return f"until it is tight, but under {self._show(step.torque_nm)}"
+        return f"until the curve reaches {self._show(step.torque_nm)}"
+
+    def _stopped(self, step: Step, view: SceneView, way: int) -> Hint:
+        if view.state.tools[step.tool].direction is None:
+            place = things.place_title(self._layout, step.thing)
+            return Hint(
+                f"The handle goes no further. Click {place} for a new bite.", guide=step.thing
+            )
+        back = _ARROWS[Direction.COUNTER_CLOCKWISE if way > 0 else Direction.CLOCKWISE]
+        return Hint(f"The handle goes no further. Hold {back} to swing it back, and pull again.")
 
     def _backing_out(self, reason: Step, view: SceneView) -> Hint:
-        """Free mode forbids nothing, so it still says how to pull."""
+        """Nothing is forbidden, so it still says how to pull."""
+        layout, place = self._layout, things.place_at_work(view.state)
         if reason.act is Act.FLIP_SELECTOR:
-            why = f"The selector is set to {self._purpose(view)}."
+            why = self._selector(reason, view)
         elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
             why = f"The wrench isn't set to {self._show(self._setting(reason))}."
         elif reason.act is Act.DRY_THREADS:
             why = "The threads are oiled."
+        elif reason.act is Act.SEAT:
+            why = f"The next is {things.place_title(layout, reason.thing)}."
         else:
-            why = "This nut isn't the next."
-        return Hint(f"{why} {how_to_pull(view)}; {OFF}")
-
-    def _pulling(self, step: Step, view: SceneView) -> Hint:
-        pull = how_to_pull(view)
-        if step.aim is Aim.SLACKEN:
-            return Hint(f"{pull}, to slacken the nut.")
-        if self._config.wrench.has(Mechanism.CLICK):
-            return Hint(f"{pull}, and let go at the click.")
-        return Hint(f"{pull}, until the curve reaches {self._show(step.torque_nm)}.")
+            why = "Something else comes first."
+        held = things.held_tool(view.state)
+        if not (place and held and things.swings(layout.tools[held])):
+            return Hint(f"{why} {OFF}")
+        tightening = layout.places[place].fastener.tightening_direction
+        return Hint(f"{why} {OFF} {self._how_to_drive(view, tightening)} to pull all the same.")
 
     def _leaving(self, step: Step) -> Hint:
         text, tone, _ = self._verdict or Hint("That will do.", Tone.GOOD)
-        if step.next_lug == step.thing and tone is Tone.GOOD:
-            return Hint(f"{text} But this wheel takes {self._show(step.torque_nm)}. {OFF}")
+        if step.next_lug == step.thing and tone is Tone.GOOD and self._verdict:
+            return Hint(f"{text} But it takes {self._show(step.torque_nm)}. {OFF}")
         if step.next_lug in ("", step.thing):
             return Hint(f"{text} {OFF}", tone)
-        return Hint(f"{text} Next is {_lug(step.next_lug)}.", tone, step.next_lug)
+        following = things.place_title(self._layout, step.next_lug)
+        return Hint(f"{text} Next is {following}.", tone, step.next_lug)
 
-    def _off_a_lug(self, step: Step, view: SceneView) -> Hint:
-        thing, state = step.thing, view.state
+    def _with_a_tool(self, step: Step, view: SceneView) -> Hint | None:
+        layout, thing, name = self._layout, step.thing, step.tool
+        if name not in layout.tools:
+            return None
+        tool, state = layout.tools[name].config, view.state.tools[name]
         match step.act:
-            case Act.START_NUT | Act.SEAT if far_from_its_seat(state.lugs[thing]):
-                return Hint("Click a loose nut to run it down with the fingers.", guide=thing)
-            case Act.START_NUT:
-                return Hint("Click a bare stud to start a nut on it.", guide=thing)
-            case Act.DRY_THREADS:
-                text = (
-                    "On oiled threads, the same torque clamps harder. Click the lever to dry them."
-                )
-                return Hint(text, guide=thing)
-            case Act.PICK_UP:
-                return Hint("Click the wrench to pick it up.", guide="wrench")
+            case Act.PICK_UP | Act.FIT_GAUGE | Act.TAKE_OFF_GAUGE if not state.hand:
+                return Hint(f"Click the {tool.title} to pick it up.", guide=name)
             case Act.FIT_SOCKET | Act.TAKE_OFF_PART:
-                part = self._layout.parts[thing]
                 purpose = "fit it" if step.act is Act.FIT_SOCKET else "take it off"
-                return Hint(f"Click the {part.stamp} {part.kind} to {purpose}.", guide=thing)
+                title = things.attachment_title(layout.parts[thing])
+                return Hint(f"Click the {title} to {purpose}.", guide=thing)
             case Act.RAISE_SETTING | Act.LOWER_SETTING:
-                wanted, now = self._show(self._setting(step)), self._show(state.torque_setting_nm)
+                wanted = self._show(self._setting(step))
+                now = self._show(state.torque_setting_nm or 0.0)
                 key = "↑" if step.act is Act.RAISE_SETTING else "↓"
                 return Hint(f"The wrench is at {now}, and should be at {wanted}. Press {key}.")
+            case Act.FREE_COLLAR | Act.LOCK_COLLAR:
+                purpose = "free" if step.act is Act.FREE_COLLAR else "lock"
+                text = f"Click the ring at the handle's end to {purpose} the collar."
+                return Hint(text, guide=f"{name}.lock_ring")
+            case Act.SET_POWER:
+                key = "↑" if step.power > (state.power or 0) else "↓"
+                return Hint(f"The power is {state.power}, and should be {step.power}. Press {key}.")
             case Act.FLIP_SELECTOR:
-                text = f"The selector is set to {self._purpose(view)}."
-                return Hint(f"{text} Click the wrench's head to flip it.", guide="wrench.selector")
-            case Act.SEAT:
-                why = {Aim.CHECK: "check it", Aim.SLACKEN: "slacken it, since it is too tight"}
-                return Hint(
-                    f"Click {_lug(thing)} to {why.get(step.aim, 'seat the socket')}.", guide=thing
-                )
-            case Act.PUT_DOWN:
-                return Hint(f"The wheel is done. {PUT_DOWN}", Tone.GOOD, "bench")
+                text = f"{self._selector(step, view)} Click its head to reverse it."
+                return Hint(text, guide=f"{name}.selector")
+            case Act.SEAT if not self._fingers_first(step, view):
+                purpose = _PURPOSES.get(step.aim, f"put the {tool.title} on it")
+                return Hint(f"Click {things.place_title(layout, thing)} to {purpose}.", guide=thing)
+            case Act.FIT_GAUGE:
+                text = f"Click {things.place_title(layout, thing)} to put the gauge on it."
+                return Hint(text, guide=thing)
+            case Act.ZERO_GAUGE:
+                return Hint("Click the knob on top of the dial to zero it.", guide=f"{name}.zero")
+            case Act.PUT_DOWN | Act.TAKE_OFF_GAUGE:
+                text = f"Click the {tool.title}'s place, which is ringed, to put it down."
+                if step.aim is Aim.PUT_AWAY:
+                    return Hint(f"The job is done. {text}", Tone.GOOD, HOME)
+                return Hint(text, guide=HOME)
+        return None
+
+    def _by_hand(self, step: Step, view: SceneView) -> Hint | None:
+        layout, thing = self._layout, step.thing
+        match step.act:
+            case Act.START_NUT if view.state.lugs[thing].phase is Phase.OFF:
+                place, form = things.place_title(layout, thing), things.form_of(layout, thing)
+                return Hint(f"Click the place of {place} to start a {form} there.", guide=thing)
+            case Act.START_NUT | Act.SEAT | Act.RUN_DOWN:
+                place = things.place_title(layout, thing)
+                return Hint(f"Click {place} to run it down with the fingers.", guide=thing)
+            case Act.TAKE_OFF_NUT:
+                place = things.place_title(layout, thing)
+                return Hint(f"Shift-click {place} to take it off with the fingers.", guide=thing)
+            case Act.DRY_THREADS:
+                text = "On oiled threads, the same torque clamps harder."
+                return Hint(f"{text} Click the lever to dry them.", guide=thing)
+            case Act.RAISE_LIFT | Act.LOWER_LIFT:
+                verb, key = ("raise", "↑") if step.act is Act.RAISE_LIFT else ("lower", "↓")
+                if things.holds_stick(view):
+                    return Hint(f"Hold {key} to {verb} the lift.")
+                return Hint(f"Click the stick on the bench to {verb} the lift.", guide=things.STICK)
+            case Act.MOVE_PART:
+                return self._moving(step, view)
             case Act.DONE:
-                text = "The wheel is done. RESET on the panel gives a new one; Esc ends."
+                text = "The job is done. RESET on the panel starts it again; Esc ends."
                 return Hint(text, Tone.GOOD)
-        return Hint()
+        return None
+
+    def _moving(self, step: Step, view: SceneView) -> Hint:
+        layout, held = self._layout, things.held_part(self._layout, view)
+        title = things.part_title(layout, held or step.thing)
+        if held is None:
+            for name, place in layout.places.items():
+                ready = all(view.state.ports[port] for port in place.needs)
+                if ready and place.stud and view.state.ports[place.stud] == step.thing:
+                    where = things.place_title(layout, name)
+                    return Hint(f"Shift-click {where} to draw its {title}.", guide=name)
+            return Hint(f"Click the {title} to take it.", guide=step.thing)
+        alike = layout.components[held].config == layout.components[step.thing].config
+        if alike and step.port:
+            where = things.port_title(layout, step.port)
+            return Hint(f"Click the ring on {where} to put the {title} there.", guide=step.port)
+        return Hint(f"Press Space to lay the {title} aside.")
+
+    def _fingers_first(self, step: Step, view: SceneView) -> bool:
+        hammers = self._layout.tools[step.tool].config.has(Mechanism.HAMMER)
+        return things.far_from_its_seat(view.state.lugs[step.thing]) and not hammers
 
     def _setting(self, step: Step) -> float:
-        return self._config.wrench.minimum_torque if step.aim is Aim.PUT_AWAY else step.torque_nm
+        lowest = self._config.tool(step.tool).minimum_torque
+        return lowest if step.aim is Aim.PUT_AWAY else step.torque_nm
 
-    def _purpose(self, view: SceneView) -> str:
-        tightens = view.state.direction is self._config.fastener.tightening_direction
-        return "tighten" if tightens else "loosen"
+    def _selector(self, step: Step, view: SceneView) -> str:
+        tightening = self._config.fastener.tightening_direction
+        purpose = "tighten" if view.state.tools[step.tool].direction is tightening else "loosen"
+        return f"The {things.tool_title(self._layout, step.tool)} is set to {purpose}."
 
     def _show(self, torque_nm: float) -> str:
         return torque_text(self._config.wrench, torque_nm)
-
-
-def _lug(name: str) -> str:
-    return f"lug {name.removeprefix('lug')}"

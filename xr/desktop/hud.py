@@ -1,17 +1,20 @@
 """The words over the scene: the hint, the controls and the name of what is pointed at."""
 
+import math
 from collections.abc import Sequence
 
 from ...models.cues import Tone
 from ..render import Sheet, text_width, wrap_text
 from .hints import Hint
-from .style import BANNERS, BLUE, DIM, MARGIN, PANEL, TEXT, WINDOW
+from .style import BANNERS, BLUE, DIM, MARGIN, PANEL, TEXT, VIOLET, WHITE, WINDOW
 from .viewpoint import Pixel, Size
 
 ALWAYS = (("Home", "reset the view"), ("F1", "hide this"), ("Esc", "end and save"))
 CORNER = (310, 190)  # the bottom left holds the curve or the scale's close-up
 SCALE = (340, 130)
+DIAL = 190
 HINT_WIDTH = 690
+TAB = (104, 26)
 
 
 def unit_of(size: Size) -> float:
@@ -69,3 +72,34 @@ def draw_label(sheet: Sheet, size: Size, text: str, above: Pixel) -> None:
     y = min(max(above[1], 0.0), size[1] - height - 2 * pad)
     sheet.box((x - half, y), (x + half, y + height + 2 * pad), PANEL)
     sheet.text(text, (x, y + pad), height, align=0.5)
+
+
+def draw_ring(sheet: Sheet, size: Size, at: Pixel) -> None:
+    unit = unit_of(size)
+    sheet.arc(at, 13 * unit, (0.0, math.tau), 2.5 * unit, VIOLET)
+
+
+def draw_view_tabs(sheet: Sheet, size: Size, names: Sequence[str], chosen: str) -> None:
+    """Along the bottom right, with the key for each."""
+    height = 0.95 * TEXT * unit_of(size)
+    for number, (name, (low, high)) in enumerate(_tabs(size, names).items(), start=2):
+        sheet.box(low, high, BANNERS[Tone.PLAIN] if name == chosen else PANEL)
+        words = f"F{number}  {name}" if number < 8 else name
+        fitted = min(height, height * 0.9 * (high[0] - low[0]) / text_width(words, height))
+        middle = ((low[0] + high[0]) / 2, (low[1] + high[1] - fitted) / 2)
+        sheet.text(words, middle, fitted, WHITE if name == chosen else DIM, 0.5)
+
+
+def view_tab_at(size: Size, names: Sequence[str], at: Pixel) -> str | None:
+    for name, (low, high) in _tabs(size, names).items():
+        if low[0] <= at[0] <= high[0] and low[1] <= at[1] <= high[1]:
+            return name
+    return None
+
+
+def _tabs(size: Size, names: Sequence[str]) -> dict[str, tuple[Pixel, Pixel]]:
+    unit, tabs = unit_of(size), {}
+    for index, name in enumerate(names if len(names) > 1 else ()):
+        left = size[0] - (MARGIN + (len(names) - index) * (TAB[0] + 4) - 4) * unit
+        tabs[name] = (left, 4 * unit), (left + TAB[0] * unit, (4 + TAB[1]) * unit)
+    return tabs

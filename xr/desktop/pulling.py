@@ -1,38 +1,42 @@
-"""The hand on a seated handle, which goes round the lug only as the user moves it."""
+"""The hand on a seated handle, which goes round the fastener only as the user moves it."""
 
 import math
 
 from ...models.events import Event, TorqueBreak
-from ...models.geometry.pose import clamp
+from ...models.geometry.pose import Pose, clamp, wrap
 from ...models.units import DEGREE
 from ...sim import Operator
 
 # Slack, and under load: nobody swings a loaded wrench as fast as a free one.
 KEY_SPEEDS = (75 * DEGREE, 20 * DEGREE)
 DRAG_SPEEDS = (240 * DEGREE, 30 * DEGREE)
-HEAVY = 0.5  # of the setting: the load at which the hand is at its slowest
 TAP = 1.5 * DEGREE
 LEAD_AFTER_CLICK = 3 * DEGREE
+LONGEST_LEAD = 25 * DEGREE  # of the hand, on a handle that won't follow
 RELAX_SPEED = 25 * DEGREE
 RELAX_AFTER = 0.3  # s of stillness after a click
-SLACK = 0.03  # of the setting
+# Shares of the tool's setting or, if it has none, of the place's target:
+HEAVY = 0.5  # the load at which the hand is at its slowest
+SLACK = 0.03
 
 
 class Pulling:
     """Swings the handle for the keys and the pointer. Angles are clockwise, seen from behind the
-    wrench. `key` is +1 or −1 while one is held."""
+    tool. `key` is +1 or −1 while one is held, and `stopped` is the way that the handle won't go."""
 
     def __init__(self, operator: Operator) -> None:
-        self._box, self._body, self._hand = operator.box, operator.body, operator.hand
-        self.key = 0
+        self._box, self._operator = operator.box, operator
+        self.key = self.stopped = 0
         self._behind = 0.0  # travel that was asked for, and is yet to be made
-        self._folded = False
+        self._folded = 0  # the way that the handle folded, until the load is off
         self._still_for = 0.0
+        self._slack_lead: float | None = None
+        self._last_pulls: dict[str, int] = {}  # the way that each place was last loaded
         self._box.subscribe(self._hear)
 
     def drag(self, angle: float) -> None:
         self._behind += angle
-        if self._folded and self._behind * self._box.state.direction.sign > LEAD_AFTER_CLICK:
+        if self._behind * self._folded > LEAD_AFTER_CLICK:
             self._behind = math.copysign(LEAD_AFTER_CLICK, self._behind)
 
     def press(self, way: int) -> None:
@@ -41,28 +45,53 @@ class Pulling:
         self.drag(way * TAP)
 
     def forget(self) -> None:
-        self._behind, self._folded = 0.0, False
+        self._behind, self._folded, self.stopped, self._slack_lead = 0.0, 0, 0, None
 
-    def move(self) -> None:
-        """Call once a frame, while the socket is on a lug."""
-        state, period = self._box.state, self._body.period
-        load = state.simulated_torque_nm / state.torque_setting_nm
-        self._folded = self._folded and load > SLACK
+    def was_loosening(self, name: str) -> bool:
+        """Which way a tool that drives both ways is likely to be pulled here."""
+        place = self._box.layout.places[name]
+        if way := self._last_pulls.get(name):
+            return way != place.fastener.tightening_direction.sign
+        return self._box.state.lugs[name].torque_nm >= place.target_torque
+
+    def move(self, place: str) -> None:
+        """Call once a frame, while the held tool is on this place."""
+        tool, body = self._operator.tool_state, self._operator.body
+        full = tool.torque_setting_nm or self._box.layout.places[place].target_torque
+        load = tool.simulated_torque_nm / full
+        self._folded = self._folded if load > SLACK else 0
         slack, loaded = KEY_SPEEDS if self.key else DRAG_SPEEDS
-        most = period * (slack + (loaded - slack) * clamp(load / HEAVY))
+        most = body.period * (slack + (loaded - slack) * clamp(load / HEAVY))
         if self.key:
             angle, self._behind = self.key * most, 0.0
         else:
             angle = clamp(self._behind, -most, most)
             self._behind -= angle
-        self._still_for = 0.0 if angle else self._still_for + period
+        self._still_for = 0.0 if angle else self._still_for + body.period
         if self._folded and self._still_for > RELAX_AFTER:  # as a person does, so that it resets
-            angle = -state.direction.sign * RELAX_SPEED * period
-        if angle:
-            lug = self._box.site(f"{state.engaged_lug}.mount_point")
-            self._body.turn_at_once(self._hand, lug, angle)
+            angle = -self._folded * RELAX_SPEED * body.period
+        if not angle:
+            return
+        axis, way = self._box.site(f"{place}.mount_point"), 1 if angle > 0 else -1
+        lead = way * self._lead(axis)
+        if lead > LONGEST_LEAD:
+            self.stopped, self._behind = way, 0.0
+            return
+        if lead > 0.0:
+            self._last_pulls[place], self.stopped = way, 0
+        body.turn_at_once(self._operator.hand, axis, angle)
+
+    def _lead(self, axis: Pose) -> float:
+        """How far the hand has got ahead of the handle, since the tool was seated."""
+        operator = self._operator
+        hand = axis.locate(operator.body.hands[operator.hand].pose.position)
+        grip = axis.locate(self._box.site(f"{operator.tool}.primary_grip").position)
+        lead = math.atan2(hand[1], hand[0]) - math.atan2(grip[1], grip[0])
+        if self._slack_lead is None:
+            self._slack_lead = lead
+        return wrap(lead - self._slack_lead)
 
     def _hear(self, event: Event) -> None:
         """Travel that was asked for before the click could be seen isn't held against the user."""
-        if isinstance(event, TorqueBreak):
-            self._behind, self._folded = 0.0, True
+        if isinstance(event, TorqueBreak) and (direction := self._operator.tool_state.direction):
+            self._behind, self._folded = 0.0, direction.sign

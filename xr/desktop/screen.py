@@ -1,4 +1,4 @@
-"""One picture: the scene, a close-up of the scale, and what is drawn over them."""
+"""One picture: the scene, a close-up of a scale or a dial, and what is drawn over them."""
 
 from dataclasses import replace
 
@@ -7,15 +7,18 @@ import moderngl
 from ...models.config import Config
 from ...models.cues import Cues
 from ...models.enums import Mechanism
-from ...models.geometry.shapes import WrenchShape
+from ...models.layout import Layout
 from ...models.view import Light, SceneView
 from ..render import Overlay, Renderer, Sheet
-from . import hud
+from ..render.camera import Camera
+from ..whereabouts import pose_of
+from . import hud, things
 from .curve import LiveCurve
 from .pilots import Guidance
 from .style import MARGIN, PANEL
-from .targets import TargetKind, holds_wrench
-from .viewpoint import Lens, on_the_scale
+from .targets import TargetKind
+from .viewpoint import Lens, Size, on_the_dial, on_the_scale
+from .views import Views
 
 
 class Screen:
@@ -23,10 +26,7 @@ class Screen:
 
     def __init__(self, ctx: moderngl.Context, config: Config) -> None:
         self._renderer, self._overlay = Renderer(ctx, config), Overlay(ctx)
-        self._shape, self._has_scale = (
-            WrenchShape.of(config.wrench),
-            config.wrench.has(Mechanism.CLICK),
-        )
+        self._layout = Layout.of(config)
         self.curve = LiveCurve(config)
         self.shows_controls = True
 
@@ -37,24 +37,29 @@ class Screen:
         view: SceneView,
         cues: Cues,
         guidance: Guidance,
+        views: Views | None = None,
     ) -> None:
         size, sheet, pointed_at = lens.size, Sheet(), guidance.pointed_at
         unit = hud.unit_of(size)
         if guidance.hint.guide:
             cues = replace(cues, guides=(*cues.guides, guidance.hint.guide))
-        if pointed_at and pointed_at.kind is not TargetKind.WRENCH_PLACE:
+        if pointed_at and pointed_at.kind is not TargetKind.HOME:
             view = replace(view, lights={pointed_at.name: Light.REACH, **view.lights})
         self._renderer.update(view, cues)
         self._renderer.draw(lens.camera, target, size, srgb_target=False)
 
         corner = MARGIN * unit
-        if self._has_scale and holds_wrench(view) and not view.state.engaged_lug:
-            wide, tall = (round(side * unit) for side in hud.SCALE)
-            close_up = on_the_scale(view.poses["wrench.handle"], self._shape, wide / tall)
-            self._renderer.draw(close_up, target, (wide, tall), srgb_target=False)
+        if close_up := self._close_up(view, unit):
+            camera, (wide, tall), title = close_up
+            self._renderer.draw(camera, target, (wide, tall), srgb_target=False)
             sheet.line([(0, tall), (wide, tall), (wide, 0)], 3 * unit, PANEL)
-            hud.draw_label(sheet, size, "The wrench's scale", (0, tall))
+            hud.draw_label(sheet, size, title, (0, tall))
             corner += tall + 20 * unit
+        for each in guidance.ringed:
+            if at := lens.pixel(each.middle):
+                hud.draw_ring(sheet, size, at)
+        if views:
+            hud.draw_view_tabs(sheet, size, views.names, views.chosen)
         if not cues.dial_covered:
             low = (MARGIN * unit, corner)
             high = (low[0] + hud.CORNER[0] * unit, low[1] + hud.CORNER[1] * unit)
@@ -71,3 +76,18 @@ class Screen:
     def release(self) -> None:
         self._overlay.release()
         self._renderer.release()
+
+    def _close_up(self, view: SceneView, unit: float) -> tuple[Camera, Size, str] | None:
+        """Of the held tool's scale while it can be set, or else of a gauge that is on a bolt."""
+        layout, held = self._layout, things.held_tool(view.state)
+        tool = layout.tools.get(held or "")
+        if tool and tool.config.has(Mechanism.COLLAR) and not things.place_at_work(view.state):
+            wide, tall = (round(side * unit) for side in hud.SCALE)
+            handle = view.poses.get(f"{held}.handle") or pose_of(view, tool.name)
+            assert handle
+            return on_the_scale(handle, tool.shape, wide / tall), (wide, tall), "The wrench's scale"
+        gauge = things.gauge_on(layout, view.state)
+        if gauge and (head := pose_of(view, gauge)):
+            side, title = round(hud.DIAL * unit), f"{view.state.tools[gauge].reading_mm:.3f} mm"
+            return on_the_dial(head, layout.tools[gauge].shape), (side, side), title
+        return None

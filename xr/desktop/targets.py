@@ -6,31 +6,47 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...models import layout as room
-from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
-from ...models.catalogue.part import same_size
-from ...models.geometry.pose import Pose, Vec, Y, add, nearest_on_segment
+from ...models.catalogue.attachments import AttachmentKind
+from ...models.catalogue.component import Component
+from ...models.catalogue.part import SQUARE
+from ...models.catalogue.tool import Tool
+from ...models.enums import Holding, Mechanism
+from ...models.geometry.pose import Pose, Vec, Y, add, nearest_on_segment, sub
 from ...models.layout import Layout
+from ...models.state import ToolState
 from ...models.view import SceneView
+from ..whereabouts import pose_of
+from . import things
 from .viewpoint import Lens, Pixel
 
 SLACK = 0.018  # of the window's height: how far a click may miss
+HOME = "bench"  # the name of the place that what is held goes back to
+BULKY = 0.04  # m of radius, above which a target gives way to the small ones that are on it
+SWITCH_RADIUS = 0.01
+BESIDE_THE_DIAL = (-0.035, 0.0, 0.0)  # from its middle, which is in line with the bolt
 
 
 class TargetKind(Enum):
     """What sort of thing can be clicked."""
 
-    WRENCH = auto()
+    TOOL = auto()
+    OTHER_END = auto()
     SELECTOR = auto()
-    WRENCH_PLACE = auto()
+    SWITCH = auto()
+    HOME = auto()
+    ATTACHMENT = auto()
+    PLACE = auto()
+    FASTENER = auto()
     PART = auto()
-    LUG = auto()
-    NUT = auto()
+    PORT = auto()
+    STICK = auto()
     PANEL = auto()
 
 
 @dataclass(frozen=True)
 class Target:
-    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`."""
+    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`. A bulky one has a
+    `spot` that is clear of what is on it."""
 
     kind: TargetKind
     name: str
@@ -38,94 +54,185 @@ class Target:
     start: Vec
     end: Vec
     radius: float
+    spot: Vec | None = None
+
+    @classmethod
+    def at(cls, kind: TargetKind, name: str, label: str, point: Vec, radius: float) -> "Target":
+        return cls(kind, name, label, point, point, radius)
 
     @property
     def middle(self) -> Vec:
-        return add(self.start, add(self.end, self.start, -1.0), 0.5)
-
-
-def holds_wrench(view: SceneView) -> bool:
-    return any((hand.holding or "").startswith("wrench.") for hand in view.hands.values())
-
-
-def part_label(part: Attachment, wrench_drive: float) -> str:
-    odd = part.kind is not AttachmentKind.ADAPTER and not same_size(part.input_drive, wrench_drive)
-    label = f"{part.stamp} {part.kind}"
-    return f"{label} ({size_label(part.input_drive)} drive)" if odd else label
+        return self.spot or add(self.start, sub(self.end, self.start), 0.5)
 
 
 def targets(layout: Layout, view: SceneView) -> list[Target]:
     """In the order that Tab visits them."""
-    return [*_wrench(layout, view), *_parts(layout, view), *_nuts(layout, view), *_panel(view)]
+    kinds = (_tools, _attachments, _fasteners, _parts, _lift_controls, _panel)
+    return [target for kind in kinds for target in kind(layout, view)]
 
 
 def pointed_at(candidates: list[Target], lens: Lens, pixel: Pixel) -> Target | None:
-    """Of those within reach of the pointer, the one whose centre line is nearest."""
+    """Of those within reach of the pointer, the one whose centre line is nearest. Something bulky
+    is found only if nothing small is, and then the smallest."""
     found, point = [], (*pixel, 0.0)
     for target in candidates:
         start, end = lens.pixel(target.start), lens.pixel(target.end)
         if start and end:
             miss = math.dist(point, nearest_on_segment(point, (*start, 0.0), (*end, 0.0)))
-            radius = target.radius * lens.focal_length / lens.depth(target.middle)
+            radius = target.radius * lens.focal_length / lens.depth(target.start)
             if miss < radius + SLACK * lens.size[1]:
-                found.append((miss, target))
+                found.append(((max(target.radius, BULKY), miss), target))
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _wrench(layout: Layout, view: SceneView) -> Iterator[Target]:
-    shape, head = layout.wrench, view.poses["wrench.head"]
+def point_on(target: Target, lens: Lens, pixel: Pixel) -> Vec:
+    """The point of its centre line that the pointer is nearest."""
+    line = [add(target.start, sub(target.end, target.start), n / 100) for n in range(101)]
+    return min(line, key=lambda at: math.dist(lens.pixel(at) or (math.inf, 0.0), pixel))
 
-    def along(pose: Pose, start: float) -> tuple[Vec, Vec, float]:
-        first, last = (pose.apply((x, 0.0, shape.axis_z)) for x in (start, shape.length))
-        return first, last, shape.collar_radius
 
-    if not holds_wrench(view):
-        yield Target(TargetKind.WRENCH, "wrench", "Pick up the wrench", *along(head, 0.0))
+def _tools(layout: Layout, view: SceneView) -> Iterator[Target]:
+    held = things.held_tool(view.state)
+    for name, tool in layout.tools.items():
+        state, pose, title = view.state.tools[name], pose_of(view, name), tool.config.title
+        assert pose
+        switches = list(_switches(tool, state, pose, name == held))
+        if name != held:
+            start = tool.shape.length / 2 if state.engaged_lug else 0.0
+            verb = "Take hold of" if state.engaged_lug else "Pick up"
+            yield Target(TargetKind.TOOL, name, f"{verb} the {title}", *_along(tool, pose, start))
+            yield from switches
+            continue
+        crowded = any(pose.locate(each.middle)[0] > tool.shape.grip_x for each in switches)
+        handle = _along(tool, pose, 2 * tool.shape.hinge_x, 0.02 if crowded else 0.0)
+        yield Target(TargetKind.TOOL, f"{name}.primary_grip", _handle_label(tool, state), *handle)
+        yield from switches
+        home = _along(tool, layout.homes[name], 0.0)
+        yield Target(TargetKind.HOME, HOME, f"Put the {title} down", *home)
+
+
+def _along(tool: Tool, pose: Pose, start: float, short: float = 0.0) -> tuple[Vec, Vec, float]:
+    shape = tool.shape
+    first, last = (pose.apply((x, 0.0, shape.axis_z)) for x in (start, shape.length - short))
+    return first, last, max(shape.collar_radius, min(shape.head_thickness / 2, BULKY))
+
+
+def _handle_label(tool: Tool, state: ToolState) -> str:
+    if state.engaged_lug:
+        return "Drag to swing, click to pull off" if things.swings(tool) else "Click to pull off"
+    if tool.config.has(Mechanism.COLLAR):
+        return "Scroll to twist the collar; Shift-click to hold it here"
+    return "Shift-click to hold it here" if things.swings(tool) else tool.config.title.capitalize()
+
+
+def _switches(tool: Tool, state: ToolState, pose: Pose, held: bool) -> Iterator[Target]:
+    def switch(site: str, label: str, at: Vec, kind: TargetKind = TargetKind.SWITCH) -> Target:
+        return Target.at(kind, f"{tool.name}.{site}", label, pose.apply(at), SWITCH_RADIUS)
+
+    shape = tool.shape
+    if things.is_gauge(tool) and state.engaged_lug:
+        yield switch("zero", "Zero the dial", add(shape.selector, BESIDE_THE_DIAL))
+    if held and state.power is not None:
+        label = f"Power: {state.power} of {len(tool.config.blow_energies)}"
+        yield switch("power", label, shape.power_switch)
+    if not held or state.engaged_lug:
         return
-    seated = view.state.engaged_lug is not None
-    label = "Drag to swing, click to pull off" if seated else "Scroll to twist the collar"
-    yield Target(TargetKind.WRENCH, "wrench.primary_grip", label, *along(head, 2 * shape.hinge_x))
-    if not seated:
-        at = head.apply(shape.selector)
-        label = f"Selector: drives {view.state.direction.replace('_', '-')}"
-        yield Target(TargetKind.SELECTOR, "wrench.selector", label, at, at, shape.head_radius / 2)
-    home = along(layout.homes["wrench"], 0.0)
-    yield Target(TargetKind.WRENCH_PLACE, "bench", "Put the wrench down", *home)
+    if tool.config.has(Mechanism.SELECTOR) or tool.config.has(Mechanism.TRIGGER):
+        label = f"Selector: drives {things.spoken(state.direction or '')}"
+        yield switch("selector", label, shape.selector, TargetKind.SELECTOR)
+    if state.collar_locked is not None:
+        label = "Lock ring: " + ("locked" if state.collar_locked else "free")
+        yield switch("lock_ring", label, shape.lock_ring)
+    for name, port in tool.ports.items() if len(tool.ports) > 1 else ():
+        at = add(port.pose.position, (0.0, 0.0, shape.axis_z))
+        yield switch(name, f"Work with the {things.spoken(name)}", at, TargetKind.OTHER_END)
+
+
+def _attachments(layout: Layout, view: SceneView) -> Iterator[Target]:
+    """What is on a tool that lies idle is part of that tool, until another tool could use it."""
+    state, held = view.state, things.held_tool(view.state)
+    tool = layout.tools.get(held or "") or next(iter(layout.tools.values()), None)
+    on = {part: name for name, each in state.tools.items() for part in each.attachment_chain}
+    takes_sockets = tool and any(port.kind == SQUARE for port in tool.ports.values())
+    for name, part in layout.parts.items():
+        owner = on.get(name)
+        if owner and (state.tools[owner].engaged_lug or not (held and takes_sockets)):
+            continue
+        title = things.attachment_title(part, tool.shape.drive if tool else None)
+        label = f"Take off the {title}" if owner and owner == held else f"Fit the {title}"
+        if owner and owner == held and part.kind is AttachmentKind.CROWFOOT:
+            label += "; Shift-click to turn it"
+        start, end = (view.poses[name].advanced(s * part.length).position for s in (0.2, 0.9))
+        yield Target(TargetKind.ATTACHMENT, name, label, start, end, part.radius)
+
+
+def _fasteners(layout: Layout, view: SceneView) -> Iterator[Target]:
+    if things.held_part(layout, view):
+        return
+    for name, place in layout.places.items():
+        if all(view.state.ports[port] for port in place.needs):
+            at = (view.poses.get(name) or view.seats[name]).advanced(-place.head.hex_height / 2)
+            label = things.capitalised(things.place_title(layout, name, article=""))
+            label = label if name in view.poses else f"{label}: start a {place.fastener.form}"
+            yield Target.at(TargetKind.PLACE, name, label, at.position, place.head.corner_radius)
+    heads = {place.kind: place.head for place in layout.places.values()}
+    for name, kind in layout.loose.items():
+        if name in view.poses:
+            head, label = heads[kind], f"Start this {things.spoken(kind)}"
+            at = view.poses[name].advanced(-head.hex_height / 2)
+            yield Target.at(TargetKind.FASTENER, name, label, at.position, head.corner_radius)
 
 
 def _parts(layout: Layout, view: SceneView) -> Iterator[Target]:
-    for name, part in layout.parts.items():
-        mounted = name in view.state.attachment_chain
-        if not (mounted and view.state.engaged_lug):
-            label = (
-                f"{'Take off' if mounted else 'Fit'} the {part_label(part, layout.wrench.drive)}"
-            )
-            start, end = (view.poses[name].advanced(s * part.length).position for s in (0.2, 0.9))
-            yield Target(TargetKind.PART, name, label, start, end, part.radius)
+    """A stud whose place is ready for a nut is reached through that place."""
+    ports = view.state.ports
+    if held := things.held_part(layout, view):
+        yield from _ports_for(layout.components[held], layout, view)
+        return
+    ready = [place for place in layout.places.values() if all(ports[p] for p in place.needs)]
+    covered = {ports[place.stud] for place in ready if place.stud}
+    for name, part in layout.components.items():
+        if part.config.hold is not Holding.FIXED and name not in covered:
+            label = f"Take the {things.part_title(layout, name)}"
+            yield _whole_part(TargetKind.PART, name, label, part, view.poses[name])
 
 
-def _nuts(layout: Layout, view: SceneView) -> Iterator[Target]:
-    nut = layout.nut
-    for name in (*layout.seats, *(name for name in view.poses if name.startswith("nut"))):
-        pose = view.poses.get(name) or layout.seats[name]
-        at = pose.advanced(-nut.hex_height / 2).position
-        if name not in layout.seats:
-            yield Target(
-                TargetKind.NUT, name, "Start this nut on a stud", at, at, nut.corner_radius
-            )
-        else:
-            label = f"Lug {name.removeprefix('lug')}"
-            label = label if name in view.poses else f"{label}: start a nut"
-            yield Target(TargetKind.LUG, name, label, at, at, nut.corner_radius)
+def _ports_for(part: Component, layout: Layout, view: SceneView) -> Iterator[Target]:
+    title, radius = things.part_title(layout, part.name), part.config.size[0] / 2
+    for owner, each in layout.components.items():
+        for short, port in each.ports.items():
+            name = f"{owner}.{short}"
+            free = view.state.ports[name] is None and owner != part.name
+            if free and part.inlet and part.inlet.fits(port):
+                label = f"Put the {title} on {things.port_title(layout, name)}"
+                at = view.poses[owner].apply(port.pose.position)
+                yield Target.at(TargetKind.PORT, name, label, at, radius)
+    yield _whole_part(TargetKind.HOME, HOME, f"Lay the {title} aside", part, part.home)
 
 
-def _panel(view: SceneView) -> Iterator[Target]:
+def _whole_part(kind: TargetKind, name: str, label: str, part: Component, pose: Pose) -> Target:
+    radius = max(part.config.size[:2]) / 2
+    middle = pose.apply(part.config.centre if radius > BULKY else part.grip.position)
+    spot = add(middle, sub(pose.apply(part.grip.position), middle), 0.8)
+    return Target(kind, name, label, middle, middle, radius, spot)
+
+
+def _lift_controls(layout: Layout, view: SceneView) -> Iterator[Target]:
+    if layout.has_stick:
+        foot, knob = (view.poses["stick"].advanced(s * room.STICK_LENGTH) for s in (0.6, 1.0))
+        label = "Let go of the stick" if things.holds_stick(view) else "Take the lift's stick"
+        yield Target(TargetKind.STICK, things.STICK, label, foot.position, knob.position, 0.02)
+        label = "Brake: " + ("on" if view.state.lift.braked else "off")
+        yield Target.at(TargetKind.SWITCH, "stick.brake", label, room.BRAKE, 0.015)
+
+
+def _panel(layout: Layout, view: SceneView) -> Iterator[Target]:
     ends = [room.PANEL.apply(add(room.OIL_LEVER, Y, s * room.OIL_TRAVEL)) for s in (-0.5, 0.5)]
     label = "Oil the threads" if view.panel.oil < 0.5 else "Dry the threads"
     yield Target(TargetKind.PANEL, "panel.oil", label, ends[0], ends[1], 0.012)
     for name, label in (
-        ("reset", "Reset the wheel"),
+        ("reset", "Start again with new work"),
         ("mode", "Change the mode, or end an assessment"),
     ):
         at = room.PANEL.apply(room.TOGGLES[name])
-        yield Target(TargetKind.PANEL, f"panel.{name}", label, at, at, 0.015)
+        yield Target.at(TargetKind.PANEL, f"panel.{name}", label, at, 0.015)

@@ -1,11 +1,14 @@
 """What the user's mouse and keys mean for the hands."""
 
 from ...models.cues import Cues, Tone
+from ...models.enums import Mechanism
 from ...models.geometry.pose import wrap
 from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
 from ...sim import Sandbox
+from . import things
 from .assistant import Assistant
+from .controls import controls_for
 from .gestures import (
     Drag,
     Gesture,
@@ -17,31 +20,24 @@ from .gestures import (
     MouseClick,
     Scroll,
 )
-from .hints import Hint, Hints, how_to_follow
+from .held_keys import StickHand
+from .hints import Hint, Hints
 from .pilots import Guidance
-from .targets import Target, TargetKind, holds_wrench, pointed_at, targets
+from .targets import Target, TargetKind, point_on, pointed_at, targets
 from .viewpoint import Lens, Pixel
 
 SHIFT_NOTCHES = 10
 DEAD_RADIUS = 0.03  # m round the lug, where the pointer's angle means nothing
+FAR = 1.7  # m from the camera, beyond which the scene's own arrow is too small to notice
+TRIGGER = Key.LEFT_CONTROL
 _PULLS = {Key.RIGHT: 1, Key.LEFT: -1}
 _TWISTS = {Key.UP: 1, Key.DOWN: -1}
-
-OFF_A_LUG = (
-    ("Click", "take, fit or seat"),
-    ("↑ ↓", "set the torque"),
-    ("Shift-click", "unscrew a nut"),
-    ("Tab, Enter", "choose by key"),
-    ("Drag", "look round"),
-    ("Scroll", "zoom"),
-)
-ON_A_LUG = (
-    ("← → or drag", "swing the handle"),
-    ("Click", "go to another lug"),
-    ("Space", "pull the socket off"),
-    ("Right-drag", "look round"),
-    ("Scroll", "zoom"),
-)
+_LEANS = {
+    Key.UP: StickHand.RAISE,
+    Key.DOWN: StickHand.LOWER,
+    Key.LEFT: StickHand.LEFT,
+    Key.RIGHT: StickHand.RIGHT,
+}
 
 
 class User:
@@ -67,68 +63,97 @@ class User:
                 self._pointer, self._chosen = at, None
             case MouseClick(at, shift):
                 if target := pointed_at(self._targets(), lens, at):
-                    self.assistant.click(target, fingers=shift)
+                    self.assistant.click(target, shift, point_on(target, lens, at))
             case Drag(button, start, end):
                 self._pointer = None
                 return button is MouseButton.LEFT and self._swing(lens, start, end)
             case Scroll(at, steps):
                 return self._scroll(pointed_at(self._targets(), lens, at), steps)
-            case KeyRelease(key) if _PULLS.get(key) == self.assistant.pulling.key:
-                self.assistant.pulling.key = 0
+            case KeyRelease(key):
+                self._release(key)
             case KeyPress():
                 return self._press(gesture)
         return True
 
     def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance:
-        """A training mode's board has the steps, so it gets only the gesture for each; an
-        assessment gets nothing."""
-        seated, hint = view.state.engaged_lug is not None, Hint()
-        if self.assistant.notice:
-            hint = Hint(self.assistant.notice, Tone.MISTAKE)
-        elif cues.mode == "assessment":
-            pass
-        elif self.assistant.caption:
-            hint = Hint(self.assistant.caption)
-        elif cues.step:
-            hint = self._hints.of_step(cues.step, view)
-        elif cues.mode != "free":
-            hint = how_to_follow(view, cues.guides)
-        candidates = targets(self._box.layout, view)
-        target = next((each for each in candidates if each.name == self._chosen), None)
-        if self._pointer and not target:
-            target = pointed_at(candidates, lens, self._pointer)
-        return Guidance(hint, ON_A_LUG if seated else OFF_A_LUG, target)
+        layout, hint = self._box.layout, self._hint(view, cues)
+        candidates = targets(layout, view)
+        named = {each.name: each for each in candidates}
+        chosen, guide = named.get(self._chosen or ""), named.get(hint.guide or "")
+        pointed = chosen or (self._pointer and pointed_at(candidates, lens, self._pointer))
+        ringed = [each for each in candidates if each.kind is TargetKind.PORT]
+        if guide and (guide.kind is TargetKind.HOME or lens.depth(guide.middle) > FAR):
+            ringed.append(guide)
+        wanted = chosen or guide
+        return Guidance(
+            hint,
+            controls_for(layout, view, self.assistant.tool.name),
+            pointed or None,
+            ringed,
+            (f"{wanted.name}: {wanted.label}", wanted.middle) if wanted else None,
+        )
+
+    def _hint(self, view: SceneView, cues: Cues) -> Hint:
+        """An assessment is told only why something didn't happen."""
+        assistant = self.assistant
+        if assistant.notice:
+            return Hint(assistant.notice, Tone.MISTAKE)
+        if cues.mode == "assessment":
+            return Hint()
+        if assistant.busy and (assistant.caption or not things.held_tool(view.state)):
+            return Hint(assistant.caption)
+        if cues.step:
+            return self._hints.of_step(cues.step, view, assistant.pulling.stopped)
+        return Hint()
 
     def _targets(self) -> list[Target]:
         return targets(self._box.layout, self._box.view)
 
     def _press(self, press: KeyPress) -> bool:
-        key = press.key
-        if key in _TWISTS:
-            self.assistant.twist(_TWISTS[key] * (SHIFT_NOTCHES if press.shift else 1))
+        key, assistant = press.key, self.assistant
+        if key in _LEANS and self._at_the_stick():
+            assistant.stick.keys[_LEANS[key]].press()
+        elif key in _TWISTS:
+            assistant.adjust(_TWISTS[key] * (SHIFT_NOTCHES if press.shift else 1))
         elif key is Key.TAB:
             names = [target.name for target in self._targets()]
             step = -1 if press.shift else 1
             index = names.index(self._chosen) + step if self._chosen in names else min(step, 0)
             self._chosen = names[index % len(names)]
-        elif key not in (*_PULLS, Key.SPACE, Key.ENTER):
+        elif key not in (*_PULLS, TRIGGER, Key.SPACE, Key.ENTER):
             return False
         elif press.repeat:
             pass
+        elif key is TRIGGER:
+            assistant.trigger.key.press()
+        elif key in _PULLS and assistant.tool.config.has(Mechanism.HAMMER):
+            assistant.say(f"Hold Ctrl to run the {assistant.tool.config.title}.", 2.0)
         elif key in _PULLS:
-            self.assistant.pulling.press(_PULLS[key])
+            assistant.pulling.press(_PULLS[key])
         elif key is Key.SPACE:
-            self.assistant.take_wrench()
+            assistant.take_or_let_go()
         elif target := next((t for t in self._targets() if t.name == self._chosen), None):
-            self.assistant.click(target, fingers=press.shift)
+            assistant.click(target, press.shift)
         return True
 
+    def _release(self, key: Key) -> None:
+        assistant = self.assistant
+        if key is TRIGGER:
+            assistant.trigger.key.release()
+        if key in _LEANS:
+            assistant.stick.keys[_LEANS[key]].release()
+        if _PULLS.get(key) == assistant.pulling.key:
+            assistant.pulling.key = 0
+
+    def _at_the_stick(self) -> bool:
+        return self.assistant.last_asked == things.STICK or things.holds_stick(self._box.view)
+
     def _swing(self, lens: Lens, start: Pixel, end: Pixel) -> bool:
-        lug = self._box.state.engaged_lug
-        if lug is None:
+        place, tool = things.place_at_work(self._box.state), self.assistant.tool
+        if place is None or not things.swings(tool):
             return False
-        axis = self._box.site(f"{lug}.mount_point")
-        head = axis.locate(self._box.site("wrench.secondary_grip").position)
+        axis = self._box.site(f"{place}.mount_point")
+        head = axis.locate(self._box.site(f"{tool.name}.secondary_grip").position)
         plane = axis.advanced(head[2])
         before, after = (lens.angle_round(plane, at, DEAD_RADIUS) for at in (start, end))
         if before is not None and after is not None:
@@ -136,12 +161,14 @@ class User:
         return True
 
     def _scroll(self, target: Target | None, steps: float) -> bool:
-        view = self._box.view
-        on_handle = target is not None and target.kind is TargetKind.WRENCH
-        if not (on_handle and holds_wrench(view)) or view.state.engaged_lug:
+        tool = self.assistant.tool
+        on_handle = target is not None and target.name == f"{tool.name}.primary_grip"
+        if not (on_handle and tool.config.has(Mechanism.COLLAR)):
+            return False
+        if things.place_at_work(self._box.state):
             return False
         self._scrolled += steps
         if notches := int(self._scrolled):
             self._scrolled -= notches
-            self.assistant.twist(notches)
+            self.assistant.adjust(notches)
         return True

@@ -1,11 +1,13 @@
 """The camera that orbits the scene, and going between the world and the window's pixels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...models.geometry.pose import Pose, Vec, X, about, add, clamp
+from ...models.geometry.pose import Pose, Vec, X, about, add, clamp, sub, wrap
 from ...models.geometry.shapes import WrenchShape
 from ..render.camera import NEAR, Camera
+from .style import WINDOW
 
 Pixel = tuple[float, float]  # from the bottom left corner
 Size = tuple[int, int]
@@ -13,9 +15,13 @@ Size = tuple[int, int]
 VERTICAL_FOV = math.radians(42)
 NARROWEST_ASPECT = 1.6  # a narrower window sees more above and below, so that nothing is cut off
 STEEPEST = math.radians(85)
-NEAREST, FARTHEST = 0.15, 2.6
-ROAM = ((-1.0, 1.2), (-0.3, 1.0), (0.3, 2.0))  # where the focus may go
+NEAREST, FARTHEST = 0.15, 3.4
+ROAM = ((-2.5, 2.5), (-2.5, 2.5), (0.1, 2.4))  # where the focus may go
 SCALE_SPAN = 0.105  # m of the wrench that its close-up shows
+DIAL_SPAN = 0.07
+# Shares of the window from its left and from its bottom. The hint and the controls are top left.
+IN_SIGHT = ((0.04, 0.97), (0.05, 0.88))
+UNDER_THE_CONTROLS = (0.22, 0.6)
 
 
 @dataclass
@@ -26,6 +32,44 @@ class Orbit:
     heading: float = math.radians(4)
     dip: float = math.radians(21)
     distance: float = 1.42
+
+    @classmethod
+    def framing(cls, points: Sequence[Vec], heading: float, dip: float) -> "Orbit":
+        """The nearest view from this side that shows all these points."""
+        x, y, z = ((min(each) + max(each)) / 2 for each in zip(*points, strict=True))
+        orbit = cls((x, y, z), heading, clamp(dip, -STEEPEST / 3, STEEPEST), FARTHEST)
+        middle = [size * sum(limits) / 2 for size, limits in zip(WINDOW, IN_SIGHT, strict=True)]
+        while orbit.distance > NEAREST:
+            lens = orbit.lens(WINDOW)
+            seen = [lens.pixel(point) or (middle[0], middle[1]) for point in points]
+            across, up = ((min(each) + max(each)) / 2 for each in zip(*seen, strict=True))
+            was, wanted = (
+                lens.point(at, orbit.distance) for at in ((across, up), (middle[0], middle[1]))
+            )
+            focus = add(orbit.focus, sub(was, wanted))
+            nearer = cls(focus, heading, orbit.dip, 0.96 * orbit.distance)
+            if not all(map(nearer.shows, points)):
+                break
+            orbit = nearer
+        return orbit
+
+    def shows(self, point: Vec) -> bool:
+        """Whether a point is well inside the window, and clear of the words there."""
+        pixel = self.lens(WINDOW).pixel(point)
+        if pixel is None:
+            return False
+        x, y = pixel[0] / WINDOW[0], pixel[1] / WINDOW[1]
+        (left, right), (bottom, top) = IN_SIGHT
+        covered = x < UNDER_THE_CONTROLS[0] and y > UNDER_THE_CONTROLS[1]
+        return left < x < right and bottom < y < top and not covered
+
+    def toward(self, other: "Orbit", share: float) -> "Orbit":
+        return Orbit(
+            add(self.focus, sub(other.focus, self.focus), share),
+            self.heading + share * wrap(other.heading - self.heading),
+            self.dip + share * (other.dip - self.dip),
+            self.distance + share * (other.distance - self.distance),
+        )
 
     def turn(self, right: float, down: float) -> None:
         self.heading += right
@@ -94,8 +138,17 @@ class Lens:
 
 def on_the_scale(handle: Pose, shape: WrenchShape, aspect: float) -> Camera:
     """A close-up from behind the wrench, which goes where the handle goes."""
-    distance = 0.2
-    eye = (shape.collar_x - 0.3 * SCALE_SPAN, 0.0, shape.axis_z - distance)
-    across = math.atan(SCALE_SPAN / 2 / distance)
-    up = math.atan(SCALE_SPAN / 2 / aspect / distance)
-    return Camera(handle @ Pose(eye, about(X, math.pi)), (-across, across, up, -up))
+    at = (shape.collar_x - 0.3 * SCALE_SPAN, 0.0, shape.axis_z)
+    return _close_up(handle @ Pose(at), SCALE_SPAN, aspect, 0.2)
+
+
+def on_the_dial(head: Pose, shape: WrenchShape) -> Camera:
+    """A square close-up of a gauge's dial, with its handle downward."""
+    return _close_up(head.advanced(-shape.head_thickness).turned(-math.pi / 2), DIAL_SPAN, 1, 0.09)
+
+
+def _close_up(subject: Pose, span: float, aspect: float, distance: float) -> Camera:
+    across = math.atan(span / 2 / distance)
+    up = math.atan(span / 2 / aspect / distance)
+    eye = subject @ Pose((0.0, 0.0, -distance), about(X, math.pi))
+    return Camera(eye, (-across, across, up, -up))

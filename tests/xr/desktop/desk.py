@@ -6,9 +6,10 @@ from torquewrench.sim import Sandbox
 from torquewrench.training import Trainer
 from torquewrench.xr.desktop.curve import LiveCurve
 from torquewrench.xr.desktop.gestures import Key, KeyPress, KeyRelease, MouseClick
-from torquewrench.xr.desktop.targets import targets
+from torquewrench.xr.desktop.pilots import route
+from torquewrench.xr.desktop.targets import pointed_at, targets
 from torquewrench.xr.desktop.user import User
-from torquewrench.xr.desktop.viewpoint import Orbit
+from torquewrench.xr.desktop.views import VIEW_KEYS, Views
 
 SOCKET_ON = {"wrench.attachment_chain": ["socket_19mm"]}
 NEARLY_TIGHT = SOCKET_ON | {"fastener.start_torque": 100, "wrench.torque_setting": 135}
@@ -17,7 +18,7 @@ NEARLY_TIGHT = SOCKET_ON | {"fastener.start_torque": 100, "wrench.torque_setting
 class Desk:
     def __init__(self, overrides=None, *files, mode="free"):
         self.box = Sandbox(load_config(*files, overrides=overrides))
-        self.user, self.lens = User(self.box), Orbit().lens((1280, 720))
+        self.user, self.views, self.size = User(self.box), Views(self.box.layout), (1280, 720)
         self.curve, self.events = LiveCurve(self.box.config), []
         self.trainer = Trainer(self.box.config, self.box.state.lugs, mode=mode)
         self.wait(0.05)
@@ -31,6 +32,10 @@ class Desk:
     @property
     def state(self):
         return self.box.state
+
+    @property
+    def lens(self):
+        return self.views.lens(self.size)
 
     def named(self, name):
         return [event for event in self.events if event.name == name]
@@ -60,18 +65,51 @@ class Desk:
 
     def do(self, *gestures):
         for gesture in gestures:
-            self.user.handle(gesture, self.lens)
+            route(gesture, self.user, self.views, self.size)
+
+    def look(self):
+        """Lets the camera go where it would, as it does before each picture."""
+        self.views.follow(self.box.view, self.guidance().attention)
+        while self.views.gliding:
+            self.wait(0.1)
+            self.views.follow(self.box.view, self.guidance().attention)
+
+    def target(self, name):
+        [target] = [t for t in targets(self.box.layout, self.box.view) if t.name == name]
+        return target
 
     def pixel(self, name):
-        [target] = [t for t in targets(self.box.layout, self.box.view) if t.name == name]
-        return self.lens.pixel(target.middle)
+        return self.lens.pixel(self.target(name).middle)
+
+    def can_click(self, name):
+        found = pointed_at(
+            targets(self.box.layout, self.box.view), self.lens, self.pixel(name) or (0, 0)
+        )
+        return self.views.orbit.shows(self.target(name).middle) and found == self.target(name)
+
+    def find(self, name):
+        """Goes through the views, by their keys, until the thing can be clicked."""
+        for key in (None, *VIEW_KEYS):
+            self.do(*[KeyPress(key)] if key else [])
+            self.look()
+            if self.can_click(name):
+                return
+        raise AssertionError(f"no view lets {name} be clicked")
 
     def click(self, name, shift=False):
+        if len(self.views.names) > 1:
+            self.find(name)
         self.do(MouseClick(self.pixel(name), shift))
         self.settle()
 
     def tap(self, key, times=1, shift=False):
         self.do(*[KeyPress(key, shift), KeyRelease(key)] * times)
+
+    def hold(self, key, until, seconds=20):
+        self.do(KeyPress(key))
+        self.until(until, seconds)
+        self.do(KeyRelease(key))
+        self.wait(0.05)
 
     def pull(self, key=Key.RIGHT, reaction=0.25):
         """Holds a key until a while after the next click."""

@@ -18,7 +18,8 @@ from torquewrench.xr.desktop.gestures import (
     Scroll,
 )
 from torquewrench.xr.desktop.hints import Hint
-from torquewrench.xr.desktop.targets import holds_wrench, pointed_at, targets
+from torquewrench.xr.desktop.targets import pointed_at, targets
+from torquewrench.xr.desktop.things import held_tool
 
 ARROWS = {"↑": Key.UP, "↓": Key.DOWN, "→": Key.RIGHT, "←": Key.LEFT}
 THINKING = 3.0  # s that a newcomer is allowed for reading each hint
@@ -69,7 +70,7 @@ def test_a_click_at_the_wrong_setting_is_not_praised():
     with Desk(NEARLY_TIGHT | {"wrench.torque_setting": 105}) as desk:
         desk.click("lug1")
         desk.pull()
-        assert "But this wheel takes 135 N·m" in desk.guidance().hint.text
+        assert "But it takes 135 N·m" in desk.guidance().hint.text
 
 
 def drag_round(desk, start_deg, end_deg):
@@ -131,7 +132,7 @@ def test_keys_and_the_wheel_twist_the_collar_a_notch_each(notches):
             gestures()
             desk.settle()
             assert desk.state.torque_setting_nm == setting
-        assert holds_wrench(desk.box.view) and len(desk.named("SecondaryRelease")) == 3
+        assert held_tool(desk.state) and len(desk.named("SecondaryRelease")) == 3
 
 
 def test_an_extension_goes_under_the_socket_and_comes_out_again():
@@ -146,7 +147,7 @@ def test_an_extension_goes_under_the_socket_and_comes_out_again():
         desk.settle()
         assert desk.state.attachment_chain == ("socket_19mm",)
         desk.click("bench")
-        assert not holds_wrench(desk.box.view) and not desk.named("PartReturned")
+        assert not held_tool(desk.state) and not desk.named("PartReturned")
 
 
 @pytest.mark.parametrize(("chain", "words"), [(["socket_17mm"], "17 mm"), ([], "no socket")])

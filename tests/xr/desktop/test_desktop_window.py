@@ -13,7 +13,6 @@ from machine import COMMAND, lacks, torquewrench, torquewrench_json
 from PIL import ImageGrab
 
 from torquewrench.sim import Recording
-from torquewrench.xr.desktop.viewpoint import Orbit
 
 SIZE = (640, 360)  # software rendering is slow
 PLAIN = ("--set", "scene.multisampling=0", "--set", "scene.shadows=false")
@@ -120,7 +119,7 @@ def running(folder, env, *arguments):
 
 def test_mouse_and_keys_take_the_window_from_a_bare_wrench_to_a_click(tmp_path, env):
     with Desk() as desk:
-        desk.lens = Orbit().lens(SIZE)
+        desk.size = SIZE
         pixels = {name: desk.pixel(name) for name in ("wrench", "socket_19mm", "lug1")}
     with running(tmp_path, env, "run", "--desktop", *PLAIN) as run:
         run.click(pixels["wrench"])

@@ -1,0 +1,183 @@
+"""What the hands do about a click on a tool or an attachment. Each is a generator of frames."""
+
+import math
+
+from ...models.catalogue.attachments import AttachmentKind, check_chain, size_label
+from ...models.catalogue.part import SQUARE, same_size
+from ...models.catalogue.tool import Tool
+from ...models.enums import Mechanism, Side
+from ...models.geometry.pose import Pose, X, about
+from ...models.units import DEGREE
+from ...sim.operator import Frames, Operator
+from ...sim.operator.puppet import RESTING
+from . import things
+
+# Where a tool waits: its drive faces away, and it hides neither the lugs nor the tray.
+FACING_AWAY = about(X, -math.pi / 2)
+READY = {
+    Side.RIGHT: Pose((-0.2, 0.22, 1.04), FACING_AWAY).turned(8 * DEGREE),
+    Side.LEFT: Pose((0.16, 0.22, 1.04), FACING_AWAY).turned(172 * DEGREE),
+}
+UPRIGHT = 15 * DEGREE
+ON_THE_MARK = 0.03  # m from the middle of the grip, within which the middle is what was meant
+
+
+class RefusedError(Exception):
+    """What was asked for can't be done as things stand. The message tells the user why."""
+
+
+class ToolActions:
+    """Does what a click asks, after whatever must come first, such as putting another tool down."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._box, self._operator, self._body = operator.box, operator, operator.body
+        self._free_hand = operator.hand.other
+        self._quarter_turns = 0  # of a crowfoot, from in line with the handle
+
+    @property
+    def tool(self) -> Tool:
+        """The one in the hand, or else the last that was; to begin with, the bench's first."""
+        return self._box.layout.tools[self._operator.tool]
+
+    @property
+    def place(self) -> str | None:
+        return things.place_at_work(self._box.state)
+
+    def take(self, name: str, end: str | None = None) -> Frames:
+        """Ends with this tool in the hand. One that was left on a bolt is still on it."""
+        operator = self._operator
+        if not (operator.has_tool and operator.tool == name):
+            yield from self.empty_the_hand()
+        elif end is None:
+            return
+        yield from operator.pick_up(name, end)
+
+    def hold_clear(self) -> Frames:
+        """Ends with the present tool in the hand, and off any fastener."""
+        yield from self.take(self.tool.name)
+        yield from self.leave_place()
+
+    def hold_at(self, name: str, distance: float) -> Frames:
+        """Moves the hand along the handle, to this far from the drive."""
+        yield from self.take(name)
+        mark = self.tool.shape.grip_x
+        if things.swings(self.tool):
+            yield from self._operator.hold_at(
+                mark if abs(distance - mark) < ON_THE_MARK else distance
+            )
+
+    def leave_place(self) -> Frames:
+        if self.place:
+            yield from self._operator.leave()
+
+    def empty_the_hand(self) -> Frames:
+        """A gauge stays on its bolt, to be read while another tool turns it."""
+        operator = self._operator
+        if things.held_part(self._box.layout, self._box.view):
+            yield from operator.place_part(None)
+        elif self.place and things.is_gauge(self.tool):
+            yield from operator.rest(operator.hand)
+        elif operator.has_tool:
+            yield from operator.put_down()
+
+    def put_away(self) -> Frames:
+        yield from self.leave_place()
+        yield from self.empty_the_hand()
+
+    def rest_free_hand(self) -> Frames:
+        hand = self._body.hands[self._free_hand]
+        if hand.pose != RESTING[self._free_hand] or hand.pinch or hand.grab:
+            yield from self._operator.rest(self._free_hand)
+
+    def stand_by(self, with_tool: bool = True) -> Frames:
+        """Brings the hands back to where they wait."""
+        box, operator = self._box, self._operator
+        if things.held_part(box.layout, box.view) or things.holds_stick(box.view):
+            return
+        yield from self.rest_free_hand()
+        upright = abs(box.config.scene.wheel_pitch) < UPRIGHT  # or else the wheel is in the way
+        if with_tool and upright and operator.has_tool and not self.place:
+            chain = operator.tool_state.attachment_chain
+            length = sum(box.layout.parts[name].length for name in chain)
+            ready = READY[operator.hand].advanced(min(length, 0.25))
+            if math.dist(operator.working_end.position, ready.position) > 0.01:
+                yield from operator.bring_drive(ready)
+
+    def reverse(self) -> Frames:
+        yield from self.hold_clear()
+        if direction := self._operator.tool_state.direction:
+            yield from self._operator.set_direction(direction.opposite)
+
+    def work_switch(self, site: str) -> Frames:
+        """A held gauge is zeroed by its trigger, and anything else is pinched."""
+        operator = self._operator
+        if site == f"{self.tool.name}.zero" and operator.has_tool:
+            yield from operator.zero_gauge()
+            return
+        if things.held_part(self._box.layout, self._box.view):
+            yield from self.empty_the_hand()
+        yield from operator.pinch_switch(site)
+
+    def step_power(self, steps: int) -> Frames:
+        """The switch only goes up, and round from the highest power to the lowest."""
+        operator, powers = self._operator, len(self.tool.config.blow_energies)
+        yield from self.take(self.tool.name)
+        wanted = min(max((operator.tool_state.power or 1) + steps, 1), powers)
+        while operator.tool_state.power != wanted:
+            before = operator.tool_state.power
+            yield from operator.pinch_switch(f"{self.tool.name}.power")
+            if operator.tool_state.power == before:
+                raise RefusedError("The power switch is out of reach.")
+
+    def work_attachment(self, name: str, turn: bool) -> Frames:
+        """Fits it, or takes it off. With `turn`, a crowfoot goes back on a quarter turn round."""
+        operator, part = self._operator, self._box.layout.parts[name]
+        if not operator.has_tool and not _takes_sockets(self.tool):
+            able = filter(_takes_sockets, self._box.layout.tools.values())
+            yield from self.take(next(able, self.tool).name)
+        if not _takes_sockets(self.tool):
+            raise RefusedError(f"Nothing fits on the {self.tool.config.title}.")
+        chain = operator.tool_state.attachment_chain
+        if name not in chain:
+            self._quarter_turns = 0
+            yield from self._fit(name)
+            return
+        yield from self._rebuild([each for each in chain if each != name])
+        if turn and part.kind is AttachmentKind.CROWFOOT:
+            self._quarter_turns += 1
+            yield from operator.mount(name, self._quarter_turns % 4)
+
+    def _fit(self, name: str) -> Frames:
+        """A socket goes in place of the one there, and anything else under it."""
+        parts, chain = self._box.layout.parts, list(self._operator.tool_state.attachment_chain)
+        socket = [chain.pop()] if chain and parts[chain[-1]].across_flats else []
+        drive = self.tool.config.drive
+        offered = parts[chain[-1]].output_drive or drive if chain else drive
+        if not same_size(offered, parts[name].input_drive):
+            title = things.attachment_title(parts[name], drive)
+            raise RefusedError(
+                f"The {title} won't go on a {size_label(offered)} drive. Fit an adapter first."
+            )
+        yield from self._rebuild([*chain, name, *socket])
+
+    def _rebuild(self, wanted: list[str]) -> Frames:
+        """Makes as much of this chain as fits together."""
+        while not self._fits(wanted):
+            wanted = wanted[:-1]
+        yield from self.hold_clear()
+        yield from self._operator.build_chain(wanted)
+
+    def _fits(self, chain: list[str]) -> bool:
+        try:
+            check_chain(tuple(chain), self._box.layout.parts, self.tool.config.drive)
+        except ValueError:
+            return False
+        return True
+
+
+def has_trigger(tool: Tool) -> bool:
+    return any(map(tool.config.has, (Mechanism.HAMMER, Mechanism.TRIGGER, Mechanism.DIAL)))
+
+
+def _takes_sockets(tool: Tool) -> bool:
+    return any(port.kind == SQUARE for port in tool.ports.values())

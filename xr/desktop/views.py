@@ -1,0 +1,157 @@
+"""The places that the camera looks from, and when it goes from one to another."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from ...models import layout as room
+from ...models.enums import Holding
+from ...models.geometry.pose import Pose, Vec, X, Y, Z, add, clamp, smoothstep, sub
+from ...models.layout import Layout
+from ...models.view import SceneView
+from . import things
+from .gestures import Drag, Gesture, Key, KeyPress, MouseButton, Scroll
+from .viewpoint import Lens, Orbit, Size
+
+TURN_ACROSS_WINDOW = math.radians(110)  # for a drag as long as the window is high
+ZOOM_STEP = 0.88
+GLIDE_TIME = 0.6  # s
+ROOM, WORK = "Room", "Work"
+ROOM_DIP, TABLE_DIP, WORK_DIP = map(math.radians, (30, 48, 14))
+ROUND_THE_WORK = 0.3  # m that the work's view shows beyond its fasteners, for a handle to swing in
+VIEW_KEYS = (Key.F2, Key.F3, Key.F4, Key.F5, Key.F6, Key.F7)
+
+
+class Views:
+    """The camera. `names` are its views, of which the first takes in the most; a scene that fits
+    the usual one has no other. The user may move it from any of them."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._views = dict(_views_of(layout))
+        self.names = list(self._views)
+        self.chosen = self.names[0]
+        self.orbit = replace(self._views[self.chosen])
+        self._glide: tuple[Orbit, float] | None = None  # from where, and since when
+        self._time_s = 0.0
+        self._work_at = self._middle_of_work(layout.seats.values())
+        self._attending: str | None = None
+        self._was_working = False
+
+    def lens(self, size: Size) -> Lens:
+        if self._glide is None:
+            return self.orbit.lens(size)
+        start, since = self._glide
+        return start.toward(self.orbit, smoothstep((self._time_s - since) / GLIDE_TIME)).lens(size)
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide is not None
+
+    def choose(self, name: str) -> None:
+        start = self.orbit
+        if self._glide:
+            share = smoothstep((self._time_s - self._glide[1]) / GLIDE_TIME)
+            start = self._glide[0].toward(self.orbit, share)
+        self.chosen, self.orbit = name, replace(self._views[name])
+        self._glide = (start, self._time_s) if len(self.names) > 1 else None
+
+    def follow(self, view: SceneView, attention: tuple[str, Vec] | None) -> None:
+        """Call before each picture. It goes in to the work when a tool is seated, and to whatever
+        is newly to be attended to, if that is out of sight."""
+        self._time_s = view.time_s
+        if self._glide and not 0.0 <= self._time_s - self._glide[1] < GLIDE_TIME:
+            self._glide = None
+        if len(self.names) == 1:
+            return
+        self._ride_the_lift(view)
+        working = things.place_at_work(view.state) is not None
+        if working and not self._was_working and self.chosen != WORK:
+            self.choose(WORK)
+        self._was_working = working
+        if attention and attention[0] != self._attending:
+            self._attending = attention[0]
+            self.show(attention[1])
+
+    def show(self, point: Vec) -> None:
+        if not self.orbit.shows(point):
+            showing = (name for name, orbit in self._views.items() if orbit.shows(point))
+            self.choose(next(showing, self.chosen))
+
+    def handle(self, gesture: Gesture, size: Size) -> None:
+        orbit, lens = self.orbit, self.lens(size)
+        match gesture:
+            case Drag(MouseButton.MIDDLE, start, end):
+                was, now = (lens.point(at, orbit.distance) for at in (start, end))
+                orbit.shift(sub(was, now), 1.0)
+            case Drag(_, start, end):
+                rate = TURN_ACROSS_WINDOW / lens.size[1]
+                orbit.turn(rate * (end[0] - start[0]), rate * (start[1] - end[1]))
+            case Scroll(at, steps):
+                orbit.zoom(ZOOM_STEP ** clamp(steps, -10, 10), lens.point(at, orbit.distance))
+            case KeyPress(Key.PAGE_UP | Key.PAGE_DOWN as key):
+                orbit.zoom(ZOOM_STEP if key is Key.PAGE_UP else 1 / ZOOM_STEP)
+            case KeyPress(Key.HOME):
+                self.choose(self.names[0])
+            case KeyPress(key) if key in VIEW_KEYS[: len(self.names)]:
+                self.choose(self.names[VIEW_KEYS.index(key)])
+
+    def _ride_the_lift(self, view: SceneView) -> None:
+        now = self._middle_of_work(view.seats.values())
+        rise, self._work_at = now[2] - self._work_at[2], now
+        for orbit in (self._views[WORK], *([self.orbit] if self.chosen == WORK else [])):
+            orbit.focus = add(orbit.focus, Z, rise)
+
+    def _middle_of_work(self, seats: Iterable[Pose]) -> Vec:
+        points = [seat.position for seat in seats] or [self._layout.wheel.position]
+        x, y, z = (sum(each) / len(points) for each in zip(*points, strict=True))
+        return x, y, z
+
+
+def _views_of(layout: Layout) -> Iterator[tuple[str, Orbit]]:
+    seats = [seat.position for seat in layout.seats.values()] or [layout.wheel.position]
+    parts = {name: stand for name in layout.components if (stand := _stand(layout, name))}
+    usual, elsewhere = Orbit(), [at for stand in parts.values() for at in stand]
+    if not layout.has_trolley and all(map(usual.shows, (*seats, *elsewhere))):
+        yield ROOM, usual
+        return
+    bench = _top(room.BENCH_X, room.BENCH_Y)
+    trolley = _top(room.TROLLEY_X, room.TROLLEY_Y) if layout.has_trolley else []
+    board = [room.BOARD.apply((x * room.BOARD_SIZE[0], 0.2, 0.0)) for x in (-0.5, 0.5)]
+    views = {ROOM: Orbit.framing([*bench, *trolley, *board, *_around(seats, 0.1)], 0.0, ROOM_DIP)}
+    views[WORK] = _facing(layout.wheel, _around(seats, ROUND_THE_WORK))
+    views["Bench"] = Orbit.framing(bench, math.radians(60), TABLE_DIP)
+    if trolley:
+        views["Trolley"] = Orbit.framing(trolley, math.radians(-40), TABLE_DIP)
+    for name, stand in parts.items():
+        if not any(all(map(view.shows, stand)) for view in views.values()):
+            near = [at for at in elsewhere if min(math.dist(at, each) for each in stand) < 1.0]
+            way = sub(stand[0], room.EYES)
+            title = things.capitalised(things.part_title(layout, name))
+            heading = math.atan2(way[0], way[1])
+            views[title] = Orbit.framing(_around(near, ROUND_THE_WORK), heading, ROOM_DIP)
+    yield from views.items()
+
+
+def _stand(layout: Layout, name: str) -> list[Vec]:
+    """Where a part that can be taken is laid aside, or where a fixed one takes others."""
+    part = layout.components[name]
+    if part.config.hold is not Holding.FIXED:
+        return [part.home.position]
+    pose = room.start_pose(layout.components, name)
+    return [pose.apply(port.pose.position) for port in part.ports.values()]
+
+
+def _facing(face: Pose, points: Sequence[Vec]) -> Orbit:
+    x, y, z = face.z_axis
+    dip = math.asin(clamp(-z, -1.0, 1.0)) + WORK_DIP
+    return Orbit.framing(points, math.atan2(x, y), dip)
+
+
+def _top(across: tuple[float, float], along: tuple[float, float]) -> list[Vec]:
+    return [(x, y, room.BENCH_TOP) for x, y in product(across, along)]
+
+
+def _around(points: Sequence[Vec], margin: float) -> list[Vec]:
+    return [add(at, axis, way) for at in points for axis in (X, Y, Z) for way in (-margin, margin)]
