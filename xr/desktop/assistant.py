@@ -94,7 +94,7 @@ class Assistant:
         if things.holds_stick(view):
             self._ask(Request(things.STICK, tools.rest_free_hand))
         elif things.held_part(self._layout, view):
-            self._ask(Request("part", tools.put_away, "Putting it down…"))
+            self._ask(Request("part", tools.empty_the_hand, "Putting it down…"))
         else:
             self._ask(Request(self.tool.name, tools.hold_clear, self._taking(self.tool.name)))
 
@@ -134,7 +134,7 @@ class Assistant:
             case TargetKind.SWITCH:
                 return partial(tools.work_switch, name), f"Reaching for the {things.spoken(site)}…"
             case TargetKind.HOME:
-                return tools.put_away, "Putting it down…"
+                return tools.empty_the_hand, "Putting it down…"
             case TargetKind.ATTACHMENT:
                 return partial(tools.work_attachment, name, shift), "Changing what is on the tool…"
             case TargetKind.PLACE:

@@ -10,7 +10,6 @@ Row = tuple[str, str]
 _TRIGGERS = {
     Mechanism.HAMMER: ("Hold Ctrl", "run it"),
     Mechanism.TRIGGER: ("Hold Ctrl", "reverse it"),
-    Mechanism.DIAL: ("Ctrl", "zero the dial"),
 }
 _LOOKING = (("Drag", "look round"), ("Scroll", "zoom"))
 

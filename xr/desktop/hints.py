@@ -22,6 +22,7 @@ _PURPOSES = {
     Aim.SNUG: "snug it",
     Aim.TURN: "turn it further",
 }
+SHORT = 0.98  # of the torque that is due
 OFF = "Space takes the tool off."
 
 
@@ -39,13 +40,14 @@ class Hints:
     def __init__(self, config: Config, layout: Layout) -> None:
         self._config, self._layout = config, layout
         self._verdict: Hint | None = None  # on the present engagement
+        self._clicked_at = 0.0
 
     def hear(self, event: events.Event) -> None:
         match event:
             case events.TorqueBreak(lug=place, torque_nm=torque, repeat=False):
                 form = things.form_of(self._layout, place)
                 text = f"Click! Stop pulling: the {form} is at {self._show(torque)}."
-                self._verdict = Hint(text, Tone.GOOD)
+                self._verdict, self._clicked_at = Hint(text, Tone.GOOD), torque
             case events.Overtighten():
                 text = "You pulled past the click, and overtightened it."
                 self._verdict = Hint(text, Tone.MISTAKE)
@@ -138,13 +140,18 @@ class Hints:
         return Hint(f"{why} {OFF} {self._how_to_drive(view, tightening)} to pull all the same.")
 
     def _leaving(self, step: Step) -> Hint:
+        """It points to the next place only if the tool is fit for that as it is."""
         text, tone, _ = self._verdict or Hint("That will do.", Tone.GOOD)
-        if step.next_lug == step.thing and tone is Tone.GOOD and self._verdict:
-            return Hint(f"{text} But it takes {self._show(step.torque_nm)}. {OFF}")
-        if step.next_lug in ("", step.thing):
+        here, following = (self._layout.places.get(name) for name in (step.thing, step.next_lug))
+        if not (self._verdict and here and following):
             return Hint(f"{text} {OFF}", tone)
-        following = things.place_title(self._layout, step.next_lug)
-        return Hint(f"{text} Next is {following}.", tone, step.next_lug)
+        if following is here and tone is Tone.GOOD and self._clicked_at < SHORT * step.torque_nm:
+            return Hint(f"{text} But it takes {self._show(step.torque_nm)}. {OFF}")
+        alike = (here.kind, here.target_torque) == (following.kind, following.target_torque)
+        if following is here or not alike:
+            return Hint(f"{text} {OFF}", tone)
+        title = things.place_title(self._layout, step.next_lug)
+        return Hint(f"{text} Next is {title}.", tone, step.next_lug)
 
     def _with_a_tool(self, step: Step, view: SceneView) -> Hint | None:
         layout, thing, name = self._layout, step.thing, step.tool
@@ -170,6 +177,8 @@ class Hints:
             case Act.SET_POWER:
                 key = "↑" if step.power > (state.power or 0) else "↓"
                 return Hint(f"The power is {state.power}, and should be {step.power}. Press {key}.")
+            case Act.FLIP_SELECTOR if tool.has(Mechanism.TRIGGER):
+                return Hint(f"{self._selector(step, view)} Hold Ctrl until it reverses.")
             case Act.FLIP_SELECTOR:
                 text = f"{self._selector(step, view)} Click its head to reverse it."
                 return Hint(text, guide=f"{name}.selector")
@@ -183,8 +192,6 @@ class Hints:
                 return Hint("Click the knob on top of the dial to zero it.", guide=f"{name}.zero")
             case Act.PUT_DOWN | Act.TAKE_OFF_GAUGE:
                 text = f"Click the {tool.title}'s place, which is ringed, to put it down."
-                if step.aim is Aim.PUT_AWAY:
-                    return Hint(f"The job is done. {text}", Tone.GOOD, HOME)
                 return Hint(text, guide=HOME)
         return None
 
@@ -208,6 +215,8 @@ class Hints:
                 if things.holds_stick(view):
                     return Hint(f"Hold {key} to {verb} the lift.")
                 return Hint(f"Click the stick on the bench to {verb} the lift.", guide=things.STICK)
+            case Act.APPLY_BRAKE:
+                return Hint("The raised wheel would turn. Click the brake.", guide=thing)
             case Act.MOVE_PART:
                 return self._moving(step, view)
             case Act.DONE:

@@ -8,6 +8,7 @@ from ...models.enums import Direction, Mechanism, Phase
 from ...models.layout import Layout
 from ...models.state import LugState, State
 from ...models.view import SceneView
+from ...sim.operator.skills.nuts import FINGER_TIGHT
 
 STICK = "stick.grip"
 
@@ -51,7 +52,8 @@ def gauge_on(layout: Layout, state: State, place: str | None = None) -> str | No
 
 def far_from_its_seat(nut: LugState) -> bool:
     """Whether fingers would be quicker than a ratchet."""
-    return nut.phase in (Phase.ATTACHMENT, Phase.RUNDOWN) and nut.angle_deg < -360.0
+    runs_free = nut.phase in (Phase.ATTACHMENT, Phase.RUNDOWN) and nut.torque_nm < FINGER_TIGHT
+    return runs_free and nut.angle_deg < -360.0
 
 
 def spoken(name: str | Direction) -> str:

@@ -6,7 +6,7 @@ from ...models.catalogue.attachments import AttachmentKind, check_chain, size_la
 from ...models.catalogue.part import SQUARE, same_size
 from ...models.catalogue.tool import Tool
 from ...models.enums import Mechanism, Side
-from ...models.geometry.pose import Pose, X, about
+from ...models.geometry.pose import Pose, X, about, clamp
 from ...models.units import DEGREE
 from ...sim.operator import Frames, Operator
 from ...sim.operator.puppet import RESTING
@@ -19,6 +19,7 @@ READY = {
     Side.LEFT: Pose((0.16, 0.22, 1.04), FACING_AWAY).turned(172 * DEGREE),
 }
 UPRIGHT = 15 * DEGREE
+NEAREST_HOLD = 0.3  # of the length; much nearer the drive is the head
 ON_THE_MARK = 0.03  # m from the middle of the grip, within which the middle is what was meant
 
 
@@ -44,13 +45,14 @@ class ToolActions:
         return things.place_at_work(self._box.state)
 
     def take(self, name: str, end: str | None = None) -> Frames:
-        """Ends with this tool in the hand. One that was left on a bolt is still on it."""
+        """Ends with this tool in the hand. A gauge comes off the bolt that it was left on."""
         operator = self._operator
         if not (operator.has_tool and operator.tool == name):
             yield from self.empty_the_hand()
         elif end is None:
             return
         yield from operator.pick_up(name, end)
+        yield from self.leave_place()
 
     def hold_clear(self) -> Frames:
         """Ends with the present tool in the hand, and off any fastener."""
@@ -60,29 +62,23 @@ class ToolActions:
     def hold_at(self, name: str, distance: float) -> Frames:
         """Moves the hand along the handle, to this far from the drive."""
         yield from self.take(name)
-        mark = self.tool.shape.grip_x
+        shape = self.tool.shape
+        along = clamp(distance, NEAREST_HOLD * shape.length, shape.length) - shape.grip_x
         if things.swings(self.tool):
-            yield from self._operator.hold_at(
-                mark if abs(distance - mark) < ON_THE_MARK else distance
-            )
+            yield from self._operator.slide_hand(1000 * along if abs(along) > ON_THE_MARK else 0.0)
 
     def leave_place(self) -> Frames:
         if self.place:
             yield from self._operator.leave()
 
-    def empty_the_hand(self) -> Frames:
-        """A gauge stays on its bolt, to be read while another tool turns it."""
-        operator = self._operator
+    def lay_part_aside(self) -> Frames:
         if things.held_part(self._box.layout, self._box.view):
-            yield from operator.place_part(None)
-        elif self.place and things.is_gauge(self.tool):
-            yield from operator.rest(operator.hand)
-        elif operator.has_tool:
-            yield from operator.put_down()
+            yield from self._operator.place_part(None)
 
-    def put_away(self) -> Frames:
-        yield from self.leave_place()
-        yield from self.empty_the_hand()
+    def empty_the_hand(self) -> Frames:
+        yield from self.lay_part_aside()
+        if self._operator.has_tool:
+            yield from self._operator.put_down()
 
     def rest_free_hand(self) -> Frames:
         hand = self._body.hands[self._free_hand]
@@ -109,14 +105,8 @@ class ToolActions:
             yield from self._operator.set_direction(direction.opposite)
 
     def work_switch(self, site: str) -> Frames:
-        """A held gauge is zeroed by its trigger, and anything else is pinched."""
-        operator = self._operator
-        if site == f"{self.tool.name}.zero" and operator.has_tool:
-            yield from operator.zero_gauge()
-            return
-        if things.held_part(self._box.layout, self._box.view):
-            yield from self.empty_the_hand()
-        yield from operator.pinch_switch(site)
+        yield from self.lay_part_aside()
+        yield from self._operator.pinch_switch(site)
 
     def step_power(self, steps: int) -> Frames:
         """The switch only goes up, and round from the highest power to the lowest."""
@@ -176,7 +166,7 @@ class ToolActions:
 
 
 def has_trigger(tool: Tool) -> bool:
-    return any(map(tool.config.has, (Mechanism.HAMMER, Mechanism.TRIGGER, Mechanism.DIAL)))
+    return tool.config.has(Mechanism.HAMMER) or tool.config.has(Mechanism.TRIGGER)
 
 
 def _takes_sockets(tool: Tool) -> bool:

@@ -28,7 +28,7 @@ UNDER_THE_CONTROLS = (0.22, 0.6)
 class Orbit:
     """`heading` is zero when looking along +Y, and `dip` is positive when looking down."""
 
-    focus: Vec = (0.2, 0.45, 1.13)
+    focus: Vec = (0.2, 0.45, 1.11)
     heading: float = math.radians(4)
     dip: float = math.radians(21)
     distance: float = 1.42

@@ -62,8 +62,7 @@ class WorkActions:
         yield from self._operator.take_stick()
 
     def work_panel(self, site: str) -> Frames:
-        if things.held_part(self._layout, self._box.view):
-            yield from self._tools.empty_the_hand()
+        yield from self._tools.lay_part_aside()
         yield from self._operator.work_panel(site)
 
     def _seat(self, place: str) -> Frames:
@@ -85,6 +84,8 @@ class WorkActions:
             yield from operator.leave()
             raise RefusedError(why)
         yield from operator.seat(place, to_loosen=loosening)
+        if things.is_gauge(tools.tool):  # it stays, to be read while another tool turns the bolt
+            yield from operator.rest(operator.hand)
 
     def _misfit(self, place: str) -> str | None:
         tool, chain = self._tools.tool, self._operator.tool_state.attachment_chain
@@ -111,7 +112,6 @@ class WorkActions:
             raise RefusedError(f"That {form} is too tight for fingers. Loosen it with a tool.")
 
     def _make_room(self) -> Frames:
-        if things.held_part(self._layout, self._box.view):
-            yield from self._tools.empty_the_hand()
+        yield from self._tools.lay_part_aside()
         yield from self._tools.leave_place()
         yield from self._tools.stand_by()

@@ -22,7 +22,7 @@ class CarryingSkills(ReachingSkills):
     """Carries any tool. A socket turns on its ratchet, so it is the head that is steered."""
 
     _end = "drive"  # the site by which the tool goes on
-    _choked = 0.0  # m up the handle from the middle of its grip, where it chooses to hold
+    _slid = 0.0  # m out along the handle from its usual hold, where it has chosen to hold
 
     @property
     def tool_state(self) -> ToolState:
@@ -46,7 +46,7 @@ class CarryingSkills(ReachingSkills):
             return
         if self.has_tool:
             yield from self.put_down()
-        self.tool, self._end, self._choked = tool, site, 0.0
+        self.tool, self._end, self._slid = tool, site, 0.0
         yield from self._grab(self.hand, f"{tool}.primary_grip", self._handle_hold())
         if not self.tool_state.engaged_lug:
             yield from self.body.shift(self.hand, Z, LIFT)
@@ -117,7 +117,7 @@ class CarryingSkills(ReachingSkills):
         """A tool that works by its tail is held as far from that as it usually is from its head."""
         shape = self.box.layout.tools[self.tool].shape
         along = shape.length - 2 * shape.grip_x if self._port.end == "tail" else 0.0
-        hold = Pose().advanced(along or -self._choked)
+        hold = Pose().advanced(along + self._slid)
         if not self._swings():  # a pistol grip has the wrist behind it, in either hand
             hold = hold.turned(-math.pi / 2 if self.hand is Side.RIGHT else math.pi / 2)
         return hold @ self.habits.handle_hold

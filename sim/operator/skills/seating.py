@@ -6,11 +6,10 @@ from functools import cache
 from ....models import events
 from ....models.catalogue.part import HEX
 from ....models.enums import Mechanism
-from ....models.geometry.pose import Pose, X, Z, clamp, conjugate, multiply, rotate, shortest_arc
+from ....models.geometry.pose import Pose, X, Z, conjugate, multiply, rotate, shortest_arc
 from ....models.units import DEGREE
 from ...assembly.docking import nearest_position, twist_from
 from ...tools.engagement import FIXED_DRIVE_POSITIONS
-from ...tools.grips import HANDLE_START
 from ..paths import HandPath, arc, lined_up, roll_and_back, rough_arc
 from ..puppet import Condition, Frames, never
 from ..surroundings import Surroundings
@@ -72,9 +71,16 @@ class SeatingSkills(CarryingSkills):
             yield from self._regrip()
 
     def slide_hand(self, along_mm: float) -> Frames:
-        """Takes a new hold of the seated handle, this far out from its usual one."""
-        hold = Pose().advanced(along_mm / 1000) @ self._handle_hold()
-        yield from self._take_new_hold(self._either_hand(hold))
+        """Takes a new hold, this far out from its usual one, and keeps to it until the tool is put
+        down. Off a fastener, the other hand has the head meanwhile."""
+        self._slid, steadies = along_mm / 1000, not self.tool_state.engaged_lug
+        if steadies:
+            yield from self._grab(
+                self.hand.other, f"{self.tool}.secondary_grip", self.habits.head_hold
+            )
+        yield from self._take_new_hold(self._either_hand(self._handle_hold()))
+        if steadies:
+            yield from self.rest(self.hand.other)
 
     def swing(self, degrees: float, speed_deg_s: float = 30.0) -> Frames:
         """Swings the seated handle; positive is the way that it drives."""
@@ -109,19 +115,6 @@ class SeatingSkills(CarryingSkills):
             back = 0.04
         yield from self.body.wait(CATCHING_UP, self._is_in_hand)
         if steadies and self.habits.carries_in_both:
-            yield from self.rest(other)
-
-    def hold_at(self, distance: float) -> Frames:
-        """Moves the hand along the handle to this far from the drive, until the tool is put down.
-        Off a fastener, the other hand has the head meanwhile."""
-        shape, other = self.box.layout.tools[self.tool].shape, self.hand.other
-        nearest = HANDLE_START * shape.length + OFF_CENTRE
-        self._choked = shape.grip_x - clamp(distance, nearest, shape.length)
-        steadies = not self.tool_state.engaged_lug
-        if steadies:
-            yield from self._grab(other, f"{self.tool}.secondary_grip", self.habits.head_hold)
-        yield from self._take_new_hold(self._either_hand(self._handle_hold()))
-        if steadies:
             yield from self.rest(other)
 
     def put_down(self) -> Frames:
