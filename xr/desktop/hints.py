@@ -123,6 +123,8 @@ class Hints:
     def _backing_out(self, reason: Step, view: SceneView) -> Hint:
         """Nothing is forbidden, so it still says how to pull."""
         layout, place = self._layout, things.place_at_work(view.state)
+        if reason.act is Act.TAKE_OFF_GAUGE:
+            return Hint(f"That will do. {OFF}", Tone.GOOD)
         if reason.act is Act.FLIP_SELECTOR:
             why = self._selector(reason, view)
         elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
@@ -199,8 +201,9 @@ class Hints:
         layout, thing = self._layout, step.thing
         match step.act:
             case Act.START_NUT if view.state.lugs[thing].phase is Phase.OFF:
-                place, form = things.place_title(layout, thing), things.form_of(layout, thing)
-                return Hint(f"Click the place of {place} to start a {form} there.", guide=thing)
+                place = things.capitalised(things.place_title(layout, thing))
+                lacks = "has no nut" if layout.places[thing].on_wheel else "is missing"
+                return Hint(f"{place} {lacks}. Click there to start one.", guide=thing)
             case Act.START_NUT | Act.SEAT | Act.RUN_DOWN:
                 place = things.place_title(layout, thing)
                 return Hint(f"Click {place} to run it down with the fingers.", guide=thing)

@@ -111,7 +111,8 @@ class Views:
 
 def _views_of(layout: Layout) -> Iterator[tuple[str, Orbit]]:
     seats = [seat.position for seat in layout.seats.values()] or [layout.wheel.position]
-    parts = {name: stand for name in layout.components if (stand := _stand(layout, name))}
+    names = sorted(layout.components, key=lambda name: not layout.components[name].ports)
+    parts = {name: stand for name in names if (stand := _stand(layout, name))}  # racks first
     usual, elsewhere = Orbit(), [at for stand in parts.values() for at in stand]
     if not layout.has_trolley and all(map(usual.shows, (*seats, *elsewhere))):
         yield ROOM, usual
