@@ -34,13 +34,16 @@ class TriggerFinger:
 
     def __init__(self, operator: Operator) -> None:
         self._body, self._hand = operator.body, operator.hand
-        self.key = HeldKey()
+        self.key, self._closed = HeldKey(), False
 
     def move(self) -> None:
-        self._body.press_at_once(self._hand, 1.0, float(self.key.is_down(self._body.period)))
+        self._closed = self.key.is_down(self._body.period)
+        self._body.press_at_once(self._hand, grab=1.0, pinch=float(self._closed))
 
     def let_go(self) -> None:
-        self._body.press_at_once(self._hand, self._body.hands[self._hand].grab)
+        if self._closed:
+            self._closed = False
+            self._body.press_at_once(self._hand, grab=1.0)
 
 
 class StickHand:

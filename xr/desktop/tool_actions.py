@@ -81,9 +81,7 @@ class ToolActions:
             yield from self._operator.put_down()
 
     def rest_free_hand(self) -> Frames:
-        hand = self._body.hands[self._free_hand]
-        if hand.pose != RESTING[self._free_hand] or hand.pinch or hand.grab:
-            yield from self._operator.rest(self._free_hand)
+        yield from self._rest(self._free_hand)
 
     def stand_by(self, with_tool: bool = True) -> Frames:
         """Brings the hands back to where they wait."""
@@ -91,6 +89,8 @@ class ToolActions:
         if things.held_part(box.layout, box.view) or things.holds_stick(box.view):
             return
         yield from self.rest_free_hand()
+        if not operator.has_tool:
+            yield from self._rest(operator.hand)
         upright = abs(box.config.scene.wheel_pitch) < UPRIGHT  # or else the wheel is in the way
         if with_tool and upright and operator.has_tool and not self.place:
             chain = operator.tool_state.attachment_chain
@@ -136,6 +136,11 @@ class ToolActions:
         if turn and part.kind is AttachmentKind.CROWFOOT:
             self._quarter_turns += 1
             yield from operator.mount(name, self._quarter_turns % 4)
+
+    def _rest(self, side: Side) -> Frames:
+        hand = self._body.hands[side]
+        if hand.pose != RESTING[side] or hand.pinch or hand.grab:
+            yield from self._operator.rest(side)
 
     def _fit(self, name: str) -> Frames:
         """A socket goes in place of the one there, and anything else under it."""
