@@ -3,9 +3,9 @@
     python tests/job_trials.py scenes [FIRST] [COUNT] [SCENE ...]
     python tests/job_trials.py mistakes [FIRST] [COUNT] [KIND ...]
 
-`scenes` records each scene's demo and judges the recording as `report` does; it must pass. `mistakes`
-makes each mistake in the smallest scene that has room for it; it must be found, on its fastener,
-with nothing else but what follows from it. There are ten seeds, from 0, and odd ones are
+`scenes` records each scene's demo and judges the recording as `report` does; it must pass.
+`mistakes` makes each mistake in the smallest scene that has room for it; it must be found, on its
+fastener, with nothing else but what follows from it. There are ten seeds, from 0, and odd ones are
 left-handed. The exit status is 1 if any went wrong.
 """
 
@@ -94,9 +94,7 @@ def fault_in_scene(scene, seed):
 
 
 def main(what, first=0, count=10, *names):
-    fault_in, every = {"scenes": (fault_in_scene, SCENES), "mistakes": (fault_in_mistake, Kind)}[
-        what
-    ]
+    fault_in, every = (fault_in_scene, SCENES) if what == "scenes" else (fault_in_mistake, Kind)
     seeds, failed = range(int(first), int(first) + int(count)), False
     for name in names or every:
         right = 0

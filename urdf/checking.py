@@ -53,9 +53,11 @@ def _check_robot(robot: ElementTree.Element) -> None:
     for link in links:
         _check_link(link)
     for element in (*robot.iter("origin"), *robot.iter("axis")):
-        for name, text in element.attrib.items():
+        for attribute, text in element.attrib.items():
             if len(_numbers(text)) != 3 or not all(abs(value) < 100 for value in _numbers(text)):
-                raise ValueError(f"{name} in each <{element.tag}> must be three numbers under 100")
+                raise ValueError(
+                    f"{attribute} in each <{element.tag}> must be three numbers under 100"
+                )
     parents = {}
     for joint in joints:
         name, kind = joint.get("name"), joint.get("type")

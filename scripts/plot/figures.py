@@ -84,7 +84,8 @@ def draw_runs_page(
     figure.suptitle(f"Torque against angle: {names}")
     upper: Figure | SubFigure = figure
     if course:
-        upper, lower = figure.subfigures(2, height_ratios=(3.2 * rows, COURSE_HEIGHT * below))
+        halves = figure.add_gridspec(2, height_ratios=(3.2 * rows, COURSE_HEIGHT * below))
+        upper, lower = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         draw_course(list(lower.subplots(below, squeeze=False)[:, 0]), course, units)
     panels = [torque_axes(upper.add_subplot(rows, columns, i + 1), units) for i in range(count)]
     for index, (ax, lug) in enumerate(zip(panels, lugs, strict=False)):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle
 from os import PathLike
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -120,7 +121,8 @@ def draw_settings(ax: Axes, histories: Sequence[LugHistory], unit: str) -> None:
 
 def _draw_target(ax: Axes, history: LugHistory, torque_size: float) -> None:
     """Of a place that has its own. A wheel's is the setting, and a stretch has its own panel."""
-    place, look = history.place, {"linestyle": ":", "linewidth": 1.2, "label": "target"}
+    place = history.place
+    look: dict[str, Any] = {"linestyle": ":", "linewidth": 1.2, "label": "target"}
     if place is None or place.on_wheel or place.joint.target_stretch:
         return
     ax.axhline(place.target_torque / torque_size, color=INK, **look)

@@ -102,7 +102,7 @@ def _trolley() -> Mesh:
             (face + 0.002, far - 0.01, top - 0.03),
             DARK_PAINT,
         ),
-        rod(*grip, 0.012, SATIN),
+        rod(grip[0], grip[1], 0.012, SATIN),
         *(rod(end, (end[0], near + 0.02, end[2]), 0.008, SATIN) for end in grip),
         *(leg((x, y, top - 0.03), 0.02, RED_PAINT) for x, y in _TROLLEY_LEGS),
     )

@@ -29,7 +29,8 @@ class Work:
         self.still_lettering: list[Print] = []
         self._moving: list[str] = []
         self._hubs: list[tuple[str, list[str]]] = []  # each with its ports for a wheel
-        meshes, prints = [], []
+        meshes: list[Mesh] = []
+        prints: list[Print] = []
         for part in parts:
             mesh, lettering = part_mesh(part, config, layout), []
             if part.config.mesh in WHEELS:
