@@ -20,7 +20,7 @@ from PIL import Image
 from torquewrench.models import Config, Pose, load_config
 from torquewrench.models.events import TorqueBreak
 from torquewrench.models.geometry.pose import X, about
-from torquewrench.models.geometry.shapes import WrenchShape
+from torquewrench.models.geometry.shapes import ToolShape
 from torquewrench.models.tasks import Task, Verb
 from torquewrench.models.view import SceneView
 from torquewrench.scripts.plot import save_run_plot
@@ -128,7 +128,7 @@ def clip_of(session: Session, fitter: Fitter, task: Task) -> list[Shot]:
     return [Shot(views[index], camera, caption(words)) for index in chosen]
 
 
-def facing_the_scale(view: SceneView, shape: WrenchShape) -> Camera:
+def facing_the_scale(view: SceneView, shape: ToolShape) -> Camera:
     """At 30 cm and 25 pixels a degree."""
     eye = (shape.collar_x - 0.02, 0.0, shape.axis_z - shape.tube_radius - 0.3)
     right, up = (math.atan(math.radians(pixels / 2 / 25)) for pixels in SCALE_SIZE)

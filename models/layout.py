@@ -11,7 +11,7 @@ from .config import Config
 from .config.fastener import FastenerConfig
 from .enums import Motion
 from .geometry.pose import UNTURNED, Pose, Vec, X, Y, Z, about, multiply
-from .geometry.shapes import NutShape, WrenchShape
+from .geometry.shapes import NutShape, ToolShape
 
 EYES: Vec = (0.0, 0.0, 1.6)  # where the scene suits the user's eyes to be
 WHEEL_CENTRE: Vec = (-0.15, 0.6, 1.2)
@@ -55,7 +55,7 @@ class Layout:
     that could lie in the tray. `wrench` and `nut` are the shapes of `[wrench]` and `[fastener]`.
     """
 
-    wrench: WrenchShape
+    wrench: ToolShape
     nut: NutShape
     tools: dict[str, Tool]
     parts: dict[str, Attachment]
@@ -91,7 +91,7 @@ class Layout:
         homes |= _fastener_homes({name: NutShape.of(fasteners[loose[name]]) for name in loose})
         homes |= {name: each.home for name, each in components.items()}
         return cls(
-            wrench=WrenchShape.of(config.wrench),
+            wrench=ToolShape.of(config.wrench),
             nut=NutShape.of(config.fastener),
             tools=tools,
             parts=parts,

@@ -2,7 +2,7 @@
 
 from torquewrench.models import events, load_config
 from torquewrench.models.enums import Direction, Phase, Side
-from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.joint import BoltedJoint
 from torquewrench.models.state import LugState, TorqueSample
 from torquewrench.training import Job, Trainer
 
@@ -22,7 +22,7 @@ class Told:
         lugs = dict.fromkeys(self.torques, LugState(self.start, 0.0, 0.0, 0.0, Phase.RUNDOWN))
         self.trainer = Trainer(config, lugs, Job(**job or {}), mode)
         self.setting, self.direction = config.wrench.torque_setting, Direction.CLOCKWISE
-        self.config, self.joint = config, Joint(config.fastener, config.wheel)
+        self.config, self.joint = config, BoltedJoint(config.fastener, config.wheel)
         self.clicks, self.tracked = config.wrench.click, True
         self.time_s, self.lug, self.signals = 0.0, None, []
         self.tell(events.WrenchGrab, Side.RIGHT)
@@ -102,7 +102,7 @@ class Told:
 
     def oil(self, share):
         """Unlike a real one, every nut takes the new friction at once."""
-        self.joint = Joint(self.config.fastener, self.config.wheel, 0.14 - 0.04 * share)
+        self.joint = BoltedJoint(self.config.fastener, self.config.wheel, 0.14 - 0.04 * share)
         return self.tell(events.OilChanged, share, Side.LEFT)
 
     def say_done(self):

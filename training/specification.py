@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..models.catalogue.place import Place
 from ..models.config import Config
 from ..models.enums import Mechanism
-from ..models.fasteners.joint import Joint
+from ..models.fasteners.joint import BoltedJoint
 from ..models.geometry.pose import clamp
 from ..models.tasks import Measure, Task, Verb
 from .job import Job
@@ -35,7 +35,7 @@ class Specification:
         self.critical = self.measure in (Measure.TORQUE, Measure.ANGLE)
         self.check = bool(task and task.check)
         self.direction = place.fastener.tightening_direction
-        self.joint = Joint(place.fastener, place.joint)
+        self.joint = BoltedJoint(place.fastener, place.joint)
         self.stages = task.stages[place.name] if task else (place.target_torque,)
         self.target, self.tolerance = self.stages[-1], job.tolerance_percent / 100
         self.low, self.high = _range(self.target, self.tolerance * self.target)

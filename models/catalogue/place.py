@@ -7,7 +7,7 @@ from functools import cached_property
 from ..config import Config
 from ..config.assembly import bolt_circle
 from ..config.fastener import FastenerConfig, JointConfig
-from ..fasteners.joint import Joint
+from ..fasteners.joint import BoltedJoint
 from ..geometry.pose import Pose
 from ..geometry.shapes import NutShape
 
@@ -38,7 +38,7 @@ class Place:
     @cached_property
     def target_torque(self) -> float:
         """N·m, whether the place gives a torque, a clamp force or a stretch."""
-        return Joint(self.fastener, self.joint).target_torque
+        return BoltedJoint(self.fastener, self.joint).target_torque
 
 
 def places_of(config: Config) -> Iterator[Place]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..config.tool import ToolConfig
 from ..geometry.pose import Pose
-from ..geometry.shapes import WrenchShape
+from ..geometry.shapes import ToolShape
 from .part import HEX, SQUARE, Part, Port
 
 
@@ -14,12 +14,12 @@ class Tool(Part):
     """Its frame has its origin at its first port, +Z toward the work, and +X down the handle."""
 
     config: ToolConfig
-    shape: WrenchShape
+    shape: ToolShape
 
     @classmethod
     def of(cls, name: str, config: ToolConfig, head_size: float) -> "Tool":
         """A tool of one size that names none is made to fit `head_size`."""
-        shape = WrenchShape.of(config)
+        shape = ToolShape.of(config)
         sizes = {SQUARE: config.drive, HEX: config.size or head_size}
         ends = {"head": Pose().turned(math.pi), "tail": Pose((config.length, 0.0, 0.0))}
         ports = {

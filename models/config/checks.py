@@ -10,8 +10,8 @@ from ..catalogue.files import shipped
 from ..catalogue.part import SQUARE, same_size
 from ..enums import Mechanism
 from ..errors import suggest
-from ..fasteners.joint import Joint
-from ..geometry.shapes import NutShape, WrenchShape
+from ..fasteners.joint import BoltedJoint
+from ..geometry.shapes import NutShape, ToolShape
 from ..units import LENGTH, TORQUE
 from .fastener import FastenerConfig, JointConfig
 from .fields import ConflictError
@@ -71,7 +71,7 @@ def check_bolt_circle(config: Config) -> None:
 
 def check_loads(fastener: FastenerConfig, place: JointConfig, table: str, where: str) -> None:
     """`table` and `where` are the names of the two sections."""
-    joint, strength = Joint(fastener, place), [f"{table}.{key}" for key in _STRENGTH_KEYS]
+    joint, strength = BoltedJoint(fastener, place), [f"{table}.{key}" for key in _STRENGTH_KEYS]
     name = f"{fastener.thread} {'stud' if fastener.form == 'nut' else 'bolt'}"
     if (fastener.start_torque or 0.0) > joint.peak_torque:
         raise ConflictError(
@@ -95,7 +95,7 @@ def check_loads(fastener: FastenerConfig, place: JointConfig, table: str, where:
 
 def _check_collar(name: str, tool: ToolConfig) -> None:
     """The collar travels along the bare tube, between the grip and the hinge."""
-    shape = WrenchShape.of(tool)
+    shape = ToolShape.of(tool)
     span = tool.maximum_torque - tool.minimum_torque
     turns = span / tool.torque_per_notch / tool.notches_per_revolution
     travel, room = turns * tool.axial_travel_per_revolution, shape.collar_x - shape.hinge_x

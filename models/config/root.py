@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ..catalogue.files import part_keys, shipped, tool_keys
 from ..compat import Self
-from ..fasteners.joint import Joint
+from ..fasteners.joint import BoltedJoint
 from .assembly import LiftConfig, PartConfig, PlaceConfig
 from .checks import check_bolt_circle, check_loads, check_tools
 from .fastener import FastenerConfig, WheelConfig
@@ -76,7 +76,7 @@ class Config(Section):
     @property
     def target_torque(self) -> float:
         """The wheel's, in N·m, whether it gives a torque, a clamp force or a stretch."""
-        return Joint(self.fastener, self.wheel).target_torque
+        return BoltedJoint(self.fastener, self.wheel).target_torque
 
     @property
     def head_sizes(self) -> list[float]:

@@ -7,7 +7,7 @@ from ..config.fastener import FastenerConfig, JointConfig
 from ..enums import Phase
 from ..state import LugState
 from ..units import DEGREE
-from .joint import ATTACHMENT_ANGLE, Joint
+from .joint import ATTACHMENT_ANGLE, BoltedJoint
 
 RUNDOWN_DRAG = 0.3  # N·m that a free nut takes to turn
 SNUG_ANGLE = -90 * DEGREE
@@ -49,7 +49,7 @@ class Fastener:
 
     def __init__(self, fastener: FastenerConfig, place: JointConfig) -> None:
         self._fastener, self._place = fastener, place
-        self._joint = Joint(fastener, place)
+        self._joint = BoltedJoint(fastener, place)
         self._next_friction = self._joint.friction
         self.lead = self._joint.thread.pitch / math.tau  # m a radian
         self.stripped = False
@@ -181,7 +181,7 @@ class Fastener:
 
     def _move_to(self, angle: float) -> None:
         if not self.preload and self._next_friction != self._joint.friction:
-            self._joint = Joint(self._fastener, self._place, self._next_friction)
+            self._joint = BoltedJoint(self._fastener, self._place, self._next_friction)
         joint, curve = self._joint, self._joint.curve
         self.angle, angle = angle, angle - self.relief
         if angle >= curve.failure_angle:

@@ -16,7 +16,7 @@ ATTACHMENT_ANGLE = 10 * DEGREE
 _HEAD_AND_NUT = 0.9  # they give as much as this many diameters of stud
 
 
-class Joint:
+class BoltedJoint:
     """Angles are in radians past the seat, forces in newtons and torques in N·m.
 
     A measured `wheel.stiffness` or `fastener.yield_torque` holds at `fastener.friction`. At another

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..config import Config
 from ..units import DEGREE
-from .joint import Joint
+from .joint import BoltedJoint
 
 ASSEMBLY_SHARE = 0.9
 
@@ -32,7 +32,7 @@ class JointRating:
 
 
 def rate_joint(config: Config) -> JointRating:
-    joint = Joint(config.fastener, config.wheel)
+    joint = BoltedJoint(config.fastener, config.wheel)
     assembly = ASSEMBLY_SHARE * joint.yield_preload
     target = config.target_torque
     reached = target <= joint.peak_torque

@@ -20,7 +20,7 @@ GRIP_IN_WRENCH = (0.0, math.sqrt(0.5), 0.0, math.sqrt(0.5))
 
 
 @dataclass(frozen=True)
-class WrenchShape:
+class ToolShape:
     """The head spans z from −`head_thickness` to 0, and the handle's centre line is at `axis_z`.
 
     The collar is the knurled grip. At the lowest setting it spans x from `collar_x` to `length`;
@@ -39,7 +39,7 @@ class WrenchShape:
     grip_x: float
 
     @classmethod
-    def of(cls, wrench: ToolConfig) -> "WrenchShape":
+    def of(cls, wrench: ToolConfig) -> "ToolShape":
         scale = (wrench.drive / 0.0127) ** 0.7
         depth = wrench.head_depth or 0.026 * scale
         collar_x = wrench.length - min(0.13, 0.5 * wrench.length)

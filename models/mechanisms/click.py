@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from ..config.tool import ToolConfig
 from ..geometry.pose import Vec, smoothstep
-from ..geometry.shapes import WrenchShape
+from ..geometry.shapes import ToolShape
 
 RESET_SHARE = 0.2  # of the setting: below this load, the handle springs back
 QUICKEST_FOLD = 0.035  # s
@@ -20,7 +20,7 @@ def hinge_share(hand: Vec, hinge: Vec) -> float:
     return max(share, LEAST_SHARE)
 
 
-def trip_torque(setting: float, tool: ToolConfig, shape: WrenchShape, share: float) -> float:
+def trip_torque(setting: float, tool: ToolConfig, shape: ToolShape, share: float) -> float:
     """The fastener's torque at the click. The scale is true for a hand on the marked grip."""
     moment = setting * (1 + tool.calibration_error) * (1 - shape.hinge_x / shape.grip_x)
     return moment / share

@@ -8,7 +8,7 @@ from ...models.catalogue.place import Place
 from ...models.config.tool import ToolConfig
 from ...models.enums import Mechanism
 from ...models.errors import InputError
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ...models.layout import Layout
 from ...models.tasks import Task, Verb
 from ...training.findings import Kind
@@ -76,8 +76,8 @@ class Need(NamedTuple):
 
 def _oil_matters(chance: Chance) -> bool:
     fastener, joint, target = chance.place.fastener, chance.place.joint, chance.target
-    oiled = Joint(fastener, joint, fastener.oiled_friction).preload_for(target)
-    return oiled > Joint(fastener, joint).preload_for(target * (1 + chance.plan.tolerance))
+    oiled = BoltedJoint(fastener, joint, fastener.oiled_friction).preload_for(target)
+    return oiled > BoltedJoint(fastener, joint).preload_for(target * (1 + chance.plan.tolerance))
 
 
 def _ends_wound_up(chance: Chance) -> bool:
@@ -87,7 +87,7 @@ def _ends_wound_up(chance: Chance) -> bool:
 
 
 def _strips(chance: Chance) -> bool:
-    joint = Joint(chance.place.fastener, chance.place.joint)
+    joint = BoltedJoint(chance.place.fastener, chance.place.joint)
     return joint.strip_preload < joint.yield_preload
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...models.config import Config
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ..traces import Trace
 from .curve_fit import Shape, ShapeFit
 
@@ -47,7 +47,7 @@ def warnings_on(
     found_shape: ShapeFit, given: Config, fitted: Config, error_share: float
 ) -> Iterator[str]:
     shape, yielded, rundown = found_shape
-    expected = Joint(given.fastener, given.wheel).yield_torque
+    expected = BoltedJoint(given.fastener, given.wheel).yield_torque
     found = shape.base + shape.strength
     if error_share > GOOD_ERROR:
         yield (

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ..plot.folded_axis import fold_rundown
 from ..plot.measured import FEW_ENOUGH_FOR_DOTS, MOST_DRAWN, READINGS, draw_readings, thinned_rows
 from ..plot.style import BLUE, GREEN, INK, RED, bare_axes, name_label, torque_axes, units_named
@@ -29,7 +29,7 @@ def plot_fit(fit: Fit, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
         ax.plot(angle, torque / size, marker, label=f"{label} {units.show(torque)}")[0].set(**look)
 
     if fit.yield_torque_nm is not None:
-        yields = Joint(fit.config.fastener, fit.config.wheel).curve.yield_angle
+        yields = BoltedJoint(fit.config.fastener, fit.config.wheel).curve.yield_angle
         mark(math.degrees(yields), fit.yield_torque_nm, "D", "yields at")
     if fit.broke:
         mark(angles[-1], trace.torque_nm[-1], "X", "breaks at")

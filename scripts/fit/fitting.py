@@ -8,7 +8,7 @@ import numpy as np
 from ...models.config import Config, dump_config, load_config
 from ...models.errors import InputError
 from ...models.fasteners.curve import Floats
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ..traces import Trace
 from .caveats import friction_caveat, undetermined, warnings_on
 from .curve_fit import Shape, fit_shape
@@ -167,12 +167,12 @@ def _applied(keys: dict[str, object], config: Config, trace: Trace) -> Config:
 
 def _joint_torques(config: Config, past_seat_deg: Floats) -> Floats:
     """A rig's rundown may be longer than the wheel's, and is at the same torque throughout."""
-    joint = Joint(config.fastener, config.wheel)
+    joint = BoltedJoint(config.fastener, config.wheel)
     return joint.torques(np.radians(np.maximum(past_seat_deg, 0.0)))
 
 
 def _usual_shape(config: Config) -> Shape:
-    fastener, joint = config.fastener, Joint(config.fastener, config.wheel)
+    fastener, joint = config.fastener, BoltedJoint(config.fastener, config.wheel)
     return Shape(
         seat=0.0,
         base=0.0,

@@ -10,7 +10,7 @@ from scipy.optimize import least_squares
 from ...models.config import Config
 from ...models.errors import InputError
 from ...models.fasteners.curve import Floats
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ..traces import Trace
 from ..traces.signals import first
 from .rise import binned
@@ -87,7 +87,7 @@ def fit_release(trace: Trace) -> Release:
 
 def release_keys(release: Release, config: Config) -> dict[str, object]:
     """Nuts that start so tight that they break away at the measured torque."""
-    joint, drag = Joint(config.fastener, config.wheel), release.run_off_nm or 0.0
+    joint, drag = BoltedJoint(config.fastener, config.wheel), release.run_off_nm or 0.0
     if joint.loosening_arm < 0.05 * joint.tightening_arm:
         raise InputError(
             f"at friction {config.fastener.friction:g} this thread would undo itself, so it can't "

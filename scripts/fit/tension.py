@@ -6,7 +6,7 @@ import numpy as np
 
 from ...models.config import Config
 from ...models.fasteners.curve import Floats
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ..traces import Trace
 from ..traces.signals import Mask, first, smoothed
 
@@ -108,7 +108,7 @@ def _friction_for(ratio_mm: float, config: Config, notes: list[str]) -> float | 
     """Torque over clamp force is linear in the friction."""
     fastener, (least, most) = config.fastener, FRICTION_RANGE
     low, high = (
-        Joint(fastener, config.wheel, each).tightening_arm * 1000 for each in FRICTION_RANGE
+        BoltedJoint(fastener, config.wheel, each).tightening_arm * 1000 for each in FRICTION_RANGE
     )
     friction = least + (most - least) * (ratio_mm - low) / (high - low)
     if least <= friction <= most:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ...models.config import Config
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ...sim.recording.files import Recording
 from .joint import friction_extremes, phase_edges, until_stripped, whole_curve_angles
 from .style import Units
@@ -24,7 +24,7 @@ def kinds_rows(kinds: Mapping[str, Config], units: Units) -> Rows:
 
 
 def joint_rows(config: Config, units: Units) -> Rows:
-    joint, torque = Joint(config.fastener, config.wheel), units.torque_suffix
+    joint, torque = BoltedJoint(config.fastener, config.wheel), units.torque_suffix
     yield (
         "angle_deg",
         f"torque_{torque}",

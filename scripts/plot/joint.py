@@ -9,23 +9,23 @@ from matplotlib.axes import Axes
 from ...models.config import Config
 from ...models.enums import Phase
 from ...models.fasteners.curve import Floats
-from ...models.fasteners.joint import ATTACHMENT_ANGLE, Joint
+from ...models.fasteners.joint import ATTACHMENT_ANGLE, BoltedJoint
 from .folded_axis import fold_rundown
 from .places import first_joint
 from .style import BLUE, GREEN, GREY, INK, RED, SMALL, Units, torque_axes, units_named
 
 
-def stripping_angle(joint: Joint) -> float:
+def stripping_angle(joint: BoltedJoint) -> float:
     """Infinity, unless the place's own thread gives way before the fastener does."""
     strips = joint.strip_preload < joint.curve.peak_load
     return joint.curve.angle_at(joint.strip_preload) if strips else math.inf
 
 
-def until_stripped(joint: Joint, angles: Floats, values: Floats) -> Floats:
+def until_stripped(joint: BoltedJoint, angles: Floats, values: Floats) -> Floats:
     return np.where(angles < stripping_angle(joint), values, 0.0)
 
 
-def phase_edges(joint: Joint) -> dict[Phase, float]:
+def phase_edges(joint: BoltedJoint) -> dict[Phase, float]:
     """The angle where each phase of a first tightening begins."""
     end = min(joint.curve.failure_angle, stripping_angle(joint))
     return {
@@ -38,16 +38,16 @@ def phase_edges(joint: Joint) -> dict[Phase, float]:
     }
 
 
-def friction_extremes(config: Config) -> tuple[Joint, Joint]:
+def friction_extremes(config: Config) -> tuple[BoltedJoint, BoltedJoint]:
     """The joint at the least and the most friction that `friction_scatter` allows."""
     fastener, scatter = config.fastener, config.fastener.friction_scatter
     return (
-        Joint(fastener, config.wheel, fastener.friction * (1 - scatter)),
-        Joint(fastener, config.wheel, fastener.friction * (1 + scatter)),
+        BoltedJoint(fastener, config.wheel, fastener.friction * (1 - scatter)),
+        BoltedJoint(fastener, config.wheel, fastener.friction * (1 + scatter)),
     )
 
 
-def whole_curve_angles(joint: Joint) -> Floats:
+def whole_curve_angles(joint: BoltedJoint) -> Floats:
     edges = np.array(list(phase_edges(joint).values()))
     loaded = np.linspace(0, edges[-1], 1000, endpoint=False)
     return np.unique(np.concatenate([edges, edges[1:] - 1e-6, loaded]))
@@ -56,7 +56,7 @@ def whole_curve_angles(joint: Joint) -> Floats:
 def plot_joint(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
     """Draws torque against angle, with the phases, the target and the band of friction."""
     config = first_joint(config)
-    units, joint = units_named(unit), Joint(config.fastener, config.wheel)
+    units, joint = units_named(unit), BoltedJoint(config.fastener, config.wheel)
     ax = torque_axes(ax, units)
     size, curve, target = units.torque_size, joint.curve, config.target_torque
     top = _draw(ax, config, lambda each, angles: each.torques(angles) / size, BLUE, "torque")
@@ -90,7 +90,7 @@ def plot_joint(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> A
 def plot_clamp_force(config: Config, ax: Axes | None = None, *, unit: str = "Nm") -> Axes:
     """Draws clamp force against angle, and the range of it that the target torque gives."""
     config = first_joint(config)
-    units, joint = units_named(unit), Joint(config.fastener, config.wheel)
+    units, joint = units_named(unit), BoltedJoint(config.fastener, config.wheel)
     ax = torque_axes(ax, units)
     size, target = units.force_size, config.target_torque
     top = _draw(ax, config, lambda each, angles: each.preloads(angles) / size, GREEN, "clamp force")
@@ -111,7 +111,7 @@ def describe_joint(config: Config) -> str:
 
 
 def _mark_target_force(ax: Axes, config: Config, units: Units) -> None:
-    joint, (slippery, rough) = Joint(config.fastener, config.wheel), friction_extremes(config)
+    joint, (slippery, rough) = BoltedJoint(config.fastener, config.wheel), friction_extremes(config)
     size, target = units.force_size, config.target_torque
     least, force, most = (
         min(each.preload_for(target), each.curve.peak_load) / size
@@ -139,10 +139,14 @@ def _mark_target_force(ax: Axes, config: Config, units: Units) -> None:
 
 
 def _draw(
-    ax: Axes, config: Config, values: Callable[[Joint, Floats], Floats], color: str, label: str
+    ax: Axes,
+    config: Config,
+    values: Callable[[BoltedJoint, Floats], Floats],
+    color: str,
+    label: str,
 ) -> float:
     """Draws the curve and its band, and returns the highest value."""
-    joint = Joint(config.fastener, config.wheel)
+    joint = BoltedJoint(config.fastener, config.wheel)
     angles = whole_curve_angles(joint)
     degrees, middle = np.degrees(angles), until_stripped(joint, angles, values(joint, angles))
     ax.plot(degrees, middle, color=color, linewidth=2, label=label, zorder=3)
@@ -162,7 +166,7 @@ def _mark(ax: Axes, angle: float, height: float, marker: str, label: str) -> Non
     line.set(markerfacecolor=RED, markeredgewidth=0.8, markersize=9 if marker == "X" else 7)
 
 
-def _shade_phases(ax: Axes, joint: Joint, named: bool) -> None:
+def _shade_phases(ax: Axes, joint: BoltedJoint, named: bool) -> None:
     edges = phase_edges(joint)
     degrees = np.degrees(list(edges.values()))
     scale = ax.xaxis.get_transform()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...models.config import Config
 from ...models.fasteners.curve import Floats
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from .folded_axis import fold_rundown
 from .style import GREEN, INK, ORANGE, PURPLE, RED, name_label, torque_axes, units_named
 
@@ -69,7 +69,7 @@ def aligned_angles(trace: Trace, config: Config) -> Floats:
 
     A loosening is turned round, and runs down from where the joint has its breakaway torque.
     """
-    joint, torques = Joint(config.fastener, config.wheel), trace.torque_nm
+    joint, torques = BoltedJoint(config.fastener, config.wheel), trace.torque_nm
     if trace.kind == "loosening":
         breakaway = float(trace.angle_deg[np.argmax(torques)])
         return math.degrees(joint.angle_for(trace.peak_torque_nm)) + breakaway - trace.angle_deg

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ...models import events
 from ...models.config import Config
 from ...models.enums import Phase
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ...sim.recording.files import Recording
 from .figures import COURSE_HEIGHT, Runs
 from .gradient import gradient_axes, gradient_of
@@ -38,7 +38,7 @@ def draw_gradient_page(
     widths = cycle(np.linspace(4, 1.2, len(RUN_COLOURS)))  # like lugs lie on one another
     kinds = joint_kinds(config)
     for name, kind in () if runs else kinds.items():
-        joint = Joint(kind.fastener, kind.wheel)
+        joint = BoltedJoint(kind.fastener, kind.wheel)
         end = math.degrees(phase_edges(joint)[Phase.FAILED])
         angles = np.linspace(-0.05, 1, 1000, endpoint=False) * end
         slopes = np.gradient(joint.torques(np.radians(angles)), angles)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from torquewrench.models import load_config, rate_joint
 from torquewrench.models.enums import Phase
 from torquewrench.models.fasteners.fastener import Fastener
-from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.joint import BoltedJoint
 
 DEFAULT = load_config()
 RATING = rate_joint(DEFAULT)
@@ -37,7 +37,7 @@ def test_a_nut_goes_through_every_phase_on_the_curve_that_plots_draw():
     assert [phase for phase, _ in groupby(state.phase for state in states)] == list(Phase)[1:]
     config = load_config(overrides={"fastener.prevailing_torque": 1})
     angles = [math.radians(state.angle_deg) for state in states]
-    expected = Joint(config.fastener, config.wheel).torques(angles)
+    expected = BoltedJoint(config.fastener, config.wheel).torques(angles)
     assert [state.torque_nm for state in states] == pytest.approx(expected.tolist(), abs=1e-6)
 
 

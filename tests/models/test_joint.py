@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from torquewrench.models import load_config, rate_joint
 from torquewrench.models.fasteners.curve import Curve
-from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.joint import BoltedJoint
 from torquewrench.models.fasteners.threads import read_thread
 from torquewrench.models.units import INCH
 
@@ -96,7 +96,7 @@ def test_a_target_that_breaks_the_stud_has_no_clamp_force():
 
 def test_measured_values_hold_dry_and_fall_with_oil():
     config = load_config(overrides={"wheel.stiffness": 5, "fastener.yield_torque": 200})
-    rating, oiled = rate_joint(config), Joint(config.fastener, config.wheel, friction=0.1)
+    rating, oiled = rate_joint(config), BoltedJoint(config.fastener, config.wheel, friction=0.1)
     assert (rating.stiffness_nm_per_deg, rating.yield_torque_nm) == pytest.approx((5, 200))
     assert oiled.yield_torque < 165
     assert oiled.yield_preload > rating.yield_preload_kn * 1000

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...models.geometry.pose import Pose, X, about
-from ...models.geometry.shapes import WrenchShape
+from ...models.geometry.shapes import ToolShape
 from .finishes import STEEL, Finish
 from .mesh import Floats, Mesh, join
 from .solids import ALONG_X, POINT, Profile, circle, lathe, normalised, ring, skin
@@ -71,7 +71,7 @@ def twelve_point_ring(size: float, low: float, high: float, finish: Finish) -> M
 
 
 def on_axis(
-    shape: WrenchShape, profile: Profile, finish: Finish, crease: float = 0.7, sides: int = 32
+    shape: ToolShape, profile: Profile, finish: Finish, crease: float = 0.7, sides: int = 32
 ) -> Mesh:
     """A profile of (radius, x) turned about the handle's centre line."""
     return lathe(profile, finish, sides, crease).placed(ALONG_X).moved((0, 0, shape.axis_z))
@@ -87,7 +87,7 @@ def loft(sections: list[tuple[float, float, float, float]], finish: Finish) -> M
     return skin([first, *rings, last], finish, 0.9)
 
 
-def moulded_grip(shape: WrenchShape, finish: Finish, sides: int = 20) -> Mesh:
+def moulded_grip(shape: ToolShape, finish: Finish, sides: int = 20) -> Mesh:
     """A handle's end, swollen to fill the palm."""
     swell = [(0, 0), (0.8, 0), (0.95, 0.03), (0.8, 0.14), (0.95, 0.4), (1, 0.65), (0.9, 0.93)]
     span = shape.length - shape.collar_x

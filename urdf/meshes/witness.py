@@ -8,7 +8,7 @@ import math
 
 from ...models.config.tool import ToolConfig
 from ...models.enums import Mechanism
-from ...models.geometry.shapes import WrenchShape
+from ...models.geometry.shapes import ToolShape
 from .finishes import BLACK_GLOSS, STEEL, Finish
 from .mesh import Mesh
 from .solids import box
@@ -19,7 +19,7 @@ LINE = Finish((0.85, 0.85, 0.82), 0.6, glow=0.3)
 FLAG = Finish((0.0, 0.7, 0.08), 0.6, glow=0.6)  # lies under the tang's half
 
 
-def witness_span(shape: WrenchShape, wrench: ToolConfig, limit: float) -> tuple[float, float]:
+def witness_span(shape: ToolShape, wrench: ToolConfig, limit: float) -> tuple[float, float]:
     """The window's ends: as far from the hinge as keeps the tang in it, and short of x = `limit`.
 
     Both are the hinge if there is no click, or the barrel has no room.
@@ -33,7 +33,7 @@ def witness_span(shape: WrenchShape, wrench: ToolConfig, limit: float) -> tuple[
     return shape.hinge_x + arm - half, shape.hinge_x + arm + half
 
 
-def witness_marks(shape: WrenchShape, span: tuple[float, float]) -> tuple[list[Mesh], list[Mesh]]:
+def witness_marks(shape: ToolShape, span: tuple[float, float]) -> tuple[list[Mesh], list[Mesh]]:
     """What goes with the head, and what goes with the barrel."""
     (start, end), tube = span, shape.tube_radius
     if start == end:

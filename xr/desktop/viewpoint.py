@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...models.geometry.pose import Pose, Vec, X, about, add, clamp, sub, wrap
-from ...models.geometry.shapes import WrenchShape
+from ...models.geometry.shapes import ToolShape
 from ..render.camera import NEAR, Camera
 from .style import WINDOW
 
@@ -136,13 +136,13 @@ class Lens:
         return math.atan2(y, x) if math.hypot(x, y) > dead_radius else None
 
 
-def on_the_scale(handle: Pose, shape: WrenchShape, aspect: float) -> Camera:
+def on_the_scale(handle: Pose, shape: ToolShape, aspect: float) -> Camera:
     """A close-up from behind the wrench, which goes where the handle goes."""
     at = (shape.collar_x - 0.3 * SCALE_SPAN, 0.0, shape.axis_z)
     return _close_up(handle @ Pose(at), SCALE_SPAN, aspect, 0.2)
 
 
-def on_the_dial(head: Pose, shape: WrenchShape) -> Camera:
+def on_the_dial(head: Pose, shape: ToolShape) -> Camera:
     """A square close-up of a gauge's dial, with its handle downward."""
     return _close_up(head.advanced(-shape.head_thickness).turned(-math.pi / 2), DIAL_SPAN, 1, 0.09)
 

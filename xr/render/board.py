@@ -6,7 +6,7 @@ from ...models.catalogue.attachments import size_label
 from ...models.config import Config
 from ...models.cues import Board, Tone
 from ...models.enums import Direction
-from ...models.fasteners.joint import Joint
+from ...models.fasteners.joint import BoltedJoint
 from ...models.layout import BOARD, BOARD_SIZE
 from ...models.reading import torque_text
 from ...models.text import visible
@@ -37,7 +37,7 @@ def idle_board(config: Config) -> Board:
 
 def _place_line(config: Config, name: str) -> str:
     place, fastener = config.places[name], config.place_fastener(name)
-    torque = torque_text(config.wrench, Joint(fastener, place).target_torque)
+    torque = torque_text(config.wrench, BoltedJoint(fastener, place).target_torque)
     target = torque if place.torque_critical else f"tight, up to {torque}"
     if place.target_stretch:
         target = f"{1000 * place.target_stretch:g} mm stretch"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...models.config.tool import ToolConfig
 from ...models.geometry.pose import Pose, X, about
-from ...models.geometry.shapes import WrenchShape
+from ...models.geometry.shapes import ToolShape
 from ...models.reading import unit_of
 from ...urdf.meshes.tools.wrench import NOSE, collar_travel, nose_radii, sleeve_start
 from .glyphs import text_width
@@ -35,7 +35,7 @@ class Scale:
     """The artwork of one tool's scale, whatever its range, its notch and its unit."""
 
     def __init__(self, wrench: ToolConfig) -> None:
-        self._wrench, self._shape = wrench, WrenchShape.of(wrench)
+        self._wrench, self._shape = wrench, ToolShape.of(wrench)
         self._unit, self._size = unit_of(wrench)
         self._places = 2 if wrench.torque_per_notch < 0.49 * self._size else 1
         self._per_turn = wrench.torque_per_notch * wrench.notches_per_revolution

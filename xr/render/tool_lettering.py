@@ -7,7 +7,7 @@ from ...models.catalogue.part import same_size
 from ...models.config.tool import ToolConfig
 from ...models.enums import Direction
 from ...models.geometry.pose import Pose
-from ...models.geometry.shapes import WrenchShape
+from ...models.geometry.shapes import ToolShape
 from ...models.layout import BENCH_TOP, Layout
 from ...models.reading import unit_of
 from ...urdf.meshes.attachments import CROWFOOT_ARM, STAMP_BAND
@@ -87,7 +87,7 @@ def tray_labels(layout: Layout) -> Print:
 
 def makers_mark(wrench: ToolConfig) -> Print:
     """The range and the drive, along the barrel."""
-    sheet, shape, (unit, size) = Sheet(), WrenchShape.of(wrench), unit_of(wrench)
+    sheet, shape, (unit, size) = Sheet(), ToolShape.of(wrench), unit_of(wrench)
     sleeve = sleeve_start(shape, wrench)
     start = witness_span(shape, wrench, sleeve)[1] + 0.005
     span = sleeve - start - 0.005
@@ -100,7 +100,7 @@ def makers_mark(wrench: ToolConfig) -> Print:
     return Print.round_x(sheet, shape.tube_radius).placed(Pose((0, 0, shape.axis_z)))
 
 
-def direction_arrow(shape: WrenchShape, direction: Direction) -> Print:
+def direction_arrow(shape: ToolShape, direction: Direction) -> Print:
     """On the back of the head, curving the way that the wrench drives."""
     sheet, radius, width = Sheet(), 0.5 * shape.head_radius, 0.1 * shape.head_radius
     way = -direction.sign  # a sheet's angles run anticlockwise

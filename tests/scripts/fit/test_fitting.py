@@ -7,7 +7,7 @@ from machine import torquewrench, torquewrench_json
 from synthetic_traces import SHAPES, Bolt, random_bolt, softplus
 
 from torquewrench.models import InputError, load_config, rate_joint
-from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.joint import BoltedJoint
 from torquewrench.scripts.fit import Trace, fit_trace, read_trace
 from torquewrench.sim import Operator, Sandbox
 
@@ -67,7 +67,7 @@ def test_half_of_a_wide_knee_is_not_taken_for_hardening():
     bolt = {"yield_torque": 157, "knee_angle": 150}
     config = load_config(overrides={"wheel": wheel, "fastener": bolt})
     angles = np.arange(-100.0, 245, 0.5)
-    torques = Joint(config.fastener, config.wheel).torques(np.radians(angles))
+    torques = BoltedJoint(config.fastener, config.wheel).torques(np.radians(angles))
     torques += np.random.default_rng(0).normal(0, 0.4, len(angles)) + 0.5 * np.sin(angles / 12)
     assert fit_trace(Trace("cut", angles, torques)).yield_torque_nm == pytest.approx(157, rel=0.04)
 
@@ -82,7 +82,7 @@ def test_twenty_readings_from_a_dial_are_enough():
 def test_recovers_the_model_up_to_its_break(tmp_path):
     config = load_config("vw-golf-4")
     angles = np.arange(-100, 600, 0.5)
-    torques = Joint(config.fastener, config.wheel).torques(np.radians(angles))
+    torques = BoltedJoint(config.fastener, config.wheel).torques(np.radians(angles))
     fit = fitted(Bolt(angles, torques, 0, 0), tmp_path)
     found, true = rate_joint(fit.config), rate_joint(config)
     for name in ("stiffness_nm_per_deg", "yield_torque_nm", "peak_torque_nm", "failure_angle_deg"):

@@ -6,7 +6,7 @@ from plant_exports import csv_text, cycle, undoing
 
 from torquewrench.models import load_config, rate_joint
 from torquewrench.models.fasteners.fastener import Fastener
-from torquewrench.models.fasteners.joint import Joint
+from torquewrench.models.fasteners.joint import BoltedJoint
 from torquewrench.scripts.fit import fit_trace, read_trace
 
 
@@ -107,4 +107,4 @@ def test_the_configured_nut_breaks_away_as_the_measured_one_did(fit, breakaway, 
     assert nut.resistance(tightening=False) == pytest.approx(breakaway, rel=1e-3)
     nut.turn(math.radians(-10))
     assert nut.resistance(tightening=False) == pytest.approx(breakaway - 30, rel=0.02)
-    assert Joint(found.config.fastener, found.config.wheel).yield_torque > breakaway
+    assert BoltedJoint(found.config.fastener, found.config.wheel).yield_torque > breakaway

@@ -6,7 +6,7 @@ from ....models.catalogue.attachments import size_label
 from ....models.catalogue.tool import Tool
 from ....models.enums import Direction
 from ....models.geometry.pose import Pose, Y, about
-from ....models.geometry.shapes import WrenchShape
+from ....models.geometry.shapes import ToolShape
 from ....models.state import ToolState
 from ..attachments import square_drive
 from ..finishes import (
@@ -54,7 +54,7 @@ def look(tool: Tool) -> ToolLook:
     return ToolLook(links, indicators, _lettering(shape), handholds=holds)
 
 
-def _motor(shape: WrenchShape) -> Mesh:
+def _motor(shape: ToolShape) -> Mesh:
     def turned(outline: list[tuple[float, float]], finish: Finish) -> Mesh:
         """Of (share of the radius, share of the way back)."""
         profile = [(r * RADIUS, -share * shape.head_thickness) for r, share in outline]
@@ -80,7 +80,7 @@ def _motor(shape: WrenchShape) -> Mesh:
     )
 
 
-def _pistol_grip(shape: WrenchShape) -> Mesh:
+def _pistol_grip(shape: ToolShape) -> Mesh:
     z, foot = shape.axis_z, shape.length - FOOT
     neck = [(0.015, z + 0.004, 0.024, 0.044), (0.034, z + 0.004, 0.02, 0.034)]
     neck += [(0.046, z - 0.001, 0.0165, 0.021), (0.058, z - 0.001, 0.015, 0.018)]
@@ -90,7 +90,7 @@ def _pistol_grip(shape: WrenchShape) -> Mesh:
     return join(loft(neck, CASE), loft(palm, RUBBER), loft(flare, CASE))
 
 
-def _battery(shape: WrenchShape) -> Mesh:
+def _battery(shape: ToolShape) -> Mesh:
     z, end = shape.axis_z, shape.length
     shoe, joint = 0.9 * RADIUS, end - 0.03
     latch = (joint + 0.003, -0.012, z + TOE - 0.002), (joint + 0.014, 0.012, z + TOE + 0.002)
@@ -106,7 +106,7 @@ def _battery(shape: WrenchShape) -> Mesh:
     )
 
 
-def _anvil(shape: WrenchShape) -> Mesh:
+def _anvil(shape: ToolShape) -> Mesh:
     """A white stripe on its collar shows it turning."""
     radius, start = 0.85 * shape.drive, -0.035 * shape.head_thickness
     return join(
@@ -116,7 +116,7 @@ def _anvil(shape: WrenchShape) -> Mesh:
     )
 
 
-def _trigger(shape: WrenchShape) -> Indicator:
+def _trigger(shape: ToolShape) -> Indicator:
     z = shape.axis_z + 0.02
     blade = [
         (0.04, 0.008, 0.012),
@@ -129,7 +129,7 @@ def _trigger(shape: WrenchShape) -> Indicator:
     return Indicator(mesh, lambda state: pulled if state.running else out)
 
 
-def _reverse_switch(shape: WrenchShape) -> Indicator:
+def _reverse_switch(shape: ToolShape) -> Indicator:
     """A slide on the motor's back. With the grip down, it goes right for clockwise."""
     x, back = 0.55 * RADIUS, -shape.head_thickness
     slide = box((x - 0.003, -0.005, back - 0.005), (x + 0.003, 0.005, back + 0.002), SATIN, 0.001)
@@ -141,26 +141,26 @@ def _reverse_switch(shape: WrenchShape) -> Indicator:
     return Indicator(slide, place, site="selector")
 
 
-def _power_switch(shape: WrenchShape) -> Indicator:
+def _power_switch(shape: ToolShape) -> Indicator:
     heel, home = shape.axis_z - HEEL, Pose()
     button = cylinder(0.0065, heel - 0.003, heel, SATIN, 14, 0.001)
     return Indicator(button.moved((shape.length - 0.012, 0, 0)), lambda _: home, site="power")
 
 
-def _lamp(shape: WrenchShape, power: int, powers: int, finish: Finish, proud: float) -> Mesh:
+def _lamp(shape: ToolShape, power: int, powers: int, finish: Finish, proud: float) -> Mesh:
     """One of a row of bars on the heel, each taller than the last."""
     pitch, heel, base = 0.042 / powers, shape.axis_z - HEEL, shape.length - 0.033
     left, top = 0.021 - pitch * (power - 1), base - 0.014 * power / powers
     return box((top, left - 0.88 * pitch, heel - proud), (base, left - 0.12 * pitch, heel), finish)
 
 
-def _lit_lamp(shape: WrenchShape, power: int, powers: int) -> Indicator:
+def _lit_lamp(shape: ToolShape, power: int, powers: int) -> Indicator:
     lit = Pose()
     mesh = _lamp(shape, power, powers, LAMP, 0.0006)
     return Indicator(mesh, lambda state: lit if (state.power or 0) >= power else None)
 
 
-def _lettering(shape: WrenchShape) -> tuple[Inscription, ...]:
+def _lettering(shape: ToolShape) -> tuple[Inscription, ...]:
     """It reads with the grip down."""
     heel = Pose((shape.length - 0.024, 0.0, shape.axis_z - HEEL - 0.0001)) @ FROM_BEHIND
     words = [Inscription("POWER", heel.turned(math.pi / 2), 0.004, LIGHT_INK)]

@@ -7,7 +7,7 @@ import numpy as np
 from ....models.catalogue.tool import Tool
 from ....models.enums import Direction
 from ....models.geometry.pose import Pose
-from ....models.geometry.shapes import WrenchShape
+from ....models.geometry.shapes import ToolShape
 from ....models.state import ToolState
 from ..attachments import square_drive
 from ..finishes import BLACK_OXIDE, CHROME, HOLE, RED_PAINT, RUBBER, STEEL, Finish, Pattern
@@ -51,7 +51,7 @@ def look(tool: Tool) -> ToolLook:
     return ToolLook(links, tuple(_led(shape, way) for way in Direction), shows_direction=True)
 
 
-def _led(shape: WrenchShape, way: Direction) -> Indicator:
+def _led(shape: ToolShape, way: Direction) -> Indicator:
     arrow = _clockwise_arrow(0.47 * shape.head_radius, LEDS[way])
     arrow = arrow if way is Direction.CLOCKWISE else arrow.mirrored()
     lit = Pose((0.0, 0.0, -shape.head_thickness - 0.0002)) @ FROM_BEHIND

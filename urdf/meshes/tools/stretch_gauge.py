@@ -9,7 +9,7 @@ import numpy as np
 
 from ....models.catalogue.tool import Tool
 from ....models.geometry.pose import Pose
-from ....models.geometry.shapes import WrenchShape
+from ....models.geometry.shapes import ToolShape
 from ....models.state import ToolState
 from ..finishes import BLACK_OXIDE, CHROME, RUBBER, SATIN, STEEL, Finish, Pattern
 from ..forging import FROM_BEHIND, SIDE_VIEW, arc, band, on_axis
@@ -48,7 +48,7 @@ def look(tool: Tool) -> ToolLook:
     )
 
 
-def _frame(shape: WrenchShape) -> Mesh:
+def _frame(shape: ToolShape) -> Mesh:
     top, bottom, bend = shape.axis_z, ANVIL_TIP + 0.02, 0.022
 
     def outline(offset: float) -> np.ndarray:

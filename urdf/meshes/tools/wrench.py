@@ -8,7 +8,7 @@ from ....models.catalogue.tool import Tool
 from ....models.config.tool import ToolConfig
 from ....models.enums import Mechanism
 from ....models.geometry.pose import Pose
-from ....models.geometry.shapes import WrenchShape
+from ....models.geometry.shapes import ToolShape
 from ....models.state import ToolState
 from ..attachments import square_drive
 from ..finishes import (
@@ -44,19 +44,19 @@ def collar_travel(wrench: ToolConfig) -> float:
     return notches / wrench.notches_per_revolution * wrench.axial_travel_per_revolution
 
 
-def nose_radii(shape: WrenchShape) -> tuple[float, float]:
+def nose_radii(shape: ToolShape) -> tuple[float, float]:
     """At the collar's edge, and where the nose meets the knurling."""
     return shape.tube_radius + 0.0007, shape.collar_radius - 0.0004
 
 
-def barrel_mouth(shape: WrenchShape) -> float:
+def barrel_mouth(shape: ToolShape) -> float:
     """Just short of the hinge; or clear of the head, if the hinge is inside that."""
     return max(
         shape.hinge_x - 0.8 * shape.tube_radius, min(1.6 * shape.head_radius, 0.2 * shape.length)
     )
 
 
-def sleeve_start(shape: WrenchShape, wrench: ToolConfig) -> float:
+def sleeve_start(shape: ToolShape, wrench: ToolConfig) -> float:
     return max(
         shape.collar_x - collar_travel(wrench) - SLEEVE,
         barrel_mouth(shape) + 1.8 * shape.tube_radius,
@@ -79,7 +79,7 @@ def look(tool: Tool) -> ToolLook:
     return ToolLook(links, (_lock_ring(shape),) if has_ring else ())
 
 
-def _head(shape: WrenchShape) -> Mesh:
+def _head(shape: ToolShape) -> Mesh:
     radius, back, tube = shape.head_radius, -shape.head_thickness, shape.tube_radius
     tail, edge = 0.8 * radius, 0.14 * radius
 
@@ -112,12 +112,12 @@ def _head(shape: WrenchShape) -> Mesh:
     )
 
 
-def _anvil(shape: WrenchShape) -> Mesh:
+def _anvil(shape: ToolShape) -> Mesh:
     shoulder = cylinder(0.78 * shape.drive, -0.1 * shape.head_radius, 0, STEEL, 24, 0.0004)
     return join(shoulder, square_drive(shape.drive, STEEL))
 
 
-def _selector(shape: WrenchShape) -> Mesh:
+def _selector(shape: ToolShape) -> Mesh:
     """A thumb lever that points down the handle."""
     size = shape.head_radius
     outline, pip = pear(0.27 * size, 0.62 * size, 0.11 * size), circle(10) * 0.055 * size
@@ -128,7 +128,7 @@ def _selector(shape: WrenchShape) -> Mesh:
     return join(skin(lever, SATIN, 1.0), skin(dot, RED_PAINT)).placed(Pose(shape.selector))
 
 
-def _barrel(shape: WrenchShape, wrench: ToolConfig) -> Mesh:
+def _barrel(shape: ToolShape, wrench: ToolConfig) -> Mesh:
     """The tube, open where the head's tang goes in, with the pin that it folds about."""
     tube, sleeve = shape.tube_radius, sleeve_start(shape, wrench)
     mouth = barrel_mouth(shape)
@@ -142,7 +142,7 @@ def _barrel(shape: WrenchShape, wrench: ToolConfig) -> Mesh:
     )
 
 
-def _collar(shape: WrenchShape) -> Mesh:
+def _collar(shape: ToolShape) -> Mesh:
     radius, start, end = shape.collar_radius, shape.collar_x, shape.length
     edge, shoulder = nose_radii(shape)
     diamonds = 2 * round(math.pi * radius / KNURL_PITCH)
@@ -162,19 +162,19 @@ def _collar(shape: WrenchShape) -> Mesh:
     )
 
 
-def _grip_mark(shape: WrenchShape) -> Mesh:
+def _grip_mark(shape: ToolShape) -> Mesh:
     """It goes with the barrel, since the calibrated length doesn't travel with the collar."""
     radius = shape.collar_radius if shape.grip_x > shape.collar_x else shape.tube_radius
     outline = [(0, -0.002), (0.0003, -0.0015), (0.0003, 0.0015), (0, 0.002)]
     return on_axis(shape, [(radius + out, shape.grip_x + x) for out, x in outline], GRIP_MARK)
 
 
-def _shank(shape: WrenchShape) -> Mesh:
+def _shank(shape: ToolShape) -> Mesh:
     tube, start = 0.77 * shape.tube_radius, barrel_mouth(shape) + 0.8 * shape.tube_radius
     return on_axis(shape, [(0, start), (tube, start), (tube, shape.collar_x)], CHROME)
 
 
-def _lock_ring(shape: WrenchShape) -> Indicator:
+def _lock_ring(shape: ToolShape) -> Indicator:
     """Locked, it is home against the grip. Free, it stands out on a white neck."""
     radius, end = shape.collar_radius, shape.length
     neck, rim, start = 0.93 * radius, 1.14 * radius, end - 0.008
