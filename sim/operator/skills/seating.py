@@ -18,6 +18,7 @@ from .reaching import STAND_OFF, TRIES
 
 SLACK = 10.0  # N·m, under which a socket doesn't bind
 EASED_SHARE = 0.2  # of its load, that a tool with no ratchet is eased back to
+EASED_IN_A_FRAME = 0.6 * DEGREE  # any more could miss the slack, and turn the fastener back
 NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
 SHORTEST_STROKE = 35 * DEGREE
 SPARE_SWING = 20 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
@@ -92,7 +93,8 @@ class SeatingSkills(CarryingSkills):
             yield from self.swing(-7.0, 60.0)
             return
         slack = max(EASED_SHARE * self._load, 0.5)
-        yield from self._swing(-20 * DEGREE, 45 * DEGREE, lambda: self._load < slack)
+        speed = min(45 * DEGREE, EASED_IN_A_FRAME / self.body.period)
+        yield from self._swing(-20 * DEGREE, speed, lambda: self._load < slack)
 
     def leave(self) -> Frames:
         """Takes the tool off its fastener, or draws it back from one that it was offered to."""
