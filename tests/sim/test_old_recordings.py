@@ -69,3 +69,37 @@ def test_version_1_opens_whole_and_means_what_it_did():
     paused, last = (frame.input for frame in frames[-2:])
     assert not paused.focused and paused.head is None
     assert last.recentred and not last.left.tracked and math.isnan(last.left.pose.position[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_version_2_opens_whole_and_means_what_it_did():
+    recording = Recording(SAMPLES / "version-2.jsonl")
+    frames, config = list(recording), recording.config
+    assert (recording.version, len(frames), recording.about["learner"]) == (2, 214, "Learner 1")
+    assert config.bench.tools == ("wrench", "combination_wrench", "stretch_gauge", "ratchet")
+    assert config.parts["rod"].on == "block.journal"
+    assert config.places["rod_upper"].target_stretch == pytest.approx(0.17e-3)
+    assert recording.start_lugs["rod_upper"] == LugState(0, -90, 0, 0, "rundown")
+    assert recording.start_lugs["cover_left"].phase == "off"
+
+    happened = [event for frame in frames for event in frame.events]
+    assert len(happened) == 15
+    assert happened[1] == events.PartFitted(4.75, "cover", "block.opening", "right")
+    assert happened[6] == events.GaugeZeroed(
+        9.916666666666668, "rod_upper", "right", tool="stretch_gauge"
+    )
+    assert happened[-1] == events.LugDisengaged(
+        17.583333333333353, "rod_upper", 12.970112651261516, tool="combination_wrench"
+    )
+    assert frames[206].sample == TorqueSample(
+        17.250000000000025,
+        "rod_upper",
+        40.0908,
+        12.97,
+        10.058,
+        9.239,
+        30,
+        True,
+        "combination_wrench",
+        0.06539,
+    )
