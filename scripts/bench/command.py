@@ -23,9 +23,10 @@ Times = NDArray[np.float64]  # seconds, by pass, frame and part
 
 def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], str]:
     """Returns the result for `--json`, and its text."""
-    config = with_one_extension(config)
-    own = config.wheel.lugs
-    configs = {count: with_lugs(config, count) for count in {FEW, MANY} - {own}} | {own: config}
+    own, whole_job = config.wheel.lugs, bool(config.scene.job)
+    config = config if whole_job else with_one_extension(config)
+    other_wheels = set() if whole_job else {FEW, MANY} - {own}
+    configs = {count: with_lugs(config, count) for count in other_wheels} | {own: config}
     with progress("Measuring", 2 * passes * len(configs)) as advance:
         workloads = {count: prepare(each, seed) for count, each in configs.items()}
         steps = _in_turns(workloads, passes, lambda n: time_steps(workloads[n]), advance)
@@ -37,12 +38,16 @@ def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], s
 
     whole, engine = _typical(steps[own])
     totals = frames[own].sum(axis=2)
+    lugs_ratio = lugs_frame_ratio = None
+    if not whole_job:
+        lugs_ratio = _typical(steps[MANY])[0] / _typical(steps[FEW])[0]
+        lugs_frame_ratio = sum(_typical(frames[MANY])) / sum(_typical(frames[FEW]))
     result = {
         "sim_over_engine": whole / engine,
         "realtime_factor": 1 / RATE_HZ / whole,
         "frame_p99_ms": 1000 * float(np.percentile(totals, 99)),
-        "ten_times_lugs_ratio": _typical(steps[MANY])[0] / _typical(steps[FEW])[0],
-        "ten_times_lugs_frame_ratio": sum(_typical(frames[MANY])) / sum(_typical(frames[FEW])),
+        "ten_times_lugs_ratio": lugs_ratio,
+        "ten_times_lugs_frame_ratio": lugs_frame_ratio,
         "frame_median_ms": 1000 * float(np.median(totals)),
         "frame_p99_undisturbed_ms": 1000 * float(np.percentile(totals.min(axis=0), 99)),
         "step_ms": 1000 * whole,
@@ -52,6 +57,7 @@ def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], s
         "peak_memory_with_graphics_mb": peak_memory_mb() if gpu else None,
         "frames": totals.shape[1],
         "passes": passes,
+        "scene": config.scene.title if whole_job else None,
         "attachment_chain": config.wrench.attachment_chain,
         "gpu": gpu,
         "machine": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
@@ -101,21 +107,28 @@ def _drawing(configs: Mapping[int, Config]) -> Iterator[tuple[str | None, dict[i
 def _text(result: Mapping[str, Any]) -> str:
     stages = ", ".join(f"{stage} {time:.2f}" for stage, time in result["stages_ms"].items())
     drawing = f"Draws were issued to {result['gpu']}" if result["gpu"] else "Nothing was drawn"
+    work, lugs = f"{result['scene']}, the whole job", ""
+    if result["scene"] is None:
+        work = f"Tightening with {' and '.join(result['attachment_chain'])}"
+        lugs = (
+            "  50 lugs over 5, in Sandbox.step   {ten_times_lugs_ratio:6.2f} ×   "
+            "({ten_times_lugs_frame_ratio:.2f} × in the whole frame)\n"
+        ).format(**result)
     return (
-        "Tightening with {chain}: {frames} frames at {rate:g} Hz, {passes} times over\n"
+        "{work}: {frames} frames at {rate:g} Hz, {passes} times over\n"
         "  Sandbox.step over stepSimulation  {sim_over_engine:6.2f} ×   "
         "({step_ms:.2f} ms over {engine_ms:.2f} ms)\n"
         "  Speed over real time              {realtime_factor:6.1f} ×\n"
         "  Our work in a frame, 99th centile {frame_p99_ms:6.2f} ms  "
         "(median {frame_median_ms:.2f}; undisturbed {frame_p99_undisturbed_ms:.2f})\n"
-        "  50 lugs over 5, in Sandbox.step   {ten_times_lugs_ratio:6.2f} ×   "
-        "({ten_times_lugs_frame_ratio:.2f} × in the whole frame)\n"
+        "{lugs}"
         "  Peak memory with no graphics      {peak_memory_mb:6.0f} MB\n"
         "A frame, in ms: {stages}\n"
         "{drawing}; {machine}"
     ).format(
         **result,
-        chain=" and ".join(result["attachment_chain"]),
+        work=work,
+        lugs=lugs,
         rate=RATE_HZ,
         stages=stages,
         drawing=drawing,

@@ -1,6 +1,7 @@
 """The input that is timed, worked out beforehand so that the operator's cost isn't counted."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...models.catalogue.attachments import AttachmentKind
@@ -12,6 +13,9 @@ from ...models.hands.inputs import InputFrame
 from ...models.layout import Layout
 from ...sim import Sandbox
 from ...sim.operator import Frames, Operator, OperatorStuckError
+from ...sim.operator.fitter import Fitter
+from ...training import load_job
+from ...training.plan import Plan
 
 RATE_HZ = 90.0
 NUTS = 2
@@ -22,7 +26,7 @@ LARGEST_BOLT_CIRCLE = 1.0
 
 @dataclass(frozen=True)
 class Workload:
-    """Every frame is stepped, and those in which the wrench is being worked on a nut are timed."""
+    """Every frame is stepped, and each says whether it is timed."""
 
     config: Config
     frames: list[tuple[InputFrame, bool]]
@@ -32,8 +36,8 @@ def with_one_extension(config: Config) -> Config:
     layout = Layout.of(config)
     if "wrench" not in layout.tools or not config.wheel.on:
         raise InputError(
-            "bench times the wrench on a wheel's nuts; list it in bench.tools, and use the "
-            "default scene or wheel-change"
+            "bench times a scene's job, or else the wrench on a wheel's nuts; give scene.job, or "
+            "keep the wheel and list the wrench in bench.tools"
         )
     parts = [p for p in layout.parts.values() if same_size(p.input_drive, config.wrench.drive)]
     extensions = [part for part in parts if part.kind is AttachmentKind.EXTENSION]
@@ -62,23 +66,32 @@ def with_lugs(config: Config, count: int) -> Config:
 def prepare(config: Config, seed: int) -> Workload:
     frames: list[tuple[InputFrame, bool]] = []
     with Sandbox(config) as box:
-
-        def do(skill: Frames, timed: bool = False) -> None:
-            for frame in skill:
-                box.step(frame)
-                frames.append((frame, timed))
-
         operator = Operator(box, seed, rate_hz=RATE_HZ)
+        skills = _whole_job(operator) if config.scene.job else _two_nuts(operator)
         try:
-            do(operator.pick_up_wrench())
-            do(operator.set_direction(config.fastener.tightening_direction))
-            for lug in across_the_hub(config.wheel.lugs)[:NUTS]:
-                do(operator.seat(lug))
-                do(operator.tighten(), timed=True)
-                do(operator.leave())
+            for skill, timed in skills:
+                for frame in skill:
+                    box.step(frame)
+                    frames.append((frame, timed))
         except OperatorStuckError as error:
             raise InputError(
                 f"{error} with this configuration, so there is nothing to time; "
                 "give one that `demo` can finish"
             ) from None
     return Workload(config, frames)
+
+
+def _whole_job(operator: Operator) -> Iterator[tuple[Frames, bool]]:
+    config = operator.box.config
+    yield Fitter(operator, Plan(load_job(None, config), config)).do_job(), True
+
+
+def _two_nuts(operator: Operator) -> Iterator[tuple[Frames, bool]]:
+    """Only the frames in which the wrench is worked on a nut are timed."""
+    config = operator.box.config
+    yield operator.pick_up_wrench(), False
+    yield operator.set_direction(config.fastener.tightening_direction), False
+    for lug in across_the_hub(config.wheel.lugs)[:NUTS]:
+        yield operator.seat(lug), False
+        yield operator.tighten(), True
+        yield operator.leave(), False

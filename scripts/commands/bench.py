@@ -18,7 +18,7 @@ def bench(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Measure what a frame costs while tightening with one extension."""
+    """Measure what a frame costs in a scene's job, or else while tightening a wheel's nuts."""
     from ..bench.command import run_bench
     from ..output import finish
 

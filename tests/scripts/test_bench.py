@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from machine import lacks, torquewrench, torquewrench_json
@@ -92,6 +93,14 @@ def test_the_figures_come_from_the_typical_pass(one_nut, monkeypatch):
     assert [result[name] for name in figures] == pytest.approx([2, 11.11, 1.1, 6], abs=0.01)
 
 
+def test_a_scene_is_timed_through_its_whole_job(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
+    config = load_config(Path(__file__).parents[1] / "samples" / "configuration-2.toml")
+    result, text = command.run_bench(config, seed=0, passes=1)
+    assert text.startswith("Pump cover, the whole job") and "50 lugs" not in text
+    assert result["ten_times_lugs_ratio"] is None and result["frames"] > 20 * 90
+
+
 def test_the_command_measures_and_leaves_nothing_behind(tmp_path):
     short = ("--passes", 1, "--set", "fastener.start_torque=120")
     result = torquewrench_json("bench", *short, cwd=tmp_path)
@@ -105,7 +114,6 @@ def test_the_command_measures_and_leaves_nothing_behind(tmp_path):
     [
         ("--set", "bench.extensions=[]", "bench.extensions"),
         ("--set", "bench.tools=ratchet", "bench.tools"),
-        ("--config", "engine-bench", "wheel-change"),
     ],
 )
 def test_a_bench_with_nothing_to_time_is_refused(tmp_path, option, value, named):
