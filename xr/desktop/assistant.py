@@ -166,8 +166,8 @@ class Assistant:
         assert pose
         if at:
             return pose.locate(at)[0]
-        now = pose.locate(view.hands[self._operator.hand].pose.position)[0]
-        return mark if self._operator.has_tool and now < 0.75 * mark else mark / 2
+        now = things.held_at(view, tool)
+        return mark if now and abs(now - mark) > things.ON_THE_MARK else mark / 2
 
     def _want(self, setting: float, notches: int) -> None:
         config, self._asked_at = self.tool.config, self._body.time_s

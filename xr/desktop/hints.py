@@ -60,6 +60,9 @@ class Hints:
             return hint
         if step.reason:
             return self._backing_out(step.reason, view)
+        if self._off_the_mark(step, view):
+            text = "Held there, the wrench clicks wrongly. Shift-click the mark on its grip."
+            return Hint(text, guide=f"{step.tool}.primary_grip")
         if step.act is Act.PULL and stopped:
             return self._stopped(step, view, stopped)
         if step.act in (Act.PULL, Act.HAMMER):
@@ -85,6 +88,13 @@ class Hints:
         title = things.part_title(self._layout, part)
         return Hint(f"Click a ring to put the {title} there, or press Space to lay it aside.")
 
+    def _off_the_mark(self, step: Step, view: SceneView) -> bool:
+        if step.act is not Act.SEAT or step.aim not in (Aim.TIGHTEN, Aim.CHECK):
+            return False
+        tool, at = self._layout.tools[step.tool], things.held_at(view, step.tool)
+        clicks = tool.config.has(Mechanism.CLICK)
+        return clicks and at is not None and abs(at - tool.shape.grip_x) > things.ON_THE_MARK
+
     def _how_to_drive(self, view: SceneView, wanted: Direction) -> str:
         """A tool that drives one way is pulled that way, whatever is wanted."""
         name = things.held_tool(view.state)
@@ -94,21 +104,22 @@ class Hints:
         return f"Hold {_ARROWS[direction]} or drag {things.spoken(direction)}"
 
     def _until(self, step: Step) -> str:
+        form = things.form_of(self._layout, step.thing)
         match step.aim:
             case Aim.SLACKEN | Aim.LOOSEN:
-                return f"until the {things.form_of(self._layout, step.thing)} is slack"
+                return f"until the {form} is slack"
             case Aim.REMOVE:
-                return "until it is at the end of its thread"
+                return f"until the {form} is at the end of its thread"
             case Aim.SNUG:
-                return "until it is seated, and well short of its target"
+                return f"until the {form} is just seated"
             case Aim.STRETCH:
                 return f"until the gauge reads {step.stretch_mm:.3f} mm"
             case Aim.TURN:
-                return f"until it has turned {step.angle_deg:.0f}°"
+                return f"until the {form} has turned {step.angle_deg:.0f}°"
         if self._layout.tools[step.tool].config.has(Mechanism.CLICK):
             return "and let go at the click"
         if not self._layout.places[step.thing].joint.torque_critical:
-            return f"until it is tight, but under {self._show(step.torque_nm)}"
+            return f"until the {form} is tight, but under {self._show(step.torque_nm)}"
         return f"until the curve reaches {self._show(step.torque_nm)}"
 
     def _stopped(self, step: Step, view: SceneView, way: int) -> Hint:
@@ -125,6 +136,10 @@ class Hints:
         layout, place = self._layout, things.place_at_work(view.state)
         if reason.act is Act.TAKE_OFF_GAUGE:
             return Hint(f"That will do. {OFF}", Tone.GOOD)
+        if self._verdict:
+            redo = reason.aim is Aim.SLACKEN
+            text = f"{self._verdict.text}{' It has to be done again.' if redo else ''} {OFF}"
+            return Hint(text, Tone.MISTAKE if redo else self._verdict.tone)
         if reason.act is Act.FLIP_SELECTOR:
             why = self._selector(reason, view)
         elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
@@ -145,6 +160,8 @@ class Hints:
         """It points to the next place only if the tool is fit for that as it is."""
         text, tone, _ = self._verdict or Hint("That will do.", Tone.GOOD)
         here, following = (self._layout.places.get(name) for name in (step.thing, step.next_lug))
+        if following is here and not self._verdict:  # it may have gone too far
+            return Hint(f"Stop there. {OFF}")
         if not (self._verdict and here and following):
             return Hint(f"{text} {OFF}", tone)
         if following is here and tone is Tone.GOOD and self._clicked_at < SHORT * step.torque_nm:
@@ -171,7 +188,8 @@ class Hints:
                 wanted = self._show(self._setting(step))
                 now = self._show(state.torque_setting_nm or 0.0)
                 key = "↑" if step.act is Act.RAISE_SETTING else "↓"
-                return Hint(f"The wrench is at {now}, and should be at {wanted}. Press {key}.")
+                text = f"The wrench is at {now}, and should be at {wanted}."
+                return Hint(f"{text} Press {key} for one notch, or Shift and {key} for ten.")
             case Act.FREE_COLLAR | Act.LOCK_COLLAR:
                 purpose = "free" if step.act is Act.FREE_COLLAR else "lock"
                 text = f"Click the ring at the handle's end to {purpose} the collar."
@@ -214,10 +232,7 @@ class Hints:
                 text = "On oiled threads, the same torque clamps harder."
                 return Hint(f"{text} Click the lever to dry them.", guide=thing)
             case Act.RAISE_LIFT | Act.LOWER_LIFT:
-                verb, key = ("raise", "↑") if step.act is Act.RAISE_LIFT else ("lower", "↓")
-                if things.holds_stick(view):
-                    return Hint(f"Hold {key} to {verb} the lift.")
-                return Hint(f"Click the stick on the bench to {verb} the lift.", guide=things.STICK)
+                return self._lifting(step.act is Act.RAISE_LIFT, view)
             case Act.APPLY_BRAKE:
                 return Hint("The raised wheel would turn. Click the brake.", guide=thing)
             case Act.MOVE_PART:
@@ -226,6 +241,15 @@ class Hints:
                 text = "The job is done. RESET on the panel starts it again; Esc ends."
                 return Hint(text, Tone.GOOD)
         return None
+
+    def _lifting(self, up: bool, view: SceneView) -> Hint:
+        """Raising is due until the stick is let go, however high the lift is."""
+        verb, key = ("raise", "↑") if up else ("lower", "↓")
+        if not things.holds_stick(view):
+            return Hint(f"Click the stick on the bench to {verb} the lift.", guide=things.STICK)
+        if up and view.state.lift.height_mm > 1000 * self._config.lift.travel - 1.0:
+            return Hint("The lift is at the top. Let go of the key.", Tone.GOOD)
+        return Hint(f"Hold {key} to {verb} the lift.")
 
     def _moving(self, step: Step, view: SceneView) -> Hint:
         layout, held = self._layout, things.held_part(self._layout, view)

@@ -2,6 +2,7 @@
 
 import math
 
+from ...models.enums import Mechanism
 from ...models.events import Event, TorqueBreak
 from ...models.geometry.pose import Pose, clamp, wrap
 from ...models.units import DEGREE
@@ -10,6 +11,7 @@ from ...sim import Operator
 # Slack, and under load: nobody swings a loaded wrench as fast as a free one.
 KEY_SPEEDS = (75 * DEGREE, 20 * DEGREE)
 DRAG_SPEEDS = (240 * DEGREE, 30 * DEGREE)
+READING_SPEED = 8 * DEGREE  # with no click, the user has to stop at a mark by eye
 TAP = 1.5 * DEGREE
 LEAD_AFTER_CLICK = 3 * DEGREE
 LONGEST_LEAD = 25 * DEGREE  # of the hand, on a handle that won't follow
@@ -61,6 +63,8 @@ class Pulling:
         load = tool.simulated_torque_nm / full
         self._folded = self._folded if load > SLACK else 0
         slack, loaded = KEY_SPEEDS if self.key else DRAG_SPEEDS
+        if self.key and self._goes_by_eye(place):
+            loaded = READING_SPEED
         most = body.period * (slack + (loaded - slack) * clamp(load / HEAVY))
         if self.key:
             angle, self._behind = self.key * most, 0.0
@@ -80,6 +84,11 @@ class Pulling:
         if lead > 0.0:
             self._last_pulls[place], self.stopped = way, 0
         body.turn_at_once(self._operator.hand, axis, angle)
+
+    def _goes_by_eye(self, place: str) -> bool:
+        layout = self._box.layout
+        tightens = self.key == layout.places[place].fastener.tightening_direction.sign
+        return tightens and not layout.tools[self._operator.tool].config.has(Mechanism.CLICK)
 
     def _lead(self, axis: Pose) -> float:
         """How far the hand has got ahead of the handle, since the tool was seated."""

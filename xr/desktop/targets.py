@@ -45,8 +45,8 @@ class TargetKind(Enum):
 
 @dataclass(frozen=True)
 class Target:
-    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`. A bulky one has a
-    `spot` that is clear of what is on it."""
+    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`. `spot` is where to aim, if
+    not at its middle: a grip's mark, or a bulky part clear of what is on it."""
 
     kind: TargetKind
     name: str
@@ -105,7 +105,8 @@ def _tools(layout: Layout, view: SceneView) -> Iterator[Target]:
             continue
         crowded = any(pose.locate(each.middle)[0] > tool.shape.grip_x for each in switches)
         handle = _along(tool, pose, 2 * tool.shape.hinge_x, 0.02 if crowded else 0.0)
-        yield Target(TargetKind.TOOL, f"{name}.primary_grip", _handle_label(tool, state), *handle)
+        label, mark = _handle_label(tool, state), (tool.shape.grip_x, 0.0, tool.shape.axis_z)
+        yield Target(TargetKind.TOOL, f"{name}.primary_grip", label, *handle, pose.apply(mark))
         yield from switches
         home = _along(tool, layout.homes[name], 0.0)
         yield Target(TargetKind.HOME, HOME, f"Put the {title} down", *home)

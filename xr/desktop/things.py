@@ -9,12 +9,21 @@ from ...models.layout import Layout
 from ...models.state import LugState, State
 from ...models.view import SceneView
 from ...sim.operator.skills.nuts import FINGER_TIGHT
+from ..whereabouts import pose_of
 
 STICK = "stick.grip"
+ON_THE_MARK = 0.03  # m from the middle of the grip, within which the middle is what was meant
 
 
 def held_tool(state: State) -> str | None:
     return next((name for name, tool in state.tools.items() if tool.hand), None)
+
+
+def held_at(view: SceneView, tool: str) -> float | None:
+    """How far from its drive the handle is held, if it is."""
+    pose, grip = pose_of(view, tool), f"{tool}.primary_grip"
+    hand = next((hand for hand in view.hands.values() if hand.holding == grip), None)
+    return pose.locate(hand.pose.position)[0] if pose and hand else None
 
 
 def place_at_work(state: State) -> str | None:

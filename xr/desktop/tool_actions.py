@@ -20,7 +20,6 @@ READY = {
 }
 UPRIGHT = 15 * DEGREE
 NEAREST_HOLD = 0.3  # of the length; much nearer the drive is the head
-ON_THE_MARK = 0.03  # m from the middle of the grip, within which the middle is what was meant
 
 
 class RefusedError(Exception):
@@ -64,8 +63,9 @@ class ToolActions:
         yield from self.take(name)
         shape = self.tool.shape
         along = clamp(distance, NEAREST_HOLD * shape.length, shape.length) - shape.grip_x
+        along_mm = 1000 * along if abs(along) > things.ON_THE_MARK else 0.0
         if things.swings(self.tool):
-            yield from self._operator.slide_hand(1000 * along if abs(along) > ON_THE_MARK else 0.0)
+            yield from self._operator.slide_hand(along_mm)
 
     def leave_place(self) -> Frames:
         if self.place:
@@ -150,9 +150,12 @@ class ToolActions:
         offered = parts[chain[-1]].output_drive or drive if chain else drive
         if not same_size(offered, parts[name].input_drive):
             title = things.attachment_title(parts[name], drive)
-            raise RefusedError(
-                f"The {title} won't go on a {size_label(offered)} drive. Fit an adapter first."
-            )
+            why = f"The {title} won't go on a {size_label(offered)} drive."
+            if same_size(drive, parts[name].input_drive):
+                why += " Take the adapter off first."
+            elif parts[name].kind is not AttachmentKind.ADAPTER:
+                why += " Fit an adapter first."
+            raise RefusedError(why)
         yield from self._rebuild([*chain, name, *socket])
 
     def _rebuild(self, wanted: list[str]) -> Frames:

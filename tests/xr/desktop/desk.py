@@ -105,9 +105,10 @@ class Desk:
     def tap(self, key, times=1, shift=False):
         self.do(*[KeyPress(key, shift), KeyRelease(key)] * times)
 
-    def hold(self, key, until, seconds=20):
+    def hold(self, key, until, reaction=0.0):
         self.do(KeyPress(key))
-        self.until(until, seconds)
+        self.until(until, 20)
+        self.wait(reaction)
         self.do(KeyRelease(key))
         self.wait(0.05)
 

@@ -42,7 +42,7 @@ class Pupil(Desk):
 def test_the_hint_gives_the_gesture_for_the_boards_step_and_never_says_to_pull_on():
     with Pupil("guided") as pupil:
         said = [(pupil.cues.board.title, pupil.hint.text) for _ in pupil.work()]
-    gestures = ["Click the wrench", "Click the", "Press ↑", "Click", "Hold →", "Space"]
+    gestures = ["Click the torque", "Click the", "Press ↑", "Click", "Hold →", "Space"]
     for (title, hint), gesture in zip(said, gestures, strict=True):
         assert hint.startswith(gesture), title
 
