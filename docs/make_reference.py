@@ -13,7 +13,9 @@ from pydantic import BaseModel
 
 from torquewrench.models import Config
 from torquewrench.models.catalogue.files import tool_keys
-from torquewrench.models.config.assembly import PortConfig
+from torquewrench.models.config.assembly import PlaceConfig, PortConfig
+from torquewrench.models.config.fastener import JointConfig
+from torquewrench.models.config.feedback import FeedbackConfig, HapticProfile
 from torquewrench.models.config.fields import choices_of, dimension_of, limits_of
 from torquewrench.models.config.tool import ToolPortConfig, WrenchConfig
 from torquewrench.models.events import EVENT_TYPES
@@ -31,7 +33,14 @@ def as_toml(value: object) -> str:
 def key_rows(section: type[BaseModel]) -> list[str]:
     rows = ["| Key | Default | Unit | Allowed | Meaning |", "|---|---|---|---|---|"]
     shipped = tool_keys("wrench") if section is WrenchConfig else {}
+    pulses = ["", "| Key | Amplitude | Duration | Hz | Pulse |", "|---|---|---|---|---|"]
     for name, field in section.model_fields.items():
+        if section is PlaceConfig and name in JointConfig.model_fields:  # listed under [wheel]
+            continue
+        if section is FeedbackConfig and field.annotation is HapticProfile:
+            values = " | ".join(str(field.default[key]) for key in HapticProfile.model_fields)
+            pulses.append(f"| `{name}` | {values} | {field.description.removeprefix('Pulse ')} |")
+            continue
         dimension, (low, high) = dimension_of(field), limits_of(field)
         given = shipped.get(name, field.default)
         default = "needed" if field.is_required() else "none"
@@ -41,7 +50,7 @@ def key_rows(section: type[BaseModel]) -> list[str]:
         allowed = choices if low is None else f"{low} to {high}"
         unit = dimension.bare if dimension else ""
         rows.append(f"| `{name}` | {default} | {unit} | {allowed} | {field.description} |")
-    return rows
+    return rows + pulses if section is FeedbackConfig else rows
 
 
 def key_tables() -> str:
