@@ -1,5 +1,7 @@
 """The manual stays true."""
 
+import importlib
+import inspect
 import re
 import runpy
 import subprocess
@@ -9,10 +11,15 @@ from pathlib import Path
 import pytest
 
 from torquewrench.models import load_config
+from torquewrench.sim import Operator
+from torquewrench.training import Job, Kind, load_job
+from torquewrench.training.job import TaskEntry
+from torquewrench.training.plan import Plan
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / f"{name}.md" for name in ("README", "CHANGELOG", "CONTRIBUTING")]
+PAGES += sorted(DOCS.glob("*.md"))
 
 
 def blocks(page, language):
@@ -32,7 +39,7 @@ def test_the_tables_of_keys_and_events_are_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
+    for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', page.read_text(encoding="utf-8")):
         file, _, anchor = link.partition("#")
         target = page.parent / file if file else page
         assert target.exists(), link
@@ -56,3 +63,47 @@ def test_the_first_program_and_configuration_work(tmp_path):
     file = tmp_path / "wheel.toml"
     file.write_text(*blocks(DOCS / "configuration.md", "toml"), encoding="utf-8")
     assert load_config(file).wheel.bolt_circle == 0.1
+
+
+def test_the_first_tuning_script_recommends_values(tmp_path):
+    assert "wrench.mount_angle" in run_python(
+        ["-c", *blocks(DOCS / "start.md", "python")], tmp_path
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "scenes"), [("start.md", []), ("training.md", ["examples/own_scene/flange.toml"])]
+)
+def test_a_job_that_is_shown_can_be_done(page, scenes, tmp_path):
+    config, file = load_config(*(DOCS / scene for scene in scenes)), tmp_path / "job.toml"
+    file.write_text(*blocks(DOCS / page, "toml"), encoding="utf-8")
+    job = load_job(file, config)
+    assert Plan(job, config).problem is None
+    assert not scenes or job == load_job(None, config)
+
+
+def test_every_finding_and_key_of_a_job_is_described():
+    text = (DOCS / "training.md").read_text(encoding="utf-8")
+    names = [*Kind, *Job.model_fields, *TaskEntry.model_fields]
+    assert [name for name in names if f"`{name}`" not in text] == []
+
+
+@pytest.mark.parametrize(
+    "package",
+    ["models", "sim", "training", "scripts.plot", "scripts.fit", "scripts.tune", "scripts.sweep"],
+)
+def test_every_public_name_is_listed(package):
+    text = (DOCS / "python.md").read_text(encoding="utf-8")
+    row = re.search(rf"^\| \[?`torquewrench\.{package}`.*?\|(.*)", text, re.MULTILINE)[1]
+    exported = importlib.import_module(f"torquewrench.{package}").__all__
+    assert sorted(re.findall(r"`(\w+)`", row)) == sorted(exported)
+
+
+def test_the_operator_has_each_skill_as_it_is_shown():
+    text = (DOCS / "python.md").read_text(encoding="utf-8")
+    table = text.partition("| To | Skills |")[2].partition("\n## ")[0]
+    skills = re.findall(r"`(\w+)\((.*?)\)`", table)
+    assert skills
+    for name, arguments in skills:
+        keywords = {each.partition("=")[0]: None for each in arguments.split(", ") if each}
+        inspect.signature(getattr(Operator, name)).bind(None, **keywords)
