@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..models import events
+from ..models.catalogue.attachments import AttachmentKind
 from ..models.enums import Phase
 from ..models.state import TorqueSample
 from ..models.tasks import Measure
@@ -125,6 +126,7 @@ class Assessor:
                     check.seated(pull, nut)
             case events.TorqueBreak() if nut and pull and not pull.clicked:
                 pull.click(sample, evidence.time)
+                self._allow_for_a_crowfoot(pull, nut, sample)
                 for check in self._checks:
                     check.clicked(pull, nut)
             case events.LugDisengaged() if nut:
@@ -136,6 +138,14 @@ class Assessor:
                         check.left(pull, nut)
         for check in self._checks:
             check.hear(event, nut)
+
+    def _allow_for_a_crowfoot(self, pull: Pull, nut: NutProgress, sample: TorqueSample) -> None:
+        """It lengthens the lever, so the right setting is whichever gives the right torque."""
+        parts = self.evidence.plan.parts
+        kinds = {parts[name].kind for name in pull.tool.chain if name in parts}
+        stage = nut.spec.stage_reached(sample.simulated_torque_nm)
+        if AttachmentKind.CROWFOOT in kinds and stage is not None:
+            pull.setting = nut.spec.setting(stage)
 
     def _follow(self, nut: NutProgress, sample: TorqueSample) -> None:
         pull = self.evidence.pulls.get(nut.name)
@@ -149,6 +159,6 @@ class Assessor:
         if pull.tightening:
             for check in self._checks:
                 check.tightening(pull, nut, sample)
-        elif pull.turned and pull.peak_torque:
+        elif pull.peak_torque and pull.has_come_back(sample.angle_deg):
             for check in self._checks:
                 check.loosening(pull, nut)

@@ -101,11 +101,12 @@ def _in_the_strength(plan: Plan, spec: Specification, task: Task) -> Iterator[st
     if tool is None:
         return
     config, name = tool.config, plan.tool_name(task.tool)
-    if task.power:
+    if config.has(Mechanism.HAMMER):
+        power = task.power or config.power
         wind_up = 1 / config.drive_stiffness + sum(plan.parts[n].wind_up for n in task.attachments)
-        most = math.sqrt(2 * config.blow_energies[task.power - 1] / wind_up)
+        most = math.sqrt(2 * config.blow_energies[power - 1] / wind_up)
         if needed >= most:
-            yield f"{takes}, but at power {task.power} the {name} levels off at {plan.show(most)}."
+            yield f"{takes}, but at power {power} the {name} levels off at {plan.show(most)}."
     elif needed > (most := config.hand_force * tool.shape.grip_x):
         yield (
             f"{takes}, but a hand gives at most {plan.show(most)} on the {name}: "

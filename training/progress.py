@@ -168,6 +168,17 @@ class JobProgress:
         self._been_tight.discard(nut.name)
         self._forget_turns(nut, 0)
 
+    def begin_again_if_slack(self, task: Task | None) -> None:
+        """Once all of a task's nuts have been slackened, their order counts afresh. One nut that
+        is done again keeps its turn."""
+        nuts = self.of(task)
+        if len(nuts) > 1 and all(nut.torque < UNTOUCHED_SHARE * nut.spec.target for nut in nuts):
+            for nut in nuts:
+                nut.stage, nut.checked = 0, False
+                self._been_tight.discard(nut.name)
+                self._forget_turns(nut, 0)
+            self._begun = {each for each in self._begun if each[0] is not task}
+
     def _forget_turns(self, nut: NutProgress, first_stage: int) -> None:
         for done in self.rounds[first_stage:]:
             if nut.name in done:

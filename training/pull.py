@@ -36,6 +36,10 @@ class Pull:
     def turned(self) -> bool:
         return max(self._farthest - self._start, self._start - self._nearest) > LEAST_TURN
 
+    def has_come_back(self, angle_deg: float) -> bool:
+        """Whether the fastener has really turned back. Reversing a ratchet on it turns nothing."""
+        return self._farthest - angle_deg > LEAST_TURN
+
     @property
     def onward_deg(self) -> float:
         return self._farthest - self._start

@@ -80,6 +80,11 @@ class Specification:
                 return stage
         return None
 
+    def stage_reached(self, torque: float) -> int | None:
+        """The last stage that this torque is within the tolerance of."""
+        near = (abs(torque / each - 1) <= self.tolerance for each in self.stages)
+        return max((stage for stage, is_near in enumerate(near) if is_near), default=None)
+
     def enough(self, stage: int) -> float:
         """The load that finishes a stage where there is no click to go by."""
         return self.stages[stage] * (1 - self.tolerance if self.critical else 0.5)

@@ -12,6 +12,7 @@ from .handling import (
     SocketCheck,
     WindDownCheck,
 )
+from .lift import LiftCheck
 from .rounds import RoundsCheck
 from .stretch_and_angle import AngleCheck, StretchCheck
 from .tasks import TasksCheck
@@ -34,6 +35,7 @@ CHECKS: tuple[type[JobCheck], ...] = (
     ClampCheck,
     LooseningCheck,
     ThreadCheck,
+    LiftCheck,
     TasksCheck,
     WindDownCheck,
     RepeatedClickCheck,

@@ -27,6 +27,8 @@ class RoundsCheck(JobCheck):
             self._slackened(nut)
 
     def seated(self, pull: Pull, nut: NutProgress) -> None:
+        if pull.tightening and self._counts(pull, nut) and nut.spec.critical:
+            self.progress.begin_again_if_slack(nut.spec.tightening)
         self._was_tight[nut.name] = nut.tight
         self._undoing.discard(nut.name)
 

@@ -18,6 +18,7 @@ class ToolCheck(JobCheck):
     def __init__(self, evidence: Evidence) -> None:
         super().__init__(evidence)
         self._to_crack: dict[str, Task | None] = {}  # as the tool went on
+        self._cracked: set[str] = set()  # by the job's own tool
         self._for_the_angle: dict[str, bool] = {}
 
     def seated(self, pull: Pull, nut: NutProgress) -> None:
@@ -46,7 +47,11 @@ class ToolCheck(JobCheck):
     def loosening(self, pull: Pull, nut: NutProgress) -> None:
         """The torque wrench has a finding of its own."""
         task, tool = self._to_crack[nut.name], pull.tool
-        if task and tool.name != task.tool and not tool.clicks and pull.undone > LEAST_TURN:
+        if not task or pull.undone <= LEAST_TURN or nut.name in self._cracked:
+            return
+        if tool.name == task.tool:
+            self._cracked.add(nut.name)
+        elif not tool.clicks:
             self._find(pull, nut, "was cracked", task, lasting=True)
 
     def _lacking(self, pull: Pull, task: Task) -> list[str]:
