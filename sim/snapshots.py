@@ -54,9 +54,11 @@ def state(shop: Workshop) -> State:
 
 
 def sample(shop: Workshop, paused: bool) -> TorqueSample:
-    tool = _working_tool(shop)
+    tool, fingers = _working_tool(shop), next(iter(shop.handling.turning), None)
+    if fingers and tool and not tool.grips.leading:  # it was only left on its nut
+        tool = None
     engagement = tool.engagement if tool else None
-    turner = engagement or next(iter(shop.handling.turning), None)
+    turner = engagement or fingers
     nut = turner.place.state if turner else None
     with_setting = (
         tool if tool and tool.body.config.has(Mechanism.COLLAR) else shop.tools.get("wrench")

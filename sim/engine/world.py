@@ -50,6 +50,11 @@ class World:
         """Whether some body stands between the two."""
         return bool(bullet.rayTest(eye, point, physicsClientId=self.client)[0][0] >= 0)
 
+    def blocks(self, start: Vec, end: Vec, solids: int) -> bool:
+        """Whether a body of one of these kinds lies on the straight way between the two."""
+        hits = bullet.rayTest(start, end, collisionFilterMask=solids, physicsClientId=self.client)
+        return bool(hits[0][0] >= 0)
+
     def close(self) -> None:
         bullet.disconnect(self.client)
 

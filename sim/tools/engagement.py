@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from ...models.catalogue.part import BOLT_ENDS
 from ...models.enums import Mechanism
-from ...models.geometry.pose import Pose, dot, multiply, shortest_arc, smoothstep
+from ...models.geometry.pose import Pose, dot, multiply, shortest_arc, smoothstep, wrap
 from ...models.hands.withdrawal import Withdrawal
 from ..assembly.docking import SNAP_TIME, TURNED_OVER, nearest_position, twist_from
 from ..assembly.part import LivePort
 from ..assembly.place import LivePlace
 from ..context import Context
-from ..engine import STEP, Body
+from ..engine import STEP, Body, Solid
 from ..hands.hold import Grip
 from .body import DETENT_FORCE
 from .break_over import BreakOver
@@ -152,10 +152,29 @@ class Engagement:
             self._to_flats = sign * (-sign * twist_from(nut, home) % (math.tau / port.positions))
         else:
             positions = port.positions if self._end.owner is tool else FIXED_DRIVE_POSITIONS
-            twist = nearest_position(nut, home, positions)
+            twist = self._nearest_clear_position(home, frame, positions)
             swing = abs(twist - twist_from(nut, home)) * tool.shape.length
             home, self._ease_time = nut.turned(twist), max(SNAP_TIME, swing / SWINGING_SPEED)
         return home @ frame.inverse()
+
+    def _nearest_clear_position(self, mouth: Pose, frame: Pose, positions: int) -> float:
+        """The nearest flats, or the next if those would put the handle into the floor or a part,
+        which would push it out again and turn the fastener."""
+        nut, shape = self.place.nut_pose, self._tool.shape
+        twist, nearest = twist_from(nut, mouth), nearest_position(nut, mouth, positions)
+        other = nearest + math.copysign(math.tau / positions, wrap(twist - nearest))
+        ends = (0.0, shape.length)
+
+        def is_blocked(position: float) -> bool:
+            tool = nut.turned(position) @ frame.inverse()
+            edges = (
+                [tool.apply((along, side * shape.collar_radius, shape.axis_z)) for along in ends]
+                for side in (-1, 1)
+            )
+            solids = Solid.ROOM | Solid.WORK
+            return any(self._context.world.blocks(start, end, solids) for start, end in edges)
+
+        return other if is_blocked(nearest) and not is_blocked(other) else nearest
 
     def _ease_on(self, _: float) -> None:
         """The anvil turns the way that its ratchet runs free."""

@@ -66,7 +66,7 @@ class TriggerDocking(Reversible):
     _pressed_by: LiveHand | None = None
 
     def update(self, head: Pose | None) -> None:
-        grip, hand = self.tool.grips.leading, self._pressed_by
+        grip, hand = self.tool.grips.primary, self._pressed_by
         if grip is None or not grip.hand.tracked or hand not in (None, grip.hand):
             self._pressed_by = None
         elif grip.hand.pulls_trigger:
@@ -89,7 +89,7 @@ class HammerMotor(Control):
         return True
 
     def update(self, head: Pose | None) -> None:
-        body, grip = self.body, self.tool.grips.leading
+        body, grip = self.body, self.tool.grips.primary
         hand = grip.hand if grip and grip.hand.tracked else None
         running = bool(hand and hand.pinch.closed and (body.running or hand.pulls_trigger))
         changed, body.running = running != body.running, running
@@ -136,7 +136,7 @@ class Dial(Control):
         return True
 
     def update(self, head: Pose | None) -> None:
-        grip = self.tool.grips.leading
+        grip = self.tool.grips.primary
         if grip and grip.hand.pulls_trigger:
             self._set_zero(grip.hand)
 

@@ -159,3 +159,33 @@ def test_it_has_one_size(make_mechanic):
     man = make_mechanic(bench__tools=[SPANNER], combination_wrench__size=17).pick_up(SPANNER)
     man.line_up(SPANNER, gap=0.0)
     assert [event.name for event in man.events] == ["WrenchGrab", "WrongSocket"]
+
+
+def test_seating_the_bar_near_the_floor_turns_no_nut(make_mechanic):
+    mechanic = make_mechanic("wheel-change").pick_up("breaker_bar")
+    before = mechanic.nut("lug3").angle_deg
+    mechanic.line_up("breaker_bar", "lug3", handle_deg=-20)
+    mechanic.seat("breaker_bar", "lug3", handle_deg=18).wait(0.4)
+    assert mechanic.nut("lug3").angle_deg == pytest.approx(before, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("tool", "steadied_mm", "event"),
+    [("impact_gun", 150, "MotorSwitched"), ("ratchet", 240, "DirectionChanged")],
+)
+def test_a_steadying_hand_further_back_leaves_the_trigger_working(
+    make_mechanic, tool, steadied_mm, event
+):
+    mechanic = make_mechanic(bench__tools=[tool]).pick_up(tool)
+    further_back = mechanic.site(f"{tool}.secondary_grip").advanced(steadied_mm / 1000)
+    mechanic.take(further_back, "left", grab=1)
+    mechanic.wait(0.3)
+    mechanic.press("right", grab=1, pinch=1, seconds=0.7)
+    assert mechanic.of("SecondaryGrip") and len(mechanic.of(event)) == 1
+
+
+def test_fingers_are_sampled_while_a_tool_is_left_on_another_nut(make_mechanic):
+    mechanic = make_mechanic(wrench__attachment_chain=["socket_19mm"]).pick_up("wrench")
+    mechanic.seat("wrench").press()
+    mechanic.take("lug4.grip", pinch=1)
+    assert (mechanic.box.sample.lug, mechanic.box.sample.tool) == ("lug4", None)
