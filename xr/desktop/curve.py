@@ -87,10 +87,13 @@ class LiveCurve:
             sheet.text(f"{value:g}", (left - 6 * unit, y - small / 2), small, DIM, 1)
         for value in _ticks(last_deg):
             sheet.text(f"{value:g}°", (place(value, 0.0)[0], low[1] + 9 * unit), small, DIM, 0.5)
-        y = place(0.0, self._limit)[1]
-        sheet.line([(left, y), (right, y)], 1.2 * unit, AMBER)
-        name = "setting" if self._has(Mechanism.CLICK) else "target"
-        sheet.text(name, (left + 4 * unit, y + 4 * unit), small, AMBER)
+        joint = self._layout.places[self.lug].joint
+        by_torque = self._has(Mechanism.CLICK) or not (joint.target_angle or joint.target_stretch)
+        if by_torque:
+            y = place(0.0, self._limit)[1]
+            sheet.line([(left, y), (right, y)], 1.2 * unit, AMBER)
+            name = "setting" if self._has(Mechanism.CLICK) else "target"
+            sheet.text(name, (left + 4 * unit, y + 4 * unit), small, AMBER)
         sheet.line([place(*point) for point in points], 2.2 * unit, BLUE)
         if self.click:
             x, y = place(*self.click)
@@ -102,10 +105,11 @@ class LiveCurve:
         title = things.capitalised(things.place_title(self._layout, self.lug, article=""))
         sheet.text(title, (low[0] + 12 * unit, baseline), 1.1 * TEXT * unit)
         if not self._has(Mechanism.CLICK):
-            hammers = self._has(Mechanism.HAMMER)
-            done = f"{self._blows} blows" if hammers else f"turned {round(self.turned_deg)}°"
+            degrees = round(self.turned_deg)
+            turned = f"turned {degrees}°" if degrees >= 0 else f"turned back {-degrees}°"
+            done = f"blows: {self._blows}" if self._has(Mechanism.HAMMER) else turned
             sheet.text(done, (right, bottom + 5 * unit), small, WHITE, 1)
-        ink = RED if torque > 1.04 * self._limit else WHITE
+        ink = RED if by_torque and torque > 1.04 * self._limit else WHITE
         reading = f"{torque / self._size:.1f} {self._unit}"
         sheet.text(reading, (right, baseline), 1.1 * TEXT * unit, ink, 1)
 

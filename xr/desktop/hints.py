@@ -22,7 +22,8 @@ _PURPOSES = {
     Aim.SNUG: "snug it",
     Aim.TURN: "turn it further",
 }
-SHORT = 0.98  # of the torque that is due
+SHORT, OVER = 0.98, 1.04  # of the torque that is due
+AGAIN = "It has to be done again."
 OFF = "Space takes the tool off."
 
 
@@ -89,7 +90,7 @@ class Hints:
         return Hint(f"Click a ring to put the {title} there, or press Space to lay it aside.")
 
     def _off_the_mark(self, step: Step, view: SceneView) -> bool:
-        if step.act is not Act.SEAT or step.aim not in (Aim.TIGHTEN, Aim.CHECK):
+        if step.act not in (Act.SEAT, Act.PULL) or step.aim not in (Aim.TIGHTEN, Aim.CHECK):
             return False
         tool, at = self._layout.tools[step.tool], things.held_at(view, step.tool)
         clicks = tool.config.has(Mechanism.CLICK)
@@ -137,9 +138,10 @@ class Hints:
         if reason.act is Act.TAKE_OFF_GAUGE:
             return Hint(f"That will do. {OFF}", Tone.GOOD)
         if self._verdict:
-            redo = reason.aim is Aim.SLACKEN
-            text = f"{self._verdict.text}{' It has to be done again.' if redo else ''} {OFF}"
-            return Hint(text, Tone.MISTAKE if redo else self._verdict.tone)
+            text, tone, _ = self._verdict
+            if reason.aim is Aim.SLACKEN:
+                text, tone = f"{text} {AGAIN}", Tone.MISTAKE
+            return Hint(f"{text} {OFF}", tone)
         if reason.act is Act.FLIP_SELECTOR:
             why = self._selector(reason, view)
         elif reason.act in (Act.RAISE_SETTING, Act.LOWER_SETTING):
@@ -166,6 +168,8 @@ class Hints:
             return Hint(f"{text} {OFF}", tone)
         if following is here and tone is Tone.GOOD and self._clicked_at < SHORT * step.torque_nm:
             return Hint(f"{text} But it takes {self._show(step.torque_nm)}. {OFF}")
+        if following is here and self._clicked_at > OVER * step.torque_nm:
+            return Hint(f"{text} {AGAIN} {OFF}", Tone.MISTAKE)
         alike = (here.kind, here.target_torque) == (following.kind, following.target_torque)
         if following is here or not alike:
             return Hint(f"{text} {OFF}", tone)
@@ -177,6 +181,7 @@ class Hints:
         if name not in layout.tools:
             return None
         tool, state = layout.tools[name].config, view.state.tools[name]
+        held = things.held_tool(view.state)
         match step.act:
             case Act.PICK_UP | Act.FIT_GAUGE | Act.TAKE_OFF_GAUGE if not state.hand:
                 return Hint(f"Click the {tool.title} to pick it up.", guide=name)
@@ -208,10 +213,11 @@ class Hints:
             case Act.FIT_GAUGE:
                 text = f"Click {things.place_title(layout, thing)} to put the gauge on it."
                 return Hint(text, guide=thing)
-            case Act.ZERO_GAUGE:
-                return Hint("Click the knob on top of the dial to zero it.", guide=f"{name}.zero")
-            case Act.PUT_DOWN | Act.TAKE_OFF_GAUGE:
-                text = f"Click the {tool.title}'s place, which is ringed, to put it down."
+            case Act.ZERO_GAUGE if not held:
+                return Hint("Click the gauge's dial to zero it.", guide=f"{name}.zero")
+            case Act.PUT_DOWN | Act.TAKE_OFF_GAUGE | Act.ZERO_GAUGE:
+                title = things.tool_title(layout, held or name)
+                text = f"Click the {title}'s place, which is ringed, to put it down."
                 return Hint(text, guide=HOME)
         return None
 

@@ -60,7 +60,9 @@ class Screen:
                 hud.draw_ring(sheet, size, at)
         if views:
             hud.draw_view_tabs(sheet, size, views.names, views.chosen)
-        if not cues.dial_covered:
+        # From further off, an old curve would hide the trolley.
+        wanted = not views or views.on_the_work or things.place_at_work(view.state)
+        if wanted and not cues.dial_covered:
             low = (MARGIN * unit, corner)
             high = (low[0] + hud.CORNER[0] * unit, low[1] + hud.CORNER[1] * unit)
             self.curve.draw(sheet, low, high, unit)

@@ -23,7 +23,7 @@ SLACK = 0.018  # of the window's height: how far a click may miss
 HOME = "bench"  # the name of the place that what is held goes back to
 BULKY = 0.04  # m of radius, above which a target gives way to the small ones that are on it
 SWITCH_RADIUS = 0.01
-BESIDE_THE_DIAL = (-0.035, 0.0, 0.0)  # from its middle, which is in line with the bolt
+DIAL_RADIUS = 0.03
 
 
 class TargetKind(Enum):
@@ -45,8 +45,8 @@ class TargetKind(Enum):
 
 @dataclass(frozen=True)
 class Target:
-    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`. `spot` is where to aim, if
-    not at its middle: a grip's mark, or a bulky part clear of what is on it."""
+    """A capsule from `start` to `end`. `name` is as in `SceneView.lights`. `spot` is where to
+    aim, if not at its middle: a grip's mark, or a bulky part clear of what is on it."""
 
     kind: TargetKind
     name: str
@@ -96,13 +96,15 @@ def _tools(layout: Layout, view: SceneView) -> Iterator[Target]:
     for name, tool in layout.tools.items():
         state, pose, title = view.state.tools[name], pose_of(view, name), tool.config.title
         assert pose
-        switches = list(_switches(tool, state, pose, name == held))
         if name != held:
             start = tool.shape.length / 2 if state.engaged_lug else 0.0
             verb = "Take hold of" if state.engaged_lug else "Pick up"
             yield Target(TargetKind.TOOL, name, f"{verb} the {title}", *_along(tool, pose, start))
-            yield from switches
+            if things.is_gauge(tool) and state.engaged_lug and not held:
+                dial = pose.apply(tool.shape.selector)
+                yield Target.at(TargetKind.SWITCH, f"{name}.zero", "Zero it", dial, DIAL_RADIUS)
             continue
+        switches = list(_switches(tool, state, pose))
         crowded = any(pose.locate(each.middle)[0] > tool.shape.grip_x for each in switches)
         handle = _along(tool, pose, 2 * tool.shape.hinge_x, 0.02 if crowded else 0.0)
         label, mark = _handle_label(tool, state), (tool.shape.grip_x, 0.0, tool.shape.axis_z)
@@ -126,17 +128,15 @@ def _handle_label(tool: Tool, state: ToolState) -> str:
     return "Shift-click to hold it here" if things.swings(tool) else tool.config.title.capitalize()
 
 
-def _switches(tool: Tool, state: ToolState, pose: Pose, held: bool) -> Iterator[Target]:
+def _switches(tool: Tool, state: ToolState, pose: Pose) -> Iterator[Target]:
     def switch(site: str, label: str, at: Vec, kind: TargetKind = TargetKind.SWITCH) -> Target:
         return Target.at(kind, f"{tool.name}.{site}", label, pose.apply(at), SWITCH_RADIUS)
 
     shape = tool.shape
-    if things.is_gauge(tool) and state.engaged_lug:
-        yield switch("zero", "Zero the dial", add(shape.selector, BESIDE_THE_DIAL))
-    if held and state.power is not None:
+    if state.power is not None:
         label = f"Power: {state.power} of {len(tool.config.blow_energies)}"
         yield switch("power", label, shape.power_switch)
-    if not held or state.engaged_lug:
+    if state.engaged_lug:
         return
     if tool.config.has(Mechanism.SELECTOR) or tool.config.has(Mechanism.TRIGGER):
         label = f"Selector: drives {things.spoken(state.direction or '')}"
@@ -168,10 +168,12 @@ def _attachments(layout: Layout, view: SceneView) -> Iterator[Target]:
 
 
 def _fasteners(layout: Layout, view: SceneView) -> Iterator[Target]:
+    """A gauge's dial hides its bolt. A click there is for the bolt only with a tool in the hand."""
     if things.held_part(layout, view):
         return
     for name, place in layout.places.items():
-        if all(view.state.ports[port] for port in place.needs):
+        hidden = things.gauge_on(layout, view.state, name) and not things.held_tool(view.state)
+        if all(view.state.ports[port] for port in place.needs) and not hidden:
             at = (view.poses.get(name) or view.seats[name]).advanced(-place.head.hex_height / 2)
             label = things.capitalised(things.place_title(layout, name, article=""))
             label = label if name in view.poses else f"{label}: start a {place.fastener.form}"

@@ -1,5 +1,7 @@
 """What the hands hold, and what things are called."""
 
+import math
+
 from ...models.catalogue.attachments import Attachment, AttachmentKind, size_label
 from ...models.catalogue.part import same_size
 from ...models.catalogue.tool import Tool
@@ -23,7 +25,7 @@ def held_at(view: SceneView, tool: str) -> float | None:
     """How far from its drive the handle is held, if it is."""
     pose, grip = pose_of(view, tool), f"{tool}.primary_grip"
     hand = next((hand for hand in view.hands.values() if hand.holding == grip), None)
-    return pose.locate(hand.pose.position)[0] if pose and hand else None
+    return math.hypot(*pose.locate(hand.pose.position)[:2]) if pose and hand else None
 
 
 def place_at_work(state: State) -> str | None:

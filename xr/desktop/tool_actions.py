@@ -18,6 +18,7 @@ READY = {
     Side.RIGHT: Pose((-0.2, 0.22, 1.04), FACING_AWAY).turned(8 * DEGREE),
     Side.LEFT: Pose((0.16, 0.22, 1.04), FACING_AWAY).turned(172 * DEGREE),
 }
+GRIP_DOWN = Pose((-0.05, 0.22, 1.04), FACING_AWAY).turned(90 * DEGREE)  # a gun or a gauge
 UPRIGHT = 15 * DEGREE
 NEAREST_HOLD = 0.3  # of the length; much nearer the drive is the head
 
@@ -95,7 +96,8 @@ class ToolActions:
         if with_tool and upright and operator.has_tool and not self.place:
             chain = operator.tool_state.attachment_chain
             length = sum(box.layout.parts[name].length for name in chain)
-            ready = READY[operator.hand].advanced(min(length, 0.25))
+            ready = READY[operator.hand] if things.swings(self.tool) else GRIP_DOWN
+            ready = ready.advanced(min(length, 0.25))
             if math.dist(operator.working_end.position, ready.position) > 0.01:
                 yield from operator.bring_drive(ready)
 

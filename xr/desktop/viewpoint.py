@@ -31,7 +31,7 @@ class Orbit:
     focus: Vec = (0.2, 0.45, 1.11)
     heading: float = math.radians(4)
     dip: float = math.radians(21)
-    distance: float = 1.42
+    distance: float = 1.48
 
     @classmethod
     def framing(cls, points: Sequence[Vec], heading: float, dip: float) -> "Orbit":
@@ -143,8 +143,8 @@ def on_the_scale(handle: Pose, shape: ToolShape, aspect: float) -> Camera:
 
 
 def on_the_dial(head: Pose, shape: ToolShape) -> Camera:
-    """A square close-up of a gauge's dial, with its handle downward."""
-    return _close_up(head.advanced(-shape.head_thickness).turned(-math.pi / 2), DIAL_SPAN, 1, 0.09)
+    """A square close-up of a gauge's dial, with its zero at the top."""
+    return _close_up(head.advanced(-shape.head_thickness), DIAL_SPAN, 1, 0.09)
 
 
 def _close_up(subject: Pose, span: float, aspect: float, distance: float) -> Camera:

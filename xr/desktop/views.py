@@ -12,13 +12,15 @@ from ...models.layout import Layout
 from ...models.view import SceneView
 from . import things
 from .gestures import Drag, Gesture, Key, KeyPress, MouseButton, Scroll
+from .style import WINDOW
 from .viewpoint import Lens, Orbit, Size
 
 TURN_ACROSS_WINDOW = math.radians(110)  # for a drag as long as the window is high
 ZOOM_STEP = 0.88
 GLIDE_TIME = 0.6  # s
-ROOM, WORK = "Room", "Work"
+ROOM, WORK, ASIDE = "Room", "Work", "Laid aside"
 ROOM_DIP, TABLE_DIP, WORK_DIP = map(math.radians, (30, 48, 14))
+AISLE_DIPS = tuple(map(math.radians, (30, 40, 50, 60)))
 ROUND_THE_WORK = 0.3  # m that the work's view shows beyond its fasteners, for a handle to swing in
 VIEW_KEYS = (Key.F2, Key.F3, Key.F4, Key.F5, Key.F6, Key.F7)
 
@@ -48,6 +50,10 @@ class Views:
     @property
     def gliding(self) -> bool:
         return self._glide is not None
+
+    @property
+    def on_the_work(self) -> bool:
+        return self.chosen == WORK or len(self.names) == 1
 
     def choose(self, name: str) -> None:
         start = self.orbit
@@ -128,10 +134,10 @@ def _views_of(layout: Layout) -> Iterator[tuple[str, Orbit]]:
     for name, stand in parts.items():
         if not any(all(map(view.shows, stand)) for view in views.values()):
             near = [at for at in elsewhere if min(math.dist(at, each) for each in stand) < 1.0]
-            way = sub(stand[0], room.EYES)
             title = things.capitalised(things.part_title(layout, name))
-            heading = math.atan2(way[0], way[1])
-            views[title] = Orbit.framing(_around(near, ROUND_THE_WORK), heading, ROOM_DIP)
+            if layout.components[name].config.hold is not Holding.FIXED and ASIDE not in views:
+                title = ASIDE if layout.components[name].starts_on else title
+            views[title] = _from_the_aisle(layout, stand[0], _around(near, ROUND_THE_WORK))
     yield from views.items()
 
 
@@ -142,6 +148,16 @@ def _stand(layout: Layout, name: str) -> list[Vec]:
         return [part.home.position]
     pose = room.start_pose(layout.components, name)
     return [pose.apply(port.pose.position) for port in part.ports.values()]
+
+
+def _from_the_aisle(layout: Layout, subject: Vec, points: Sequence[Vec]) -> Orbit:
+    """It looks down steeply enough to stay in front of the work, which may be a whole car."""
+    way = sub(subject, room.EYES)
+    for dip in AISLE_DIPS:
+        orbit = Orbit.framing(points, math.atan2(way[0], way[1]), dip)
+        if orbit.lens(WINDOW).camera.pose.position[1] < layout.wheel.position[1]:
+            break
+    return orbit
 
 
 def _facing(face: Pose, points: Sequence[Vec]) -> Orbit:

@@ -71,9 +71,6 @@ class WorkActions:
         operator, tools, head = self._operator, self._tools, self._layout.places[place].head
         if tools.place == place and not operator.takes_bites():
             return
-        if not operator.has_tool and things.gauge_on(self._layout, self._box.state, place):
-            turning = filter(things.swings, self._layout.tools.values())
-            yield from tools.take(next(turning, tools.tool).name)
         loosening = self._pulling.was_loosening(place)
         yield from tools.hold_clear()
         if tools.tool.config.auto_socket or self._misfit(place):

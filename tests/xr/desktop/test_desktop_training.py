@@ -39,12 +39,12 @@ class Pupil(Desk):
         self.settle()
 
 
-def test_the_hint_gives_the_gesture_for_the_boards_step_and_never_says_to_pull_on():
+def test_the_hint_gives_the_gesture_for_the_boards_step():
     with Pupil("guided") as pupil:
         said = [(pupil.cues.board.title, pupil.hint.text) for _ in pupil.work()]
-    gestures = ["Click the torque", "Click the", "Press ↑", "Click", "Hold →", "Space"]
+    gestures = ["Click the torque", "Click the 19 mm", "Press ↑", "Click lug 1", "Hold →", "Space"]
     for (title, hint), gesture in zip(said, gestures, strict=True):
-        assert hint.startswith(gesture), title
+        assert gesture in hint, title
 
 
 def test_an_assessment_shows_no_step_from_start_to_end():

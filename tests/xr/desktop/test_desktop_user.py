@@ -140,7 +140,7 @@ def test_an_extension_goes_under_the_socket_and_comes_out_again():
         desk.click("extension_125mm")
         assert desk.state.attachment_chain == ("extension_125mm", "socket_19mm")
         desk.click("socket_19mm_3_8in_drive")
-        assert "adapter" in desk.guidance().hint.text
+        assert "Fit an adapter" in desk.guidance().hint.text
         desk.user.assistant.click(
             next(t for t in targets(desk.box.layout, desk.box.view) if t.name == "extension_125mm")
         )
