@@ -65,9 +65,12 @@ class Puppet:
         noise: NoiseConfig,
         borrowed: StillSpell | None = None,
     ) -> None:
-        self.box, self.random, self._even_period = box, Random(seed), 1 / rate_hz
+        self.box, self.random = box, Random(seed)
         self.noise = {side: HandNoise(noise, self.random) for side in Side}
         self._recorded = borrowed and RecordedNoise(borrowed, noise, self.random)
+        self.period_after: Callable[[int], float] = (
+            self._recorded.period if self._recorded else lambda frame: 1 / rate_hz
+        )
         self.hands = {side: Hand(pose) for side, pose in RESTING.items()}
         self.together = False
         self.time_s = box.sample.time_s
@@ -80,7 +83,7 @@ class Puppet:
     @property
     def period(self) -> float:
         """The time to the next frame."""
-        return self._period_after(self._frame)
+        return self.period_after(self._frame)
 
     def expects(self, *kinds: type[Event]) -> Condition:
         """A test of whether any of these events has come since now."""
@@ -146,7 +149,7 @@ class Puppet:
     ) -> Frames:
         """The time is rounded to whole frames, of which there is at least one."""
         times = [self.period]
-        while times[-1] + (period := self._period_after(self._frame + len(times))) / 2 < seconds:
+        while times[-1] + (period := self.period_after(self._frame + len(times))) / 2 < seconds:
             times.append(times[-1] + period)
         for time_s in times:
             if until():
@@ -195,9 +198,6 @@ class Puppet:
             return LOOKING_AT_THE_WHEEL
         between = self.hands[Side.LEFT].pose.toward(self.hands[Side.RIGHT].pose, 0.5)
         return Pose(room.EYES, shortest_arc(Z, unit(sub(room.EYES, between.position))))
-
-    def _period_after(self, frame: int) -> float:
-        return self._recorded.period(frame) if self._recorded else self._even_period
 
     def _report(self, side: Side) -> Hand:
         hand = self.hands[side]

@@ -22,6 +22,7 @@ from ..surroundings import Surroundings
 
 TRIES = 8
 STAND_OFF = 0.06  # m short of a mount, where the operator lines up
+NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
 RETRY_SHARE = 0.6  # of the last try's error
 
 

@@ -14,12 +14,11 @@ from ..paths import HandPath, arc, lined_up, roll_and_back, rough_arc
 from ..puppet import Condition, Frames, never
 from ..surroundings import Surroundings
 from .carrying import CarryingSkills
-from .reaching import STAND_OFF, TRIES
+from .reaching import NEAR_THE_MARK, STAND_OFF, TRIES
 
 SLACK = 10.0  # N·m, under which a socket doesn't bind
 EASED_SHARE = 0.2  # of its load, that a tool with no ratchet is eased back to
 EASED_IN_A_FRAME = 0.6 * DEGREE  # any more could miss the slack, and turn the fastener back
-NEAR_THE_MARK = 0.012  # m along the handle, from the middle of the grip
 SHORTEST_STROKE = 35 * DEGREE
 SPARE_SWING = 20 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
 LONGER_BITE = 25 * DEGREE  # than a ratchet's stroke, since a new bite costs so much more

@@ -10,7 +10,7 @@ from ....models.errors import InputError
 from ....models.geometry.pose import Pose, Z, clamp, multiply, shortest_arc
 from ..puppet import Condition, Frames, never
 from .carrying import CarryingSkills
-from .reaching import TRIES
+from .reaching import NEAR_THE_MARK, TRIES
 
 INTO_THE_NOTCH = 0.3  # of a notch: how far the twist goes on after the scale reads right
 LARGEST_STEP = 0.4  # of a notch in a frame, so that the eye misses none
@@ -70,6 +70,7 @@ class SettingSkills(CarryingSkills):
             yield from self._twist_once(wanted, stay)
             yield from self._take_new_hold(hold, 0.15)
             if not self._way_to(wanted()):
+                yield from self._find_hold_again(hold)
                 return
             now = self._setting
             fruitless = fruitless + 1 if abs(wanted() - now) >= abs(wanted() - before) else 0
@@ -91,6 +92,13 @@ class SettingSkills(CarryingSkills):
     @property
     def _setting(self) -> float:
         return self.tool_state.torque_setting_nm or 0.0
+
+    def _find_hold_again(self, hold: Pose) -> Frames:
+        """Two swaying hands can land a hold well off its place, which would shift the click."""
+        for _ in range(TRIES):
+            if abs(self.off_the_mark - hold.position[2]) < NEAR_THE_MARK:
+                return
+            yield from self._take_new_hold(hold, 0.15)
 
     def _work_lock_ring(self, locked: bool) -> Frames:
         if self.tool_state.collar_locked not in (None, locked):
