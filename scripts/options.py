@@ -16,7 +16,9 @@ DEFAULT_OUT = Path("runs")
 ConfigFiles = Annotated[
     list[str] | None,
     typer.Option(
-        "--config", metavar="FILE", help="A TOML file or a preset. Repeat it; later wins."
+        "--config",
+        metavar="FILE",
+        help="A TOML file, a preset or a scene such as wheel-change. Repeat it; later wins.",
     ),
 ]
 Settings = Annotated[

@@ -64,8 +64,10 @@ class Session:
         state = self.box.state
         clicks = self.box.config.wrench.has(Mechanism.CLICK)
         lines = [f"Wrench set to {state.torque_setting_nm:.1f} N·m"] if clicks else []
+        widest = max(map(len, state.lugs)) + 1
         for name, lug in state.lugs.items():
-            lines.append(
-                f"  {name}: {lug.torque_nm:6.1f} N·m {lug.preload_kn:6.1f} kN  {lug.phase}"
-            )
+            line = f"  {name + ':':{widest}} {lug.torque_nm:6.1f} N·m {lug.preload_kn:6.1f} kN"
+            if self.box.layout.places[name].joint.target_stretch:
+                line += f"  {lug.elongation_mm:.3f} mm longer"
+            lines.append(f"{line}  (phase: {lug.phase})")
         return "\n".join([*lines, f"Recording: {self.recording}", f"Plot: {self.plot}"])

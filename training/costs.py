@@ -22,6 +22,8 @@ def cost(finding: Finding, evidence: Evidence) -> str:
     if finding.kind is Kind.WRONG_ORDER:
         clamps = [each.preload_kn for each in evidence.progress.of(nut.spec.tightening) or [nut]]
         return f"The nuts ended up clamping from {min(clamps):.1f} to {max(clamps):.1f} kN."
+    if evidence.plan.show(nut.torque) in finding.cost:  # nothing has changed it since
+        return f"{finding.cost} It clamps {nut.preload_kn:.1f} kN for {nut.spec.final_kn:.1f} kN."
     return " ".join(filter(None, (finding.cost, _ending(nut, evidence))))
 
 

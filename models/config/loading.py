@@ -15,6 +15,8 @@ from .messages import validate
 from .root import Config
 
 MOST_INCLUDES = 50
+_ROOT = Path(__file__).parents[2]
+_SHIPPED = {"urdf": "urdf/*.urdf", "job": "training/jobs/*.toml"}
 
 # Giving the first of a pair withdraws an earlier second, which would otherwise win over it.
 _ALTERNATIVES = (
@@ -96,6 +98,7 @@ def _include(file: str | PathLike[str], sources: list[Document], within: tuple[P
             (*within, path),
         )
     sources.append(Document(document.name, _with_whole_paths(tree, path), document.text))
+    _check_files_named(sources[-1], sources[-1].tree)
 
 
 def _open(file: str | PathLike[str]) -> tuple[Document, Path]:
@@ -130,6 +133,20 @@ def _with_whole_paths(tree: Mapping[str, Any], path: Path) -> dict[str, Any]:
         elif name in ("urdf", "mesh", "job") and isinstance(value, str):
             whole[name] = str(_beside(path, value) or value)
     return whole
+
+
+def _check_files_named(
+    document: Document, table: Mapping[str, Any], keys: tuple[str, ...] = ()
+) -> None:
+    """A missing body or job is refused here, where the line that names it is still known."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            _check_files_named(document, value, (*keys, key))
+        elif key in _SHIPPED and isinstance(value, str) and value and not _beside(Path(), value):
+            names = [file.name.removesuffix(".toml") for file in _ROOT.glob(_SHIPPED[key])]
+            if value not in names:
+                lack = f"no such file lies beside this one, or ships; {suggest(value, names)}"
+                raise InputError(f"{document.quote((*keys, key))}: {lack}")
 
 
 def _override(dotted: str, value: object) -> Document:

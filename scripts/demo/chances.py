@@ -96,7 +96,9 @@ def _tight_at_first(chance: Chance, share: float) -> bool:
     return tight and Verb.REMOVE not in chance.earlier_verbs
 
 
-_TIGHTENED = Need(lambda c: c.task.verb is Verb.TIGHTEN, "this job tightens nothing")
+_TIGHTENED = Need(
+    lambda c: c.task.verb is Verb.TIGHTEN, "this job tightens nothing; add a task that does"
+)
 _CLICK = Need(
     lambda c: c.tool.has(Mechanism.CLICK),
     "a plain ratchet has no setting and no click; set wrench.click=true",
@@ -105,14 +107,22 @@ _TORQUE = Need(
     lambda c: c.place.joint.torque_critical and not (c.is_gauged or c.place.joint.target_angle),
     "these nuts aren't judged on torque; set wheel.torque_critical=true",
 )
-_NO_ANGLE = Need(lambda c: not c.place.joint.target_angle, "every bolt here goes on to an angle")
+_NO_ANGLE = Need(
+    lambda c: not c.place.joint.target_angle, "every bolt here goes on to an angle; try wrong_angle"
+)
 _LOOSE = Need(
     lambda c: not _tight_at_first(c, 0.5), "the nuts start tight; set fastener.start=snug"
 )
-_BY_HAND = Need(lambda c: not c.tool.has(Mechanism.HAMMER), "a gun does this job's tightening")
+_BY_HAND = Need(
+    lambda c: not c.tool.has(Mechanism.HAMMER),
+    "a gun does this job's tightening; give it to the wrench",
+)
 _PULL = (_TIGHTENED, _CLICK, _NO_ANGLE)
 _STARTED = (
-    Need(lambda c: c.task.verb is Verb.START, "this job starts no fastener by hand"),
+    Need(
+        lambda c: c.task.verb is Verb.START,
+        "this job starts no fastener by hand; add a task that does",
+    ),
     Need(
         lambda c: (
             Verb.REMOVE in c.earlier_verbs
@@ -147,7 +157,10 @@ _NEEDS: dict[Kind, tuple[Need, ...]] = {
     Kind.STUD_DAMAGED: (
         *_PULL,
         _TORQUE,
-        Need(lambda c: not _strips(c), "these threads strip before a bolt yields"),
+        Need(
+            lambda c: not _strips(c),
+            "these threads strip before a bolt yields; try thread_stripped",
+        ),
     ),
     Kind.THREAD_STRIPPED: (
         Need(_strips, "no thread here is weaker than its bolt; try --config engine-bench"),
@@ -164,7 +177,8 @@ _NEEDS: dict[Kind, tuple[Need, ...]] = {
         _CLICK,
         Need(
             _ends_wound_up,
-            "the job's last torque is the wrench's lowest; raise wheel.target_torque",
+            "the job's last torque is within two notches of the wrench's lowest; raise its "
+            "target_torque",
         ),
     ),
     Kind.OILED: (
@@ -181,7 +195,9 @@ _NEEDS: dict[Kind, tuple[Need, ...]] = {
     ),
     Kind.DROPPED: (
         _TIGHTENED,
-        Need(lambda c: c.task.tool == "wrench", "this job has no use for the wrench"),
+        Need(
+            lambda c: c.task.tool == "wrench", "this job has no use for the wrench; give it a task"
+        ),
     ),
     Kind.REPEATED_CLICKS: _PULL,
     Kind.CHOKED_GRIP: (

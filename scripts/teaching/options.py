@@ -9,7 +9,11 @@ Choice = TypeVar("Choice", bound=Enum)
 
 JobFile = Annotated[
     str | None,
-    typer.Option("--job", metavar="FILE", help="A job's TOML file, or the example: two-stages."),
+    typer.Option(
+        "--job",
+        metavar="FILE",
+        help="A job's TOML file, or the example two-stages; by default, the scene's own job.",
+    ),
 ]
 ModeName = Annotated[
     str, typer.Option("--mode", metavar="MODE", help="free, instruction, guided or assessment.")

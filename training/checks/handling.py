@@ -92,7 +92,7 @@ class GripCheck(JobCheck):
         matters = tool and tool.config.pivot != 0 and not event.repeat
         if matters and event.choked_mm > MOST_CHOKING:
             short = f"{event.choked_mm:.0f} mm short"
-            what = f"The wrench was held {short} of its mark on {{nut}}."
+            what = "The wrench wasn't held at its mark on {nut}."
             cost = f"Held {short}, so {show(event.torque_nm)} for {show(event.setting_nm)}."
             nut.needs_redoing = True
             self.ledger.add(replace(self.fault(Kind.CHOKED_GRIP, nut, what), cost=cost))

@@ -66,6 +66,7 @@ LOOP = 'fits = "base"\non = "lid.back"\n[parts.lid]\nports.back = { kind = "base
         ("size = [120, 120, 10]", "size = [120, 120, 0]", 0, "from 1 mm to 5 m"),
         ('"wrench", "stubby_bar"]', '"wrench", "stuby_bar"]', 0, "did you mean stubby_bar"),
         ('["stubby_bar.toml"]', '["flange.toml"]', 0, "may not include themselves"),
+        ('hold = "grab"', 'urdf = "lid.urdf"', 0, "no such file lies beside this one"),
         ("[places.lid_centre]", "[places.lid]", 0, "the name lid is taken"),
     ],
 )
@@ -92,7 +93,12 @@ def test_a_scene_has_limits(folder):
         ("urdf", '<box size="0.22 0.042 0.026"/>', '<mesh filename="a.obj"/>', "must collide as"),
         ("urdf", 'xyz="0.1 0 -0.014"', 'xyz="nan 0 0"', "three numbers"),
         ("toml", 'title = "stubby bar"', 'mechanisms = ["ratchet"]', "no joint 'ratchet'"),
-        ("toml", "stubby_bar.urdf", "stuby_bar.urdf", "not beside its TOML file"),
+        (
+            "toml",
+            "stubby_bar.urdf",
+            "stuby_bar.urdf",
+            r"stubby_bar.toml, line \d+: .*no such file lies",
+        ),
     ],
 )
 def test_a_wrong_body_is_explained_and_pybullet_prints_nothing(
