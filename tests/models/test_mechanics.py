@@ -37,7 +37,7 @@ def test_the_collar_stays_in_range_and_passes_every_notch(twists):
         settings += collar.twist(twist)
     assert all(40 <= setting <= 200 for setting in settings)
     assert set(np.abs(np.diff(settings))) <= {1.0}
-    assert 1000 * collar.offset == approx((settings[-1] - 40) / 20)
+    assert 1000 * Collar.offset_at(WRENCH, collar.setting) == approx((settings[-1] - 40) / 20)
 
 
 @given(st.integers(0, 1000))

@@ -84,7 +84,7 @@ def test_a_file_of_the_wrong_kind_is_told_where_it_goes(tmp_path):
     (tmp_path / "rig.csv").write_text("angle_deg,torque_nm\n0,0\n")
     (tmp_path / "empty.csv").touch()
     for read, path, words in (
-        (Recording, tmp_path / "rig.csv", "plot --measured"),
+        (Recording, tmp_path / "rig.csv", "a measured trace goes to `fit` or `plot`"),
         (Recording, tmp_path, "this is a folder"),
         (read_trace, staged(tmp_path / "run.jsonl"), "is a recording, not a measured trace"),
         (read_trace, tmp_path / "empty.csv", "is empty"),

@@ -286,11 +286,9 @@ def test_a_frozen_pose_that_catches_up_turns_nothing(make_rig):
 
 @pytest.mark.parametrize("gaps", [(0.1, 0.1), (0.06, 0.06), (0.03, 0.07), (0.011, 0.15)])
 def test_the_whole_job_on_a_slow_machine(make_rig, gaps):
-    rig = make_rig(chain=[], wheel__lugs=1, rate=2 / sum(gaps))
-    pick = random.Random(1).uniform
-    for frame in rig.op.do_wheel():
-        rig.box.step(frame)
-        rig.body.period = pick(*gaps)
+    rig = make_rig(chain=[], wheel__lugs=1)
+    rig.body.period_after = lambda frame: random.Random(frame).uniform(*gaps)
+    rig.play(rig.op.do_wheel())
     assert rig.nut.torque_nm == approx(135, rel=0.01)
     assert rig.box.hindrance is None
 
@@ -303,7 +301,7 @@ def test_whatever_leaves_the_hands_without_effect_is_said(make_rig):
     assert rig.box.hindrance is None
     rig.play(replace(frame, focused=False) for frame in rig.body.wait(1.1))
     assert "Paused" in rig.box.hindrance
-    rig.body.period = 0.3
+    rig.body.period_after = lambda frame: 0.3
     rig.wait(1.2)
     assert "too slow" in rig.box.hindrance
 

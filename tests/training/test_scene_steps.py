@@ -81,7 +81,7 @@ def test_a_wheel_that_is_raised_too_soon_comes_down_and_one_lowered_too_soon_goe
     assert run.trainer.step.act is Act.LOWER_LIFT
     assert run.tell(events.BrakeChanged, True, "left").trainer.step.tool == "breaker_bar"
     assert run.obey_until(Act.MOVE_PART).lift(False).trainer.step.act is Act.RAISE_LIFT
-    assert run.obey_until().findings == []
+    assert run.obey_until().findings == [("wrong_order", None)]  # it came down with no nuts on
 
 
 def test_a_job_that_tightens_a_raised_wheel_asks_for_the_brake():

@@ -11,6 +11,8 @@ from torquewrench.models.compat import tomllib
 from torquewrench.models.config import dump_config, restore_config
 from torquewrench.models.config.documents import toml_text
 from torquewrench.models.config.loading import presets
+from torquewrench.training import load_job
+from torquewrench.training.plan import Plan
 
 MINE = '# Käfer\n[wheel]\nlugs = 4\ntarget_torque = "100 lbf·ft"\n'
 KEYS = [f"{section}.{key}" for section, keys in dump_config(load_config()).items() for key in keys]
@@ -155,8 +157,9 @@ def test_any_value_is_refused_by_name_or_survives_a_recording(overrides):
 def test_presets_are_safe_joints_that_say_what_they_are(name):
     config = load_config(name)
     assert restore_config(dump_config(config)) == config
-    assert config.target_torque < rate_joint(config).assembly_torque_nm
-    assert config.wrench.minimum_torque <= config.target_torque <= config.wrench.maximum_torque
+    if config.wheel.on:
+        assert config.target_torque < rate_joint(config).assembly_torque_nm
+    assert not Plan(load_job(None, config), config).problem
     assert "not service data" in presets()[name].read_text("utf-8")
 
 

@@ -103,7 +103,7 @@ def test_the_configured_nut_breaks_away_as_the_measured_one_did(fit, breakaway, 
     assert (found.stiffness_nm_per_deg, found.rundown_torque_nm) == pytest.approx(
         (3, 0.4), rel=0.03
     )
-    nut = Fastener(found.config)
+    nut = Fastener(found.config.fastener, found.config.wheel)
     assert nut.resistance(tightening=False) == pytest.approx(breakaway, rel=1e-3)
     nut.turn(math.radians(-10))
     assert nut.resistance(tightening=False) == pytest.approx(breakaway - 30, rel=0.02)

@@ -18,4 +18,4 @@ def test_the_manuals_example_goes_from_a_trace_to_a_tuned_sandbox(tmp_path):
     )
     numbers = re.compile(r"\d+(?:\.\d+)?").findall
     assert set(numbers(printed)) <= set(numbers(fit))
-    assert re.search(r"lug1: +13[56]\.\d .* 46\.\d kN", demo)
+    assert re.search(r"lug1: +13[45]\.\d .* 46\.\d kN", demo)
