@@ -162,6 +162,8 @@ class Engagement:
         which would push it out again and turn the fastener."""
         nut, shape = self.place.nut_pose, self._tool.shape
         twist, nearest = twist_from(nut, mouth), nearest_position(nut, mouth, positions)
+        if not positions:  # it goes on at any angle
+            return nearest
         other = nearest + math.copysign(math.tau / positions, wrap(twist - nearest))
         ends = (0.0, shape.length)
 
