@@ -77,7 +77,7 @@ class _Chooser:
         """Whether this task's tool is on one of its nuts, and short of the mark."""
         nut, task = self._engaged, self._task
         pull = self._evidence.pulls.get(nut.name) if nut and nut.name in task.places else None
-        if not (nut and pull and pull.tool.name == task.tool and not pull.done):
+        if not (nut and pull and pull.tool.name == task.tool) or pull.done or nut.needs_redoing:
             return False
         return task.verb is not Verb.SNUG or (task.tool != nut.spec.tool and not nut.tight)
 

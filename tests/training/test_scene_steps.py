@@ -189,3 +189,10 @@ def test_from_any_mess_the_steps_lead_to_sound_work(scene, messes):
     run.obey_until()
     past_mending = {"wrong_tool", "loosened_with_wrench", "wrong_order", "cross_threaded"}
     assert {kind for kind, _ in run.findings} <= past_mending
+
+
+def test_a_bolt_that_was_snugged_too_tight_is_slackened_with_the_same_tool():
+    run = ToldJob("front-corner").obey_until(Act.SEAT, Aim.SNUG, "arm_front")
+    run.seat("arm_front").turn_to(75).leave()
+    assert run.obey_until(Act.PULL, Aim.SLACKEN, "arm_front").tool == "ratchet"
+    assert run.obey_until().findings == []
