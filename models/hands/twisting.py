@@ -8,6 +8,7 @@ from ..geometry.pose import Vec
 
 CARRYING_TIME = 0.4  # s over which the hands' travel is measured
 CARRYING_TRAVEL = (0.025, 0.05)  # m, of the hand on the head and of the one that twists
+SETTING_OFF = 0.5  # times that travel: hands that may be starting a carry begin no twist
 TWISTING_TIME = 1.0  # s within which a deliberate twist covers its angle
 UNMISTAKABLE = 3.0  # times that angle: a twist that counts however it was made
 RESUMING = 0.6  # times that angle: what it takes to go on after a rest
@@ -71,10 +72,12 @@ class TwistIntent:
         small = self._widest < UNMISTAKABLE * self._deliberate
         return small and bool(self._turned) and abs(self._twist) < RESUMING * self._deliberate
 
-    def _carrying(self, now: _Moment) -> bool:
+    def _carrying(self, now: _Moment, share: float = 1.0) -> bool:
         then = next(each for each in self._past if now.time_s - each.time_s <= CARRYING_TIME)
         travels = map(math.dist, now.hands, then.hands)
-        return any(travel > most for travel, most in zip(travels, CARRYING_TRAVEL, strict=True))
+        return any(
+            travel > share * most for travel, most in zip(travels, CARRYING_TRAVEL, strict=True)
+        )
 
     def _begins(self, now: _Moment, seen: bool) -> bool:
         waiting = abs(now.twist - self._passed) / self._deliberate
@@ -83,6 +86,7 @@ class TwistIntent:
         return (
             seen
             and waiting >= 1.0
+            and not self._carrying(now, SETTING_OFF)
             and any(
                 abs(now.twist - then.twist) >= self._deliberate
                 and abs(now.handle_roll - then.handle_roll) >= self._deliberate / 2

@@ -12,7 +12,17 @@ from pytest import approx
 from rig import SOCKET, UP, Rig, mm_between, moved
 
 from torquewrench.models import Pose
-from torquewrench.models.geometry.pose import X, Z, about, add, multiply, shortest_arc, sub, unit
+from torquewrench.models.geometry.pose import (
+    X,
+    Z,
+    about,
+    add,
+    multiply,
+    shortest_arc,
+    smoothstep,
+    sub,
+    unit,
+)
 from torquewrench.models.layout import EYES
 
 PRIMARY, SECONDARY = "wrench.primary_grip", "wrench.secondary_grip"
@@ -328,3 +338,21 @@ def test_the_click_is_on_time_on_any_joint(make_rig, stiffness, speed, setting):
     rig.wait(0.4)
     assert rig.of("TorqueBreak")[0].torque_nm == approx(setting, abs=1)
     assert rig.nut.torque_nm == approx(setting, abs=1)
+
+
+@pytest.mark.parametrize("roll_deg", [-30, 30])
+def test_a_wrist_that_rolls_as_both_hands_set_off_changes_no_setting(make_mechanic, roll_deg):
+    mechanic = make_mechanic().pick_up("wrench")
+    mechanic.take("wrench.secondary_grip", "left", grab=1)
+    mechanic.wait(1.2)
+    start = dict(mechanic.poses)
+
+    def path(side, roll):
+        def pose(share):
+            carried = moved(start[side], (0, -1, 0), 0.09 * smoothstep(share))
+            return carried.turned(math.radians(roll) * math.sin(math.pi * share) ** 2)
+
+        return pose
+
+    mechanic.follow({"left": path("left", 0), "right": path("right", roll_deg)}, 0.6)
+    assert not mechanic.of("TorqueAdjustmentBegin")

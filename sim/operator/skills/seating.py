@@ -19,6 +19,7 @@ from .reaching import NEAR_THE_MARK, STAND_OFF, TRIES
 SLACK = 10.0  # N·m, under which a socket doesn't bind
 EASED_SHARE = 0.2  # of its load, that a tool with no ratchet is eased back to
 EASED_IN_A_FRAME = 0.6 * DEGREE  # any more could miss the slack, and turn the fastener back
+TURNED_BACK = 0.3  # °: the load is the other way, so easing on would undo the fastener
 SHORTEST_STROKE = 35 * DEGREE
 SPARE_SWING = 20 * DEGREE  # at each end of a stroke: for meeting the flats, and for overrun
 LONGER_BITE = 25 * DEGREE  # than a ratchet's stroke, since a new bite costs so much more
@@ -91,9 +92,17 @@ class SeatingSkills(CarryingSkills):
         if self.tool_state.direction:
             yield from self.swing(-7.0, 60.0)
             return
-        slack = max(EASED_SHARE * self._load, 0.5)
+        lug, slack = self.tool_state.engaged_lug, max(EASED_SHARE * self._load, 0.5)
+        if lug is None:
+            return
+        start, way = self.box.state.lugs[lug].angle_deg, -1 if self._loosening else 1
+
+        def eased() -> bool:
+            turned_back = way * (start - self.box.state.lugs[lug].angle_deg) > TURNED_BACK
+            return self._load < slack or turned_back
+
         speed = min(45 * DEGREE, EASED_IN_A_FRAME / self.body.period)
-        yield from self._swing(-20 * DEGREE, speed, lambda: self._load < slack)
+        yield from self._swing(-20 * DEGREE, speed, eased)
 
     def leave(self) -> Frames:
         """Takes the tool off its fastener, or draws it back from one that it was offered to."""

@@ -97,7 +97,11 @@ class TurningSkills(SeatingSkills):
             if until():
                 return
             if bites:
-                yield from self._take_new_bite(lug)
+                yield from self.ease_off()
+                if until():  # the handle was still catching up with the hand
+                    return
+                yield from self.leave()
+                yield from self.seat(lug, to_loosen=self._loosening)
             else:
                 yield from self.return_stroke()
         raise OperatorStuckError("the operator ratcheted on and on, and never got there")
@@ -105,8 +109,3 @@ class TurningSkills(SeatingSkills):
     def return_stroke(self) -> Frames:
         """Ratchets back to where the stroke began."""
         yield from self._swing(-self._stroke, RETURN_SPEED)
-
-    def _take_new_bite(self, lug: str) -> Frames:
-        yield from self.ease_off()
-        yield from self.leave()
-        yield from self.seat(lug, to_loosen=self._loosening)
