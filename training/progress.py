@@ -150,9 +150,14 @@ class JobProgress:
         if not nut.tight:
             nut.datum_deg = nut.angle_deg
         nut.stage, nut.reached_nm = max(nut.stage, stage + 1), nut.torque
-        if nut.tight and nut.name not in self._been_tight:
+        if nut.tight:
+            self.pulled_home(nut)
+
+    def pulled_home(self, nut: NutProgress) -> None:
+        """The first time, that can slacken the others, so they need checking after it."""
+        if nut.name not in self._been_tight:
             self._been_tight.add(nut.name)
-            for other in self.of(nut.spec.tightening):  # pulling the work home can slacken others
+            for other in self.of(nut.spec.tightening):
                 other.checked = False
 
     def undo(self, nut: NutProgress) -> None:

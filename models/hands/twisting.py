@@ -8,7 +8,8 @@ from ..geometry.pose import Vec
 
 CARRYING_TIME = 0.4  # s over which the hands' travel is measured
 CARRYING_TRAVEL = (0.025, 0.05)  # m, of the hand on the head and of the one that twists
-SETTING_OFF = 0.5  # times that travel: hands that may be starting a carry begin no twist
+STILL, SWAYING = 0.2, 0.5  # times that travel
+SETTING_OFF_TIME = 0.2  # s for hands that aren't still to show whether a carry has begun
 TWISTING_TIME = 1.0  # s within which a deliberate twist covers its angle
 UNMISTAKABLE = 3.0  # times that angle: a twist that counts however it was made
 RESUMING = 0.6  # times that angle: what it takes to go on after a rest
@@ -34,6 +35,7 @@ class TwistIntent:
         self._twist = self._handle_roll = self._passed = 0.0
         self._turned = self._widest = 0.0  # of the collar and of the wrist, since this hold began
         self._following = self._resting = False
+        self._far_enough_at = math.inf
 
     def update(
         self, time_s: float, twist: float, handle_roll: float, hands: tuple[Vec, Vec], seen: bool
@@ -50,7 +52,7 @@ class TwistIntent:
             self._past.popleft()
         if self._carrying(now):
             self._following = self._resting = False
-            self._passed = self._twist
+            self._passed, self._far_enough_at = self._twist, math.inf
         elif self._following:
             twists = [moment.twist for moment in self._past]
             self._resting = max(twists) - min(twists) < RESTING * self._deliberate
@@ -83,10 +85,12 @@ class TwistIntent:
         waiting = abs(now.twist - self._passed) / self._deliberate
         if waiting >= (RESUMING if self._resting else UNMISTAKABLE):
             return True
+        self._far_enough_at = min(self._far_enough_at, now.time_s) if waiting >= 1.0 else math.inf
+        waited = now.time_s - self._far_enough_at > SETTING_OFF_TIME
         return (
             seen
             and waiting >= 1.0
-            and not self._carrying(now, SETTING_OFF)
+            and not self._carrying(now, SWAYING if waited else STILL)
             and any(
                 abs(now.twist - then.twist) >= self._deliberate
                 and abs(now.handle_roll - then.handle_roll) >= self._deliberate / 2

@@ -36,6 +36,8 @@ class ToolCheck(JobCheck):
                 self._find(pull, nut, "was turned on", spec.tasks[Verb.TURN], lasting=True)
         elif pull.tool.name != spec.tool and spec.tightening and nut.torque >= pull.peak_torque:
             finished = nut.torque >= spec.low
+            if finished:
+                self.progress.pulled_home(nut)
             snugs = snugging is not None and snugging.tool == pull.tool.name
             if finished or not (snugging and snugs and not self._lacking(pull, snugging)):
                 nut.needs_redoing |= finished
