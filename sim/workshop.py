@@ -10,7 +10,7 @@ from .assembly.tray import Tray
 from .context import Context
 from .controls.panel import Panel
 from .controls.stick import Stick
-from .engine import Body, Solid
+from .engine import Body, Effort, Solid
 from .hands.handling import Handling
 from .hands.live_hand import LiveHand, Offer, Takeable
 from .hands.taking import Taking
@@ -79,8 +79,10 @@ class Workshop:
         for tool in self.tools.values():
             tool.begin_frame(head)
         self._recover()
-        light = sum(tool.runs_light for tool in self.tools.values())
-        self.context.world.set_effort(light=0 < light == len(self.context.movers))
+        efforts = [effort for tool in self.tools.values() if (effort := tool.effort)]
+        if not 0 < len(efforts) == len(self.context.movers):  # something else is moving, or nothing
+            efforts.append(Effort.USUAL)
+        self.context.world.set_effort(max(efforts))
 
     def end_frame(self) -> None:
         """Reads back what the physics did."""

@@ -3,7 +3,7 @@
 from .body import BASE, Body, Solid
 from .constraint import RIGID, Constraint
 from .motor_joint import FREE, MotorJoint
-from .world import CLOSING_SHARE, GRAVITY, STEP, World, steps_wrapped
+from .world import CLOSING_SHARE, GRAVITY, STEP, Effort, World, steps_wrapped
 
 __all__ = [
     "BASE",
@@ -14,6 +14,7 @@ __all__ = [
     "STEP",
     "Body",
     "Constraint",
+    "Effort",
     "MotorJoint",
     "Solid",
     "World",

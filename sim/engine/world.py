@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 
 from ...models.errors import MachineError
 from ...models.geometry.pose import Vec
 from .library import bullet
 
 STEP = 1 / 720  # s; at 240 Hz the coupling gives way
-ITERATIONS = 24  # even, because the solver sweeps its rows in alternate directions
-LIGHT_ITERATIONS = 16
 CLOSING_SHARE = 0.2  # of its error that a constraint takes out in a step
 GRAVITY = 9.81
 
 EngineStep = Callable[[int], object]
+
+
+class Effort(IntEnum):
+    """The solver's iterations. Each is even, because it sweeps its rows in alternate directions."""
+
+    LIGHT = 16
+    USUAL = 24
+    HARD = 60
 
 
 class World:
@@ -23,11 +30,11 @@ class World:
         self.client: int = bullet.connect(bullet.DIRECT)
         if self.client < 0:
             raise MachineError("PyBullet has no free client; close some other Sandbox first")
-        self._light = False
+        self._effort = Effort.USUAL
         bullet.setGravity(0.0, 0.0, -GRAVITY, self.client)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=STEP,
-            numSolverIterations=ITERATIONS,
+            numSolverIterations=self._effort,
             erp=CLOSING_SHARE,
             deterministicOverlappingPairs=1,
             enableFileCaching=0,
@@ -35,12 +42,11 @@ class World:
             physicsClientId=self.client,
         )
 
-    def set_effort(self, light: bool) -> None:
-        """The solver's error grows with the load, so a light one needs fewer iterations."""
-        if light != self._light:
-            self._light, iterations = light, LIGHT_ITERATIONS if light else ITERATIONS
+    def set_effort(self, effort: Effort) -> None:
+        if effort is not self._effort:
+            self._effort = effort
             bullet.setPhysicsEngineParameter(
-                numSolverIterations=iterations, physicsClientId=self.client
+                numSolverIterations=effort, physicsClientId=self.client
             )
 
     def step(self) -> None:

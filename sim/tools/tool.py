@@ -16,6 +16,7 @@ from ..assembly.part import BEYOND_REACH
 from ..assembly.place import LivePlace
 from ..assembly.tray import Tray
 from ..context import Context
+from ..engine import Effort
 from ..hands.handling import Handling
 from ..hands.live_hand import LiveHand, Offer
 from .body import ToolBody
@@ -75,8 +76,9 @@ class LiveTool:
         return end.pose if end.port.kind == SQUARE else None
 
     @property
-    def runs_light(self) -> bool:
-        return bool(self.engagement and self.engagement.path and self.engagement.path.runs_light)
+    def effort(self) -> Effort | None:
+        """What it needs of the solver, if it is coupled to a fastener."""
+        return self.engagement.path.effort if self.engagement and self.engagement.path else None
 
     def sites(self) -> dict[str, Pose]:
         body, head = self.body, self.body.pose

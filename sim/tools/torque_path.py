@@ -13,7 +13,7 @@ from ...models.geometry.pose import Pose, Vec, clamp, wrap
 from ...models.hands.stroke import Stroke
 from ..assembly.place import LivePlace
 from ..context import Context
-from ..engine import Body
+from ..engine import Body, Effort
 from ..hands.hold import Grip
 from .coupling import Coupling
 from .grips import HANDLE_START, ToolGrips
@@ -23,6 +23,7 @@ SLACK = 0.05  # N·m
 LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
 LIGHT_LOAD = 0.5  # N·m
+BRISK_SPEED = math.radians(70)  # a second
 STALL_TIME = 0.15  # s
 STALL_SPEED = math.radians(2)  # a second
 
@@ -103,9 +104,13 @@ class TorquePath:
         return self.peak or self.load
 
     @property
-    def runs_light(self) -> bool:
-        """Whether it is running a free nut, with nothing in the handle's way."""
-        return 0.0 < self.resistance < LIGHT_LOAD and abs(self.pull) < self._limit / 4
+    def effort(self) -> Effort:
+        """The solver's error grows with the load, and with how fast that changes."""
+        if self.resistance > LIGHT_LOAD:
+            brisk = self.load > LIGHT_LOAD and abs(self.seated_grip.speed) > BRISK_SPEED
+            return Effort.HARD if brisk else Effort.USUAL
+        runs_free = self.resistance > 0.0 and abs(self.pull) < self._limit / 4
+        return Effort.LIGHT if runs_free else Effort.USUAL
 
     @property
     def head_angle(self) -> float:
