@@ -1,7 +1,7 @@
 """What the operator sees standing in its way, and how it gets a thing past."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count, product
 
@@ -16,7 +16,7 @@ from ...models.layout import Layout
 from ..sandbox import Sandbox
 from .paths import reach_time
 
-BERTH = 0.03  # m that a carried thing keeps from all else
+BERTHS = (0.03, 0.015, 0.0)  # m that a carried thing keeps from all else: the widest that it can
 KNUCKLE_ROOM = 0.05  # m between a seated handle and the floor or a bench
 GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
@@ -48,18 +48,26 @@ class Surroundings:
         return bool((self._gaps([pose], outline) > least).all())
 
     def way(self, start: Pose, end: Pose, outline: Sequence[Vec]) -> Iterator[Pose | None]:
-        """The poses to go through, ending with `end`: the quickest clear way by a few stopping
-        places (an A* search), or else a straight one. None asks for a frame in which to go on
-        looking, so that a live run never stalls."""
-        least = np.minimum(self._gaps([start, end], outline), BERTH) - GRAZE
+        """The poses to go through, ending with `end`: a clear way, or else a straight one. None
+        asks for a frame in which to go on looking, so that a live run never stalls."""
+        for berth in BERTHS:
+            if stops := (yield from self._search(start, end, outline, berth)):
+                yield from stops
+                return
+        yield end
+
+    def _search(
+        self, start: Pose, end: Pose, outline: Sequence[Vec], berth: float
+    ) -> Generator[None, None, list[Pose]]:
+        """The quickest way that keeps this berth, by a few stopping places (an A* search)."""
+        least = np.minimum(self._gaps([start, end], outline), berth) - GRAZE
         reach = max(math.hypot(*point) for point in outline)
 
         def is_clear(poses: Sequence[Pose]) -> bool:
             return bool((self._gaps(poses, outline) >= least).all())
 
         if is_clear(_along(start, end, reach)):
-            yield end
-            return
+            return [end]
         unreached = [end, *(stop for stop in _stops(start, end) if is_clear([stop]))]
         ways, looks = [(0.0, 0.0, [start])], count()
         while ways:
@@ -73,14 +81,13 @@ class Surroundings:
                 if not is_clear(_along(way[-2], last, reach)):
                     continue
                 if last == end:
-                    yield from way[1:]
-                    return
+                    return way[1:]
                 unreached.remove(last)
             for stop in unreached:
                 so_far = spent + reach_time(last, stop)
                 to_go = 0.0 if stop == end else reach_time(stop, end)
                 heappush(ways, (so_far + to_go, so_far, [*way, stop]))
-        yield end
+        return []
 
     def _gaps(self, poses: Sequence[Pose], outline: Sequence[Vec]) -> Floats:
         """From each block to the nearest that the outline comes. It is negative inside."""
