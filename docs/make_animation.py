@@ -1,4 +1,4 @@
-"""Renders the animations, each with its run's plot, and the manual's pictures of the scene.
+"""Renders the animations, the wheel change's plot, and the manual's pictures of the scene.
 
 `python docs/make_animation.py` replaces those in docs/images. Name `tighten`, `wheel-change` or
 `scenes` to make only that, and give `--out` for another folder.
@@ -171,7 +171,7 @@ def film(renderer: Renderer, shots: Iterable[Shot]) -> list[Image.Image]:
 
 def make_tighten(ctx: moderngl.Context, folder: Path) -> None:
     config = load_config()
-    with plotted(config, folder / "tighten.png") as session:
+    with tempfile.TemporaryDirectory() as scratch, Session(config, Path(scratch), "nut") as session:
         views, click_s = act(session)
     renderer = Renderer(ctx, config)
     pictures = film(renderer, (Shot(each, CAMERA, torque_caption(each, click_s)) for each in views))
