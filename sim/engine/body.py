@@ -93,6 +93,11 @@ class Body:
         for link in self.links if links is None else links:
             bullet.setCollisionFilterGroupMask(self.id, link, group, mask, self.client)
 
+    def contacts(self) -> list[tuple[Vec, float]]:
+        """The direction and size of each push that something gave it in the last step."""
+        points = bullet.getContactPoints(self.id, physicsClientId=self.client)
+        return [(point[7], point[9]) for point in points]
+
     def wake(self, stay_awake: bool) -> None:
         """Bodies at rest sleep, and then cost next to nothing."""
         self._change(BASE, activationState=bullet.ACTIVATION_STATE_WAKE_UP)

@@ -24,6 +24,7 @@ SETTLE_TIME = 0.03  # s between easing on and coupling, so that the nut meets a 
 SWINGING_SPEED = 0.8  # m/s, of a handle that has to swing round to meet the flats
 FIXED_DRIVE_POSITIONS = 12  # six flats and four squares put a socket on every 30°
 OFF_CENTRE = 1e-4  # m
+LEVERING_FORCE = 1000.0  # N along the axis; a handle that only rubs on the work takes far less
 STAGES: dict[Mechanism, type[Stage]] = {
     Mechanism.RATCHET: Ratcheting,
     Mechanism.CLICK: BreakOver,
@@ -118,6 +119,14 @@ class Engagement:
                 withdrawal.skip_to(depth)
             off |= withdrawal.move_to(depth, swept, load, done, self._context.elapsed)
         return off
+
+    def levered_off(self) -> bool:
+        """Whether the fastener has drawn the handle onto a face of the work. A real socket would
+        ride up off the flats, but the coupling would jam it there with tonnes of force."""
+        if not self.path:
+            return False
+        axis, contacts = self.path.axis.z_axis, self._tool.body.contacts()
+        return sum(force * abs(dot(way, axis)) for way, force in contacts) > LEVERING_FORCE
 
     def leave(self) -> None:
         if self.path:

@@ -29,6 +29,7 @@ from .seated_grip import arm_for
 from .switches import Dial, HammerMotor, Selector, TriggerDocking
 
 AUTO_SOCKET_DISTANCE = 0.15
+LEVERED_OFF = "The handle met the work and lifted the tool off. Point it another way."
 CONTROLS: dict[Mechanism, type[Control]] = {
     Mechanism.SELECTOR: Selector,
     Mechanism.COLLAR: CollarTwist,
@@ -114,6 +115,9 @@ class LiveTool:
         if not (was_in_use or self._in_use):
             return
         if self.engagement and self.engagement.pulled_off():
+            self.disengage()
+        elif self.engagement and self.engagement.levered_off():
+            self._context.explain(LEVERED_OFF)
             self.disengage()
         carry = self.body.carry
         if not self.engagement and not (self.grips.placing and carry):

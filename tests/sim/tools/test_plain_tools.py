@@ -189,3 +189,24 @@ def test_fingers_are_sampled_while_a_tool_is_left_on_another_nut(make_mechanic):
     mechanic.seat("wrench").press()
     mechanic.take("lug4.grip", pinch=1)
     assert (mechanic.box.sample.lug, mechanic.box.sample.tool) == ("lug4", None)
+
+
+def test_a_nut_that_draws_the_handle_onto_the_work_lifts_the_tool_off(make_mechanic):
+    """With the upright steered, the handle lies just clear of the subframe's face."""
+    man = make_mechanic(
+        "front-corner",
+        parts__hub__on="right_upright.spindle",
+        places__right_axle__start="started",
+        ratchet__attachment_chain=["socket_30mm_ratchet"],
+    )
+    man.take("stick.grip", grab=1)
+    man.shift((1, 0, 0), 0.04)
+    man.wait(5, until=lambda: man.state.lift.steering_deg < -21)
+    man.press(seconds=0.6)
+    man.pick_up("ratchet").seat("ratchet", "right_axle", handle_deg=160)
+    start = man.nut("right_axle").angle_deg
+    for degrees in [45, -45] * 30:
+        man.swing(degrees, 120, "right_axle", until=lambda: man.of("LugDisengaged"))
+    assert "lifted the tool off" in (man.box.hindrance or "")
+    assert man.nut("right_axle").angle_deg > start + 180
+    assert man.nut("right_axle").phase == "rundown"
