@@ -20,7 +20,8 @@ class Effort(IntEnum):
 
     LIGHT = 16
     USUAL = 24
-    HARD = 60
+    HEAVY = 32
+    BRISK = 60
 
 
 class World:

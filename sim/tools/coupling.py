@@ -8,7 +8,9 @@ from ..assembly.place import LivePlace
 from ..engine import BASE, Constraint
 from .body import ToolBody
 
-INERTIA_PER_TORQUE = 2e-4  # kg·m² for each N·m of resistance
+INERTIA_PER_TORQUE = 2.4e-4  # kg·m² for each N·m of resistance
+# Of that, about the drive. With any more, the handle coasts on when a hand stops.
+HEAD_SHARE, CHAIN_SHARE = 0.6, 0.3
 LEAST_BRACED = 1.5  # N·m
 
 
@@ -66,9 +68,11 @@ class Coupling:
     def _set_inertia(self, inertia: float) -> None:
         self._inertia = inertia
         across, tool = max(inertia, CROSS_INERTIA), self._tool
+        in_the_head = max(HEAD_SHARE * inertia, SPIN_INERTIA)
+        in_the_chain = max(CHAIN_SHARE * inertia, SPIN_INERTIA)
         self._place.body.raise_inertia(self._place.thread.link, (across, across, inertia))
         for part in self._chain:
-            part.body.raise_inertia(BASE, (across, across, inertia))
+            part.body.raise_inertia(BASE, (across, across, in_the_chain))
         if tool.anvil:
-            tool.body.raise_inertia(tool.anvil.link, (across, across, inertia))
-        tool.body.raise_inertia(BASE, (across, across, across))
+            tool.body.raise_inertia(tool.anvil.link, (across, across, in_the_head))
+        tool.body.raise_inertia(BASE, (across, across, max(in_the_head, CROSS_INERTIA)))

@@ -22,7 +22,7 @@ from .seated_grip import SeatedGrip
 SLACK = 0.05  # N·m
 LONGEST_LAG = math.pi / 2  # a hand that goes on round a stalled handle winds nothing more up
 DEAD_RADIUS = 0.04  # m from the axis, where a hand's angle means nothing
-LIGHT_LOAD = 0.5  # N·m
+LIGHT_LOAD, HEAVY_LOAD = 0.5, 16.0  # N·m
 BRISK_SPEED = math.radians(70)  # a second
 STALL_TIME = 0.15  # s
 STALL_SPEED = math.radians(2)  # a second
@@ -106,10 +106,11 @@ class TorquePath:
     @property
     def effort(self) -> Effort:
         """The solver's error grows with the load, and with how fast that changes."""
-        if self.resistance > LIGHT_LOAD:
-            brisk = self.load > LIGHT_LOAD and abs(self.seated_grip.speed) > BRISK_SPEED
-            return Effort.HARD if brisk else Effort.USUAL
-        runs_free = self.resistance > 0.0 and abs(self.pull) < self._limit / 4
+        if self.load > LIGHT_LOAD and abs(self.seated_grip.speed) > BRISK_SPEED:
+            return Effort.BRISK
+        if self.load > HEAVY_LOAD:
+            return Effort.HEAVY
+        runs_free = 0.0 < self.resistance <= LIGHT_LOAD and abs(self.pull) < self._limit / 4
         return Effort.LIGHT if runs_free else Effort.USUAL
 
     @property

@@ -33,7 +33,7 @@ def test_a_golden_run(path):
             if box.sample.lug:
                 left_at[box.sample.lug] = torque
         torques = {lug: box.state.lugs[lug].torque_nm for lug in left_at}
-    allowed = 0.1 if path.name.startswith("two-nuts") else 0.6
+    allowed = 0.5 if path.name.startswith("plain-ratchet") else 0.1
     assert torques == approx(left_at, abs=allowed)
     for ticks in (True, False):  # a tick may change places with another event of its frame
         now = [event for event in events if (event.name == "Ratchet") == ticks]
