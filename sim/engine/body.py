@@ -95,7 +95,7 @@ class Body:
 
     def contacts(self) -> list[tuple[Vec, float]]:
         """The direction and size of each push that something gave it in the last step."""
-        points = bullet.getContactPoints(self.id, physicsClientId=self.client)
+        points = bullet.getContactPoints(self.id, -1, -2, -2, self.client)  # with any body or link
         return [(point[7], point[9]) for point in points]
 
     def wake(self, stay_awake: bool) -> None:

@@ -7,6 +7,8 @@ from .library import bullet
 
 JointState = tuple[float, float, Any, float]
 FREE = 1e6  # rad: a limit that is never met
+_BY_SPEED, _BY_PLACE = bullet.VELOCITY_CONTROL, bullet.POSITION_CONTROL
+_ANY = -1.0  # a motor's top speed
 
 
 class MotorJoint:
@@ -30,15 +32,14 @@ class MotorJoint:
 
     def run(self, velocity: float, force: float) -> None:
         """Drives toward a velocity with at most this force. At zero velocity, that is friction."""
-        mode = bullet.VELOCITY_CONTROL
+        # Every argument is given, since PyBullet takes longer to look for one that is left out.
         bullet.setJointMotorControl2(
-            self._body, self.link, mode, 0.0, velocity, force, physicsClientId=self._client
+            self._body, self.link, _BY_SPEED, 0.0, velocity, force, 0.1, 1.0, _ANY, self._client
         )
 
     def hold(self, position: float, force: float, gain: float = 0.2) -> None:
-        mode = bullet.POSITION_CONTROL
         bullet.setJointMotorControl2(
-            self._body, self.link, mode, position, 0.0, force, gain, physicsClientId=self._client
+            self._body, self.link, _BY_PLACE, position, 0.0, force, gain, 1.0, _ANY, self._client
         )
 
     def limit(self, low: float = -FREE, high: float = FREE) -> None:

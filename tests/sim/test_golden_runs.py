@@ -4,7 +4,7 @@ A file holds `overrides`, `events`, and `frames`: the time, each hand's pose and
 nut's torque. The hands hold the wrench at its marked grip.
 
 Where a click decides a torque, it holds to 0.1 N·m. Elsewhere it is where a blind hand stopped,
-which moves by a quarter of a degree with the solver's settings, and it holds to 0.6 N·m.
+which moves by a quarter of a degree with the solver's settings, and it holds to 0.5 N·m.
 """
 
 import json
