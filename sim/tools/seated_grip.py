@@ -10,6 +10,7 @@ from ..engine import GRAVITY, Body, Constraint, MotorJoint
 from .body import ToolBody
 
 ARM_INERTIA_SHARE = 0.1  # of the tool's; any lighter and the solver can't pass its pull on
+RESTING_HOLD = 10.0  # times the tool's weight
 
 
 def arm_for(context: Context, tool: ToolBody, slides: bool) -> Body:
@@ -72,6 +73,11 @@ class SeatedGrip:
         # A motor aimed at the speed where damping cancels the pull can't overshoot it.
         self._joint.run(self.speed + torque / spring.damping, abs(torque))
         return spring.torque(lag)
+
+    def rest(self) -> None:
+        """No hand is on it. A tool on a crowfoot would otherwise sag, and turn a loose nut."""
+        if self._slider:
+            self._slider.hold(self._slider.position, RESTING_HOLD * GRAVITY * self._tool.mass)
 
     def shift(self, along_axis: float) -> None:
         """The nut has travelled, and taken the tool with it."""

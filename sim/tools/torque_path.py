@@ -81,6 +81,7 @@ class TorquePath:
         self.swept = 0.0  # m that the hand went round in the last frame
         self.turning = False
         self.breaks, self.over_rotation = 0, 0.0
+        self.seated_grip.rest()  # until a hand takes hold
         self._grip: Grip | None = None
         self._limit = config.hand_force * self.seated_grip.lever
         self._stalled_for = 0.0
@@ -127,6 +128,8 @@ class TorquePath:
         self.peak = self.swept = 0.0
         grip, stroke = self.grips.leading, self.stroke
         if grip is None:
+            if self._grip:
+                self.seated_grip.rest()
             if self._grip or self.load > SLACK:  # a long chain takes some frames to unwind
                 stroke.take_hold(self.head_angle, apart=0.0)
         elif grip is not self._grip:

@@ -210,3 +210,15 @@ def test_a_nut_that_draws_the_handle_onto_the_work_lifts_the_tool_off(make_mecha
     assert "lifted the tool off" in (man.box.hindrance or "")
     assert man.nut("right_axle").angle_deg > start + 180
     assert man.nut("right_axle").phase == "rundown"
+
+
+@pytest.mark.parametrize("handle_deg", [0, 90, 200])
+@pytest.mark.parametrize("tool", ["impact_gun", "wrench"])
+def test_a_tool_left_hanging_on_a_crowfoot_turns_no_loose_nut(make_mechanic, tool, handle_deg):
+    keys = {"bench__tools": [tool], f"{tool}__attachment_chain": ["crowfoot_19mm"]}
+    man = make_mechanic(**keys).pick_up(tool).seat(tool, handle_deg=handle_deg)
+    man.press(seconds=0.3)
+    left_at, grip = man.nut().angle_deg, man.site(f"{tool}.primary_grip").position
+    man.wait(6)
+    assert man.nut().angle_deg == approx(left_at, abs=0.1)
+    assert man.site(f"{tool}.primary_grip").position == approx(grip, abs=0.003)
