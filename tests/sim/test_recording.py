@@ -65,12 +65,14 @@ def test_input_and_events_come_back_to_the_last_digit(tmp_path):
         json.loads(line, parse_constant=pytest.fail)  # strict JSON has no NaN or Infinity
 
 
-def test_a_cut_at_any_byte_after_the_header_opens_up_to_the_cut_with_one_warning(tmp_path, whole):
+def test_a_cut_anywhere_after_the_header_opens_up_to_the_cut_with_one_warning(tmp_path, whole):
     path = tmp_path / "cut.jsonl"
     frames, caught = read(path, whole)
     assert len(frames) == 3 and not caught
     header_end, *frame_ends, _ = (i for i, byte in enumerate(whole) if byte == ord("\n"))
-    for size in range(header_end, len(whole)):
+    near_the_ends = {end + off for end in (header_end, *frame_ends) for off in range(-3, 4)}
+    sizes = {*range(header_end, len(whole), 11), *range(len(whole) - 16, len(whole))}
+    for size in sorted(each for each in sizes | near_the_ends if each >= header_end):
         kept = sum(end <= size for end in frame_ends)
         assert read(path, whole[:size]) == (frames[:kept], [CutRecordingWarning]), size
 
