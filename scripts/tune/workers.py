@@ -5,6 +5,7 @@ import signal
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,7 +60,12 @@ def in_parallel(
     parallel = Parallel(n_jobs=workers or -1, return_as="generator", **no_files)
     with _deaf_to_ctrl_c():  # this only starts the work; joblib ends the workers if we are stopped
         results = parallel(delayed(work)(*job) for job in jobs)
-    for result in results:
-        if progress:
-            progress(1 / len(jobs))
-        yield result
+    try:
+        for result in results:
+            if progress:
+                progress(1 / len(jobs))
+            yield result
+    finally:
+        with warnings.catch_warnings():  # joblib warns of the work that a Ctrl-C leaves undone
+            warnings.simplefilter("ignore", UserWarning)
+            results.close()

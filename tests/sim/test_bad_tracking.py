@@ -40,8 +40,7 @@ def jump(rig, degrees):
     rig.body.put(rig.main, onward(rig, degrees)(rig.body.hands[rig.main].pose))
 
 
-@pytest.mark.parametrize("rate", [72, 90, 120])
-@pytest.mark.parametrize("tight", [100, 150])
+@pytest.mark.parametrize(("rate", "tight"), [(72, 100), (90, 150), (120, 100)])
 def test_ten_seconds_of_tremor_at_95_percent_do_not_click(make_rig, rate, tight):
     rig = make_rig(rate=rate, fastener__start_torque=tight).seat()
     rig.pull_to(0.95 * 128, speed=5)

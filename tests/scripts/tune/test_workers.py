@@ -2,8 +2,11 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
+
+from torquewrench.scripts.tune.workers import in_parallel
 
 PROGRAM = """
 import time
@@ -33,3 +36,10 @@ def test_ctrl_c_at_a_terminal_ends_the_workers_in_silence(tmp_path):
         assert "idle" in program.stdout.readline(), program.stderr.read()
         os.killpg(program.pid, signal.SIGINT)
         assert program.communicate(timeout=120) == ("stopped\n", "")
+
+
+def test_work_that_is_left_undone_gives_no_warning(recwarn):
+    results = in_parallel(time.sleep, [(0.0,), (5.0,), (5.0,)], 2, None)
+    next(results)
+    results.close()
+    assert not recwarn.list
