@@ -56,13 +56,15 @@ def test_runs_that_start_in_the_same_second_keep_their_own_recordings(tmp_path):
 @pytest.mark.parametrize(
     ("scene", "hand", "torques"),
     [
-        ("wheel-change", "right", {f"lug{n}": 135 for n in range(1, 6)}),
+        ("wheel-change", "right", {f"lug{n}": 135 for n in (1, 2)}),
         ("front-corner", "left", {"left_axle": 180, "arm_front": 65, "arm_rear": 65}),
         ("engine-bench", "right", {"cover_left": 10, "cover_right": 10}),
     ],
 )
 def test_the_demo_of_each_scene_passes_its_report(tmp_path, scene, hand, torques):
     keys = ("--config", scene, "--set", f"hands.dominant={hand}")
+    if scene == "wheel-change":  # tests/job_trials.py does the whole wheel
+        keys += ("--set", "wheel.lugs=2")
     result = torquewrench_json("demo", *keys, cwd=tmp_path)
     assert {name: result["lugs"][name]["torque_nm"] for name in torques} == approx(
         torques, rel=0.04
