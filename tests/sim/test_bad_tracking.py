@@ -119,7 +119,7 @@ def test_spikes_on_a_moving_hand_add_nothing(make_rig, speed):
     clean.swing(30, speed)
     clean.wait(0.3)
     # A hand that stops dead lets the handle coast a little, and less so after a doubted frame.
-    assert -0.35 < rig.nut.angle_deg - clean.nut.angle_deg < 0.05
+    assert -0.25 < rig.nut.angle_deg - clean.nut.angle_deg < 0.05
 
 
 def test_a_dropout_keeps_the_grip_and_its_return_adds_nothing(pulling):
