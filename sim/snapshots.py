@@ -96,7 +96,7 @@ def view(shop: Workshop, now: State) -> SceneView:
         poses=poses,
         hands={side: _hand_view(hand) for side, hand in shop.hands.items()},
         lights=_lights(shop),
-        phantoms={name: at for name, tool in shop.tools.items() if (at := tool.phantom)},
+        phantoms={name: at for name, tool in shop.tools.items() if (at := tool.phantom())},
         panel=PanelView(shop.panel.oil, gaze),
         seats={name: place.seat for name, place in places.items()},
         broken=frozenset(

@@ -14,6 +14,7 @@ from .engine import Body, Effort, Solid
 from .hands.handling import Handling
 from .hands.live_hand import LiveHand, Offer, Takeable
 from .hands.taking import Taking
+from .tools.arms import Arms
 from .tools.tool import LiveTool
 
 REACH_CHECK_INTERVAL = 0.2
@@ -31,8 +32,9 @@ class Workshop:
         self.assembly = assembly = Assembly(context)
         self.tray = tray = Tray(context, assembly)
         self.handling = Handling(context, assembly, tray)
+        arms = Arms(context.world)
         self.tools = {
-            name: LiveTool(context, tool, assembly, tray, self.handling)
+            name: LiveTool(context, tool, assembly, tray, self.handling, arms)
             for name, tool in layout.tools.items()
         }
         self.panel = Panel(context)

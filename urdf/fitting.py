@@ -114,10 +114,8 @@ def lug_urdf(place: Place, spins: bool) -> str:
     )
 
 
-def swing_urdf(inertia: float, slides: bool) -> str:
-    return _fill(
-        "sliding_swing.urdf" if slides else "swing.urdf", inertia=inertia, slider_mass=SLIDER_MASS
-    )
+def swing_urdf(slides: bool) -> str:
+    return _fill("sliding_swing.urdf" if slides else "swing.urdf", slider_mass=SLIDER_MASS)
 
 
 def heads_urdf(places: Iterable[Place]) -> str:

@@ -16,7 +16,8 @@
   <link name="arm">
     <inertial>
       <mass value="0.1"/>
-      <inertia ixx="$inertia" iyy="$inertia" izz="$inertia" ixy="0" ixz="0" iyz="0"/>
+      <!-- Raised to suit the tool that the arm is lent to. -->
+      <inertia ixx="1e-9" iyy="1e-9" izz="1e-9" ixy="0" ixz="0" iyz="0"/>
     </inertial>
   </link>
   <joint name="slide" type="prismatic">

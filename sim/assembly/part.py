@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from ...models import layout as room
 from ...models.catalogue.part import HEX, Part, Port, same_size
@@ -21,6 +22,8 @@ BEYOND_REACH = 0.25  # m from a part, where no hand could take it
 LOST_TIME = 1.0  # s out of reach before a thing sets off home
 FLIGHT_TIME = 1.0
 FLIGHT_ACCELERATION = 50.0  # m/s², so that even a wheel can be flown
+
+Reading = TypeVar("Reading")
 
 
 def heads_group(layout: Layout, size: float) -> int:
@@ -56,6 +59,7 @@ class LivePart:
         self.body = Body(context.world, without_visuals(urdf), pose)
         self.balance: Vec = self.body.links[BASE].centre.position
         self.ports = [LivePort(self, name, port) for name, port in part.ports.items()]
+        self.reach = part.reach  # with all that is on it, when it is a root
         self.parent: LivePort | None = None
         self.twist = 0.0  # on its parent
         self.carry: Carry | None = None
@@ -149,17 +153,34 @@ class LivePart:
         """Brings the whole tree's contacts and sleep into line with what its root is doing."""
         root = self.root
         tree = list(root.outward())
+        root.reach = sum(each.part.reach for each in tree)
         if root.carry:
-            root.carry.reach = sum(each.part.reach for each in tree)
+            root.carry.reach = root.reach
         ghostly = root.seated or root.returning
         for each in tree:
-            each._asleep_at = each._last_seen_at = None
+            each.stir()
             if each.rides:
                 each.body.collide(Solid.NOTHING, Solid.NOTHING)
                 each.body.sleep()
             else:
                 each.body.collide(Solid.LOOSE, Solid.NOTHING if ghostly else each.stops_at)
                 each.body.wake(stay_awake=bool(root.carry or root.seated or each.carry))
+
+    def stir(self) -> None:
+        """Something about it has changed, so what was read while it slept no longer holds."""
+        self._asleep_at = self._last_seen_at = None
+
+    def kept_while_asleep(self, read: Callable[[], Reading]) -> Callable[[], Reading]:
+        """Gives what `read` does, but calls it only once in each of this part's sleeps."""
+        kept: tuple[Pose | None, Reading] | None = None
+
+        def recall() -> Reading:
+            nonlocal kept
+            if kept is None or self._asleep_at is None or self._asleep_at is not kept[0]:
+                kept = self._asleep_at, read()
+            return kept[1]
+
+        return recall
 
     def send_home(self) -> None:
         carry = self.pick_up()
@@ -184,7 +205,7 @@ class LivePart:
         if self.rides or self.root.carry or self.root.seated:
             return
         pose = self.body.pose
-        self._asleep_at = pose if pose == self._last_seen_at else None
+        self._asleep_at = (self._asleep_at or pose) if pose == self._last_seen_at else None
         self._last_seen_at = pose
         if not self.parent:
             self._check_reach(pose.apply(self.balance), elapsed)

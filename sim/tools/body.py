@@ -45,8 +45,7 @@ class ToolBody(LivePart):
             for index, link in self.body.links.items()
             if not link.name.endswith("_slide")  # such a link only carries another
         }
-        self._link_poses: dict[str, Pose] = {}
-        self._links_read_at: Pose | None = None
+        self.link_poses = self.kept_while_asleep(self._read_link_poses)
         for joint in self.joints.values():
             joint.hold(0.0, DETENT_FORCE, gain=0.05)
         self.stop_at_heads()
@@ -97,11 +96,8 @@ class ToolBody(LivePart):
         links = [link for link in self.body.links if link >= self.handle_link]
         self.body.collide(Solid.LOOSE, Solid.ROOM | Solid.WORK, links)
 
-    def link_poses(self) -> dict[str, Pose]:
-        if self._asleep_at is None or self._asleep_at != self._links_read_at:
-            self._links_read_at = self._asleep_at
-            self._link_poses = {name: self.body.pose_of(link) for name, link in self._seen.items()}
-        return self._link_poses
+    def _read_link_poses(self) -> dict[str, Pose]:
+        return {name: self.body.pose_of(link) for name, link in self._seen.items()}
 
     def _check_joints(self) -> None:
         for mechanism, names in NEEDED_JOINTS.items():

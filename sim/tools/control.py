@@ -46,8 +46,12 @@ class Control:
             return
         for name, (point, work) in self.switches().items():
             distance = math.dist(hand.pose.position, self.body.pose.apply(point))
-            take = partial(work, hand)
+            take = partial(self._switch, work, hand)
             yield Offer(distance, f"{self.body.name}.{name}", hand.pinch, take, is_switch=True)
 
     def report(self, kind: type[Event], *fields: object) -> None:
         self.context.events.append(kind(self.context.time_s, *fields, tool=self.body.name))  # type: ignore
+
+    def _switch(self, work: Callable[[LiveHand], None], hand: LiveHand) -> None:
+        work(hand)
+        self.body.stir()

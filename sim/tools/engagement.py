@@ -1,18 +1,18 @@
 """One stay of a tool on a fastener: easing on, working, and pulling off."""
 
 import math
-from collections.abc import Mapping
 
 from ...models.catalogue.part import BOLT_ENDS
 from ...models.enums import Mechanism
-from ...models.geometry.pose import Pose, dot, multiply, shortest_arc, smoothstep, wrap
+from ...models.geometry.pose import ORIGIN, Pose, dot, multiply, shortest_arc, smoothstep, wrap
 from ...models.hands.withdrawal import Withdrawal
 from ..assembly.docking import SNAP_TIME, TURNED_OVER, nearest_position, twist_from
 from ..assembly.part import LivePort
 from ..assembly.place import LivePlace
 from ..context import Context
-from ..engine import STEP, Body, Solid
+from ..engine import STEP, Solid
 from ..hands.hold import Grip
+from .arms import Arms
 from .body import DETENT_FORCE
 from .break_over import BreakOver
 from .grips import ToolGrips
@@ -35,14 +35,13 @@ STAGES: dict[Mechanism, type[Stage]] = {
 class Engagement:
     """The tool is carried home without touching the fastener, and only then coupled to it.
 
-    `end` is the port that goes on. A gauge is never coupled: it rests there. `arms` are the
-    tool's two unseen arms, by whether they slide.
+    `end` is the port that goes on. A gauge is never coupled: it rests there.
     """
 
     def __init__(
         self,
         context: Context,
-        arms: Mapping[bool, Body],
+        arms: Arms,
         grips: ToolGrips,
         end: LivePort,
         place: LivePlace,
@@ -90,7 +89,7 @@ class Engagement:
     def reverse(self) -> None:
         """The tool's direction has changed while it is on."""
         if self.path:
-            self.path.remove()
+            self._uncouple(self.path)
             self._couple()
 
     def pulled_off(self) -> bool:
@@ -130,7 +129,7 @@ class Engagement:
 
     def leave(self) -> None:
         if self.path:
-            self.path.remove()
+            self._uncouple(self.path)
         if not self._settled:
             self._context.movers.remove(self._ease_on)
         if self.turns:
@@ -207,7 +206,11 @@ class Engagement:
         tool = self._tool
         mouth = tool.true_frame(self._end) @ self._flip
         off_centre = tool.anvil is not None and math.hypot(*mouth.position[:2]) > OFF_CENTRE
-        arm = self._arms[off_centre or self.place.can_spin]
+        arm = self._arms.lend(off_centre or self.place.can_spin, tool.inertia_about(ORIGIN))
         stages = [stage for mechanism, stage in STAGES.items() if tool.config.has(mechanism)]
         self.path = TorquePath(self._context, arm, self._grips, mouth, self.place, stages)
         tool.brace()
+
+    def _uncouple(self, path: TorquePath) -> None:
+        path.remove()
+        self._arms.take_back(path.arm)

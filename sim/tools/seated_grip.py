@@ -4,20 +4,12 @@ import math
 
 from ...models.geometry.pose import Pose, Vec, Z, clamp, cross, dot, rotate
 from ...models.hands.spring import HandSpring
-from ...urdf.fitting import SLIDER_MASS, swing_urdf
-from ..context import Context
+from ...urdf.fitting import SLIDER_MASS
 from ..engine import GRAVITY, Body, Constraint, MotorJoint
+from .arms import INERTIA_SHARE
 from .body import ToolBody
 
-ARM_INERTIA_SHARE = 0.1  # of the tool's; any lighter and the solver can't pass its pull on
 RESTING_HOLD = 10.0  # times the tool's weight
-
-
-def arm_for(context: Context, tool: ToolBody, slides: bool) -> Body:
-    inertia = ARM_INERTIA_SHARE * tool.inertia_about((0.0, 0.0, 0.0))
-    body = Body(context.world, swing_urdf(inertia, slides), Pose(), fixed=True)
-    body.sleep()
-    return body
 
 
 class SeatedGrip:
@@ -31,7 +23,7 @@ class SeatedGrip:
     """
 
     def __init__(self, arm: Body, tool: ToolBody, axis: Pose, point: Vec) -> None:
-        self._arm, self._tool, self.point = arm, tool, point
+        self._tool, self.point = tool, point
         x, y, depth = axis.locate(tool.handle.apply(point))
         self.lever = math.hypot(x, y)
         self._axis = axis = axis.advanced(depth).turned(math.atan2(y, x))
@@ -47,9 +39,7 @@ class SeatedGrip:
             slider.run(0.0, 0.0)
         held = (tool.body, tool.handle_link, tool.body.on_link(tool.handle_link, Pose(point)))
         self._grip = Constraint(held, (arm, (slider or self._joint).link, self._tip), pivots=True)
-        self._inertia = (1 + ARM_INERTIA_SHARE) * tool.inertia_about(
-            tool.pose.locate(axis.position)
-        )
+        self._inertia = (1 + INERTIA_SHARE) * tool.inertia_about(tool.pose.locate(axis.position))
         self.set_spring(None)
 
         # The hand bears the tool's weight, so that it can't turn a loose nut.
@@ -95,7 +85,6 @@ class SeatedGrip:
     def remove(self) -> None:
         self._grip.remove()
         self._joint.run(0.0, 1.0)
-        self._arm.sleep()
 
     def _weight_torque(self) -> float:
         return self._weight[0] * math.cos(self.angle) + self._weight[1] * math.sin(self.angle)

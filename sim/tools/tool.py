@@ -11,7 +11,7 @@ from ...models.geometry.pose import Pose
 from ...models.state import ToolState
 from ...models.view import Light
 from ..assembly.assembly import Assembly
-from ..assembly.attachment import chain_end, chain_names, chain_of
+from ..assembly.attachment import chain_end, chain_names
 from ..assembly.part import BEYOND_REACH
 from ..assembly.place import LivePlace
 from ..assembly.tray import Tray
@@ -19,13 +19,13 @@ from ..context import Context
 from ..engine import Effort
 from ..hands.handling import Handling
 from ..hands.live_hand import LiveHand, Offer
+from .arms import Arms
 from .body import ToolBody
 from .collar import CollarTwist
 from .control import Control
 from .engagement import Engagement
 from .grips import ToolGrips
 from .lug_search import LugSearch
-from .seated_grip import arm_for
 from .switches import Dial, HammerMotor, Selector, TriggerDocking
 
 AUTO_SOCKET_DISTANCE = 0.15
@@ -43,14 +43,16 @@ class LiveTool:
     """One that is neither held nor seated does no work in a frame."""
 
     def __init__(
-        self, context: Context, tool: Tool, assembly: Assembly, tray: Tray, handling: Handling
+        self,
+        context: Context,
+        tool: Tool,
+        assembly: Assembly,
+        tray: Tray,
+        handling: Handling,
+        arms: Arms,
     ) -> None:
-        self._context, self._assembly, self._tray, self._handling = (
-            context,
-            assembly,
-            tray,
-            handling,
-        )
+        self._context, self._assembly, self._tray = context, assembly, tray
+        self._handling, self._arms = handling, arms
         self.name = tool.name
         self.body = tray.tools[tool.name] = ToolBody(context, tool)
         self.grips = ToolGrips(context, self.body)
@@ -60,21 +62,16 @@ class LiveTool:
             LugSearch(context, self.body, port, assembly.places) for port in self.body.ports
         ]
         self._seated_by = self._searches[0]
-        self._arms = {slides: arm_for(context, self.body, slides) for slides in (False, True)}
         self._controls = [kind(self) for each, kind in CONTROLS.items() if tool.config.has(each)]
         self._in_use = False
+        self.state = self.body.kept_while_asleep(self._read_state)
+        self.phantom = self.body.kept_while_asleep(self._find_open_mount)
         self.body.refresh()
         tray.give_chain(self.body, tool.config.attachment_chain)
 
     @property
     def lights(self) -> dict[str, Light]:
         return {s.docking.near: s.light for s in self._searches if s.docking.near and s.light}
-
-    @property
-    def phantom(self) -> Pose | None:
-        """The open mount at the end of its chain."""
-        end = chain_end(self.body.ports[0])
-        return end.pose if end.port.kind == SQUARE else None
 
     @property
     def effort(self) -> Effort | None:
@@ -92,20 +89,8 @@ class LiveTool:
         sites |= {port.name.partition(".")[2]: port.pose for port in body.ports}
         return sites | {"drive": chain_end(body.ports[0]).pose}
 
-    def state(self) -> ToolState:
-        engagement = self.engagement
-        return ToolState(
-            self.grips.feeling,
-            chain_names(self.body),
-            engagement.place.name if engagement else None,
-            engagement.load if engagement else 0.0,
-            engagement.path.grip_torque if engagement and engagement.path else 0.0,
-            **{name: value for each in self._controls for name, value in each.state().items()},
-        )
-
     def offers(self, hand: LiveHand) -> Iterator[Offer]:
-        reach = self.body.part.reach + sum(part.part.reach for part in chain_of(self.body))
-        if math.dist(hand.pose.position, self.body.pose.position) < reach + BEYOND_REACH:
+        if math.dist(hand.pose.position, self.body.pose.position) < self.body.reach + BEYOND_REACH:
             yield from self.grips.offers(hand)
             for control in self._controls:
                 yield from control.offers(hand)
@@ -177,11 +162,27 @@ class LiveTool:
         for control in self._controls:
             control.reset()
         self._tray.give_chain(self.body, self.body.config.attachment_chain)
+        self.body.stir()
         self.over_rotation = 0.0
 
     @property
     def _reading(self) -> float:
         return self.state().reading_mm or 0.0
+
+    def _read_state(self) -> ToolState:
+        engagement = self.engagement
+        return ToolState(
+            self.grips.feeling,
+            chain_names(self.body),
+            engagement.place.name if engagement else None,
+            engagement.load if engagement else 0.0,
+            engagement.path.grip_torque if engagement and engagement.path else 0.0,
+            **{name: value for each in self._controls for name, value in each.state().items()},
+        )
+
+    def _find_open_mount(self) -> Pose | None:
+        end = chain_end(self.body.ports[0])
+        return end.pose if end.port.kind == SQUARE else None
 
     def _stop_searching(self) -> None:
         for search in self._searches:

@@ -72,7 +72,7 @@ class TorquePath:
         self._one_way = config.has(Mechanism.RATCHET) or config.has(Mechanism.HAMMER)
         self.sign = self.tool.direction.sign if self._one_way else place.tightening_sign
         self.tightening = self.sign == place.tightening_sign
-        self.axis, self._arm = place.seat, arm
+        self.axis, self.arm = place.seat, arm
         self.coupling = Coupling(self.tool, mouth, place)
         self.seated_grip = SeatedGrip(arm, self.tool, self.axis, self.tool.part.grip.position)
         self.stroke = Stroke()
@@ -168,7 +168,7 @@ class TorquePath:
         low, high = (nearest, shape.length) if from_head else (0.0, shape.length - nearest)
         point = (clamp(grip.point[0], low, high), 0.0, shape.axis_z)
         self.seated_grip.remove()
-        self.seated_grip = SeatedGrip(self._arm, tool, self.axis, point)
+        self.seated_grip = SeatedGrip(self.arm, tool, self.axis, point)
         self._limit = tool.config.hand_force * self.seated_grip.lever
         apart = self._turn(tool.pose.apply(grip.point), grip.hand.pose.position)
         self.stroke.take_hold(self.head_angle, apart)
