@@ -2,57 +2,58 @@
 
 import platform
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...models.config import Config
-from ...models.errors import MachineError
+from ...models.errors import InputError, MachineError
 from ..output import progress, say
 from .frames import STAGES, Draw, time_frames
 from .memory import peak_memory_mb
 from .simulation import time_steps
-from .workload import RATE_HZ, Workload, prepare, with_lugs, with_one_extension
+from .workload import RATE_HZ, Workload, prepare, with_all_tools, with_lugs, with_one_extension
 
 FEW, MANY = 5, 50
+OWN, FEW_LUGS, MANY_LUGS, ALL_TOOLS = "own", "few lugs", "many lugs", "all tools"
 
 Times = NDArray[np.float64]  # seconds, by pass, frame and part
 
 
 def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], str]:
     """Returns the result for `--json`, and its text."""
-    own, whole_job = config.wheel.lugs, bool(config.scene.job)
+    whole_job = bool(config.scene.job)
     config = config if whole_job else with_one_extension(config)
-    other_wheels = set() if whole_job else {FEW, MANY} - {own}
-    configs = {count: with_lugs(config, count) for count in other_wheels} | {own: config}
-    with progress("Measuring", 2 * passes * len(configs)) as advance:
-        workloads = {count: prepare(each, seed) for count, each in configs.items()}
+    with progress("Preparing", None):
+        workloads = {OWN: prepare(config, seed)} | ({} if whole_job else _variants(config, seed))
+    with progress("Measuring", 2 * passes * len(workloads)) as advance:
         steps = _in_turns(workloads, passes, lambda n: time_steps(workloads[n]), advance)
         memory = peak_memory_mb()
-        with _drawing(configs) as (gpu, draws):
+        with _drawing(workloads) as (gpu, draws):
             frames = _in_turns(
                 workloads, passes, lambda n: time_frames(workloads[n], draws.get(n)), advance
             )
 
-    whole, engine = _typical(steps[own])
-    totals = frames[own].sum(axis=2)
-    lugs_ratio = lugs_frame_ratio = None
-    if not whole_job:
-        lugs_ratio = _typical(steps[MANY])[0] / _typical(steps[FEW])[0]
-        lugs_frame_ratio = sum(_typical(frames[MANY])) / sum(_typical(frames[FEW]))
+    whole, engine = _typical(steps[OWN])
+    totals = frames[OWN].sum(axis=2)
+    step_costs = {name: _typical(times)[0] for name, times in steps.items()}
+    frame_costs = {name: sum(_typical(times)) for name, times in frames.items()}
     result = {
         "sim_over_engine": whole / engine,
         "realtime_factor": 1 / RATE_HZ / whole,
         "frame_p99_ms": 1000 * float(np.percentile(totals, 99)),
-        "ten_times_lugs_ratio": lugs_ratio,
-        "ten_times_lugs_frame_ratio": lugs_frame_ratio,
+        "ten_times_lugs_ratio": None if whole_job else _lugs_ratio(step_costs),
+        "ten_times_lugs_frame_ratio": None if whole_job else _lugs_ratio(frame_costs),
+        "all_tools_frame_ratio": frame_costs[ALL_TOOLS] / frame_costs[OWN]
+        if ALL_TOOLS in frames
+        else None,
         "frame_median_ms": 1000 * float(np.median(totals)),
         "frame_p99_undisturbed_ms": 1000 * float(np.percentile(totals.min(axis=0), 99)),
         "step_ms": 1000 * whole,
         "engine_ms": 1000 * engine,
-        "stages_ms": {s: 1000 * t for s, t in zip(STAGES, _typical(frames[own]), strict=True)},
+        "stages_ms": {s: 1000 * t for s, t in zip(STAGES, _typical(frames[OWN]), strict=True)},
         "peak_memory_mb": memory,
         "peak_memory_with_graphics_mb": peak_memory_mb() if gpu else None,
         "frames": totals.shape[1],
@@ -65,19 +66,37 @@ def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], s
     return result, _text(result)
 
 
+def _variants(config: Config, seed: int) -> dict[str, Workload]:
+    """What the configuration is compared with, less whatever would be the same as it."""
+    wheels = {FEW_LUGS: FEW, MANY_LUGS: MANY}
+    variants = {
+        name: prepare(with_lugs(config, count), seed)
+        for name, count in wheels.items()
+        if count != config.wheel.lugs
+    }
+    with suppress(InputError):  # the trolley may stand in the way of a wheel that is turned
+        if (equipped := with_all_tools(config)).bench.tools != config.bench.tools:
+            variants[ALL_TOOLS] = prepare(equipped, seed)
+    return variants
+
+
+def _lugs_ratio(costs: Mapping[str, float]) -> float:
+    return costs.get(MANY_LUGS, costs[OWN]) / costs.get(FEW_LUGS, costs[OWN])
+
+
 def _in_turns(
-    workloads: Mapping[int, Workload],
+    workloads: Mapping[str, Workload],
     passes: int,
-    one_pass: Callable[[int], object],
+    one_pass: Callable[[str], object],
     advance: Callable[[float], None],
-) -> dict[int, Times]:
-    """The wheels take turns, so that a machine whose speed drifts favours none of them."""
-    times: dict[int, list[object]] = {count: [] for count in workloads}
+) -> dict[str, Times]:
+    """The workloads take turns, so that a machine whose speed drifts favours none of them."""
+    times: dict[str, list[object]] = {name: [] for name in workloads}
     for _ in range(passes):
-        for count, kept in times.items():
-            kept.append(np.array(one_pass(count)))
+        for name, kept in times.items():
+            kept.append(np.array(one_pass(name)))
             advance(1)
-    return {count: np.array(kept) for count, kept in times.items()}
+    return {name: np.array(kept) for name, kept in times.items()}
 
 
 def _typical(times: Times) -> list[float]:
@@ -87,8 +106,8 @@ def _typical(times: Times) -> list[float]:
 
 
 @contextmanager
-def _drawing(configs: Mapping[int, Config]) -> Iterator[tuple[str | None, dict[int, Draw]]]:
-    """The GPU's name, and what draws each wheel; or neither."""
+def _drawing(workloads: Mapping[str, Workload]) -> Iterator[tuple[str | None, dict[str, Draw]]]:
+    """The GPU's name, and what draws each workload; or neither."""
     try:
         from ...xr.render import offscreen_context
         from .eyes import both_eyes
@@ -100,20 +119,24 @@ def _drawing(configs: Mapping[int, Config]) -> Iterator[tuple[str | None, dict[i
         return
     with ExitStack() as held:
         held.callback(ctx.release)
-        draws = {count: held.enter_context(both_eyes(ctx, c)) for count, c in configs.items()}
+        draws = {
+            name: held.enter_context(both_eyes(ctx, w.config)) for name, w in workloads.items()
+        }
         yield str(ctx.info["GL_RENDERER"]), draws
 
 
 def _text(result: Mapping[str, Any]) -> str:
     stages = ", ".join(f"{stage} {time:.2f}" for stage, time in result["stages_ms"].items())
     drawing = f"Draws were issued to {result['gpu']}" if result["gpu"] else "Nothing was drawn"
-    work, lugs = f"{result['scene']}, the whole job", ""
+    work, compared = f"{result['scene']}, the whole job", ""
     if result["scene"] is None:
         work = f"Tightening with {' and '.join(result['attachment_chain'])}"
-        lugs = (
+        compared = (
             "  50 lugs over 5, in Sandbox.step   {ten_times_lugs_ratio:6.2f} ×   "
             "({ten_times_lugs_frame_ratio:.2f} × in the whole frame)\n"
         ).format(**result)
+    if ratio := result["all_tools_frame_ratio"]:
+        compared += f"  A frame with every tool laid out  {ratio:6.2f} ×\n"
     return (
         "{work}: {frames} frames at {rate:g} Hz, {passes} times over\n"
         "  Sandbox.step over stepSimulation  {sim_over_engine:6.2f} ×   "
@@ -121,14 +144,14 @@ def _text(result: Mapping[str, Any]) -> str:
         "  Speed over real time              {realtime_factor:6.1f} ×\n"
         "  Our work in a frame, 99th centile {frame_p99_ms:6.2f} ms  "
         "(median {frame_median_ms:.2f}; undisturbed {frame_p99_undisturbed_ms:.2f})\n"
-        "{lugs}"
+        "{compared}"
         "  Peak memory with no graphics      {peak_memory_mb:6.0f} MB\n"
         "A frame, in ms: {stages}\n"
         "{drawing}; {machine}"
     ).format(
         **result,
         work=work,
-        lugs=lugs,
+        compared=compared,
         rate=RATE_HZ,
         stages=stages,
         drawing=drawing,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...models.catalogue.attachments import AttachmentKind
+from ...models.catalogue.files import shipped
 from ...models.catalogue.part import same_size
 from ...models.config import Config, load_config
 from ...models.errors import InputError
@@ -61,6 +62,11 @@ def with_lugs(config: Config, count: int) -> Config:
     circle = min(max(config.wheel.bolt_circle, needed), LARGEST_BOLT_CIRCLE)
     overrides = {"wheel.lugs": count, "wheel.bolt_circle": f"{circle} m"}
     return load_config(overrides=overrides, base=config)
+
+
+def with_all_tools(config: Config) -> Config:
+    tools = dict.fromkeys([*config.bench.tools, *shipped("tools")])
+    return load_config(overrides={"bench.tools": list(tools)}, base=config)
 
 
 def prepare(config: Config, seed: int) -> Workload:

@@ -72,25 +72,33 @@ def test_draws_are_issued_and_nothing_is_rasterised():
 def test_with_no_opengl_it_says_so_and_measures_the_rest(one_nut, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
     monkeypatch.setattr(command, "MANY", 5)
-    result, text = command.run_bench(load_config(overrides=SHORT), seed=0, passes=1)
+    config = workload.with_all_tools(load_config(overrides=SHORT))
+    result, text = command.run_bench(config, seed=0, passes=1)
+    assert result["all_tools_frame_ratio"] is None and "every tool" not in text
     assert "Drawing is left out" in capsys.readouterr().err and "Nothing was drawn" in text
     assert result["gpu"] is None and result["frame_p99_ms"] > 0
 
 
 def test_the_figures_come_from_the_typical_pass(one_nut, monkeypatch):
-    """Half a millisecond in the engine, 50 lugs a tenth dearer, and one pass disturbed."""
-    disturbed = iter([9, 9, 1, 1, 1, 1])
+    """Half a millisecond in the engine, 50 lugs a tenth dearer, six tools a fifth, and one pass
+    disturbed."""
+    disturbed = iter([9] * 3 + [1] * 6)
 
     def steps(prepared):
         whole = 0.0011 if prepared.config.wheel.lugs == 50 else 0.001
         return [(next(disturbed) * whole, 0.0005)] * 100
 
+    def frames(prepared, _):
+        stage = 6e-4 if len(prepared.config.bench.tools) == 6 else 5e-4
+        return [[stage] * 6] * 97 + [[2 * stage] * 6] * 3
+
     monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
     monkeypatch.setattr(command, "time_steps", steps)
-    monkeypatch.setattr(command, "time_frames", lambda *_: [[5e-4] * 6] * 97 + [[1e-3] * 6] * 3)
+    monkeypatch.setattr(command, "time_frames", frames)
     result, _ = command.run_bench(load_config(overrides=SHORT), seed=0, passes=3)
     figures = ("sim_over_engine", "realtime_factor", "ten_times_lugs_ratio", "frame_p99_ms")
     assert [result[name] for name in figures] == pytest.approx([2, 11.11, 1.1, 6], abs=0.01)
+    assert result["all_tools_frame_ratio"] == pytest.approx(1.2)
 
 
 def test_a_scene_is_timed_through_its_whole_job(monkeypatch):
