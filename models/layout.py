@@ -42,6 +42,8 @@ TOGGLES: dict[str, Vec] = {"reset": (0.065, 0.0, 0.015), "mode": (0.13, 0.0, 0.0
 BOARD = Pose((0.68, 0.86, 1.42), multiply(about(Z, math.radians(-30)), about(X, math.pi / 2)))
 BOARD_SIZE = (0.56, 0.4)
 
+Block = tuple[Pose, Vec]  # a box's middle, and half of each side
+
 _ALONG_Y = about(X, -math.pi / 2)  # turns +Z to the world's +Y
 
 
@@ -112,6 +114,14 @@ class Layout:
     @property
     def has_stick(self) -> bool:
         return any(each.config.moves is not Motion.STILL for each in self.components.values())
+
+    def block_of(self, part: Component) -> Block:
+        """In the part's own frame. A wheel is as large as the scene's tyre."""
+        if part.config.urdf == "wheel.urdf":
+            radius, depth = self.tyre_radius, WHEEL_WIDTH / 2
+            return Pose((0.0, 0.0, depth)), (radius, radius, depth)
+        x, y, z = part.config.size
+        return Pose(part.config.centre), (x / 2, y / 2, z / 2)
 
 
 def start_pose(components: dict[str, Component], name: str) -> Pose:

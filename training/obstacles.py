@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..models.catalogue.attachments import size_label
 from ..models.catalogue.part import HEX, SQUARE, same_size
-from ..models.enums import Mechanism
-from ..models.geometry.pose import clamp
+from ..models.enums import Holding, Mechanism
+from ..models.geometry.pose import Vec, clamp
+from ..models.layout import EYES, start_pose
 from ..models.tasks import Measure, Task, Verb
 from .specification import Specification
 
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
     from .plan import Plan
 
 _UNDOING = (Verb.LOOSEN, Verb.REMOVE)
+HEIGHTS_TRIED = 16  # from the floor to the eyes
 
 
 def obstacles(plan: Plan) -> Iterator[str]:
     """A sentence for each cause at each place."""
+    yield from _in_the_room(plan)
     for spec in plan.specs.values():
         if spec.tightening and spec.measure is not Measure.FEEL:
             yield from _in_the_joint(plan, spec)
@@ -30,6 +33,23 @@ def obstacles(plan: Plan) -> Iterator[str]:
                 yield from _in_the_strength(plan, spec, task)
         if spec.tightening and spec.critical and spec.clicks:
             yield from _in_the_setting(plan, spec)
+
+
+def _in_the_room(plan: Plan) -> Iterator[str]:
+    layout = plan.layout
+    user = [(0.0, 0.0, EYES[2] * step / HEIGHTS_TRIED) for step in range(1, HEIGHTS_TRIED + 1)]
+    for name, part in layout.components.items():
+        middle, half = layout.block_of(part)
+        block = start_pose(layout.components, name) @ middle
+        if part.config.hold is Holding.FIXED and any(_within(block.locate(p), half) for p in user):
+            yield (
+                f"The job needs room, but the {part.config.title or name} is where you stand. "
+                "Change scene.wheel_yaw or scene.wheel_pitch, or move the part."
+            )
+
+
+def _within(point: Vec, half: Vec) -> bool:
+    return all(abs(along) < side for along, side in zip(point, half, strict=True))
 
 
 def _subject(spec: Specification) -> str:

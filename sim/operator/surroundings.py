@@ -8,23 +8,22 @@ from itertools import count, product
 import numpy as np
 
 from ...models import layout as room
-from ...models.catalogue.component import Component
 from ...models.enums import Holding
 from ...models.geometry.docking import Floats
 from ...models.geometry.pose import Pose, Vec, X, Y, Z, angle_between, rotate
-from ...models.layout import Layout
+from ...models.layout import Block, Layout
 from ..sandbox import Sandbox
 from .paths import reach_time
 
 BERTHS = (0.03, 0.015, 0.0)  # m that a carried thing keeps from all else: the widest that it can
 KNUCKLE_ROOM = 0.05  # m between a seated handle and the floor or a bench
+HAND_ROOM = 0.08
 GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
 LOOKS_A_FRAME = 3  # ways
 OPEN_SPACES = ((-0.05, 0.15), (-0.05, -0.4))  # between the bench, the trolley and the work
+FAR_BACK = 0.6  # m
 HEIGHTS = (1.0, 1.3, 1.7)  # m, at which a thing may be carried over what is in its way
-
-Block = tuple[Pose, Vec]  # a box's middle, and half of each side
 
 
 class Surroundings:
@@ -46,6 +45,10 @@ class Surroundings:
         """Whether a seated tool can stand so."""
         least = np.where(self._is_furniture, KNUCKLE_ROOM, GRAZE)
         return bool((self._gaps([pose], outline) > least).all())
+
+    def room_round(self, pose: Pose, outline: Sequence[Vec]) -> float:
+        """How far a thing that is held so is from all else, up to what hands need."""
+        return min(float(self._gaps([pose], outline).min()), HAND_ROOM)
 
     def way(self, start: Pose, end: Pose, outline: Sequence[Vec]) -> Iterator[Pose | None]:
         """The poses to go through, ending with `end`: a clear way, or else a straight one. None
@@ -97,15 +100,6 @@ class Surroundings:
         return gaps
 
 
-def block_of(part: Component, layout: Layout) -> Block:
-    """In the part's own frame. A wheel is as large as the scene's tyre."""
-    if part.config.urdf == "wheel.urdf":
-        radius, depth = layout.tyre_radius, room.WHEEL_WIDTH / 2
-        return Pose((0.0, 0.0, depth)), (radius, radius, depth)
-    x, y, z = part.config.size
-    return Pose(part.config.centre), (x / 2, y / 2, z / 2)
-
-
 def outline_of(block: Block) -> list[Vec]:
     """The middles of its faces and edges, which suit a drum as well as a box."""
     middle, (x, y, z) = block
@@ -126,17 +120,19 @@ def _furniture(layout: Layout) -> Iterator[Block]:
 def _work(box: Sandbox, without: str) -> Iterator[Block]:
     for name, part in box.layout.components.items():
         if part.config.hold is not Holding.PINCH and name != without:
-            middle, half = block_of(part, box.layout)
+            middle, half = box.layout.block_of(part)
             yield box.site(f"{name}.input_mount") @ middle, half
 
 
 def _stops(start: Pose, end: Pose) -> Iterator[Pose]:
-    """Above and below each end, and in the open spaces, turned as at either end."""
+    """Above and below each end, and in the open spaces, turned as at either end. Work that leans
+    over an end is got round by way of a stop far back from that end."""
     spots = (start.position[:2], end.position[:2], *OPEN_SPACES)
     heights = (start.position[2], end.position[2], *HEIGHTS)
     for (x, y), z, turn in product(spots, heights, (start.orientation, end.orientation)):
         if (stop := Pose((x, y, z), turn)) not in (start, end):
             yield stop
+    yield from (start.advanced(-FAR_BACK), end.advanced(-FAR_BACK))
 
 
 def _along(start: Pose, end: Pose, reach: float) -> list[Pose]:

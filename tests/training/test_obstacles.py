@@ -30,6 +30,7 @@ def problem(scene, keys):
         (None, {"bench.tools": ["stretch_gauge"]}, "no tool that turns"),
         ("wheel-change", {"breaker_bar.hand_force": 200}, "to undo, but a hand gives at most"),
         ("wheel-change", {"impact_gun.mechanisms": ["hammer"]}, "can't be reversed"),
+        ("wheel-change", {"scene.wheel_yaw": 180}, "the car is where you stand"),
         ("front-corner", {"ratchet.drive": "1/4 in", "ratchet.own_sockets": False}, "no socket"),
         ("engine-bench", {"combination_wrench.size": 14}, "needs 13 mm, but the combination"),
         ("engine-bench", {"ratchet.hand_force": 250}, "by the end of its angle"),
@@ -47,6 +48,8 @@ def test_the_cause_is_given_once(scene, keys, cause):
         *((scene, {}) for scene in (None, "wheel-change", "front-corner", "engine-bench")),
         (None, M20 | {"wrench.length": 600}),
         (None, {"wrench.torque_per_notch": 5}),
+        (None, {"scene.wheel_yaw": 180}),
+        ("wheel-change", {"scene.wheel_yaw": 90}),
     ],
 )
 def test_a_job_that_can_be_done_has_no_problem(scene, keys):

@@ -5,7 +5,7 @@ import math
 from ....models.config.tool import ToolConfig, ToolPortConfig
 from ....models.enums import Mechanism, Side
 from ....models.errors import InputError, suggest
-from ....models.geometry.pose import ORIGIN, Pose, Vec, Z
+from ....models.geometry.pose import ORIGIN, Pose, Vec, X, Z, about
 from ....models.state import ToolState
 from ..paths import HandPath, reach_time
 from ..puppet import Condition, Frames, never
@@ -16,6 +16,9 @@ LIFT = 0.15  # m that a thing is raised, to clear the bench and the tray
 LOWEST_HOLD = 1.05  # m above the floor, of a tool that is held in front
 SHARED_CARRY = 0.6  # s, at the least, for a move in which a wrist rolls
 TAP_TIME = 0.1
+HOLDING_SPOTS = ((-0.05, 0.2), (-0.05, -0.05), (-0.05, -0.3))  # the first that has room is used
+CHAIN_ROOM = (0.0, 0.1, 0.2, 0.3)  # m beyond the drive, where parts are put on and taken off
+FACING_AHEAD = about(X, -math.pi / 2)
 
 
 class CarryingSkills(ReachingSkills):
@@ -110,8 +113,13 @@ class CarryingSkills(ReachingSkills):
     def _outline(self) -> list[Vec]:
         """The tool's working end, its head and its handle, in its own frame."""
         shape = self.box.layout.tools[self.tool].shape
-        handle = [(shape.length * part / 4, 0.0, shape.axis_z) for part in range(1, 5)]
-        return [self._end_in_tool().position, ORIGIN, (0.0, 0.0, -shape.head_thickness), *handle]
+        radius, back = shape.head_radius, -shape.head_thickness
+        rim = [(-radius, 0.0, back), (0.0, radius, back), (0.0, -radius, back)]
+        return [self._end_in_tool().position, ORIGIN, *rim, *self._handle_line()]
+
+    def _handle_line(self) -> list[Vec]:
+        shape = self.box.layout.tools[self.tool].shape
+        return [(shape.length * part / 4, 0.0, shape.axis_z) for part in range(1, 5)]
 
     def _handle_hold(self) -> Pose:
         """A tool that works by its tail is held as far from that as it usually is from its head."""
@@ -126,10 +134,17 @@ class CarryingSkills(ReachingSkills):
         return not (self._config.has(Mechanism.HAMMER) or self._config.has(Mechanism.DIAL))
 
     def _in_front(self) -> Pose:
-        """Clear of the wheel and the bench, and square to the wheel."""
+        """Square to the wheel if there is room, and else straight ahead, or a step back."""
         wheel = self.box.layout.wheel
         height = max(wheel.advanced(-0.2).position[2], LOWEST_HOLD)
-        return Pose((-0.05, 0.2, height), wheel.orientation)
+        poses = [
+            Pose((x, y, height), facing)
+            for x, y in HOLDING_SPOTS
+            for facing in (wheel.orientation, FACING_AHEAD)
+        ]
+        outline = [*self._outline()[1:], *((0.0, 0.0, out) for out in CHAIN_ROOM)]
+        room_round = Surroundings(self.box).room_round
+        return max(poses, key=lambda pose: room_round(self.handle_outward(pose), outline))
 
     def hold_in_front(self) -> Frames:
         yield from self.bring_drive(self.handle_outward(self._in_front()))

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from ....models import events
 from ....models.catalogue.attachments import AttachmentKind
 from ....models.catalogue.part import same_size
-from ....models.geometry.pose import Pose, Z
+from ....models.geometry.pose import ORIGIN, Pose, Z, unit
 from ...assembly.docking import nearest_position
 from ..paths import lined_up
 from ..puppet import Frames
 from .carrying import LIFT, CarryingSkills
+from .reaching import STAND_OFF
 
 TOWARD_THE_TOOL = (0.0, 0.0, -1.0)
+BACK_PAST_THE_DRIVE = math.cos(math.radians(125))
 
 
 class MountingSkills(CarryingSkills):
@@ -66,6 +68,8 @@ class MountingSkills(CarryingSkills):
         yield from self.body.shift(side, Z, LIFT)
         mounted = self.body.expects(events.AttachmentAdded)
         sites = (f"{part}.input_mount", f"{self.tool}.drive")
+        held, drive = map(self.box.site, sites)
+        yield from self._go_round(side, sites[0], lined_up(held, drive).advanced(STAND_OFF))
         yield from self._push_home(
             side, *sites, TOWARD_THE_TOOL, mounted, at_its_angle if crowfoot else lined_up
         )
@@ -76,9 +80,11 @@ class MountingSkills(CarryingSkills):
         side = self.hand.other
         yield from self._pinch_part(part)
         yield from self.body.shift(side, self._site("drive").z_axis, 0.08)
-        for height in (LIFT, 0.005):
-            above = Pose((0.0, 0.0, height)) @ self.box.layout.homes[part]
-            yield from self.body.move(side, above, f"{part}.input_mount")
+        site, home = f"{part}.input_mount", self.box.layout.homes[part]
+        if unit(self._site("drive").locate(home.position))[2] < BACK_PAST_THE_DRIVE:
+            yield from self.body.shift(side, Z, LIFT)  # or it would go on again in passing
+        yield from self._carry(side, site, Pose((0.0, 0.0, LIFT)) @ home, [ORIGIN])
+        yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
         yield from self.rest(side)
 
     def _pinch_part(self, part: str) -> Frames:

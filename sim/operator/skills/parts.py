@@ -11,7 +11,7 @@ from ....models.hands.inputs import InputFrame
 from ...assembly.docking import nearest_position
 from ..paths import lined_up, reach
 from ..puppet import PRESS_TIME, RESTING, Frames
-from ..surroundings import block_of, outline_of
+from ..surroundings import outline_of
 from .carrying import LIFT, CarryingSkills
 from .reaching import STAND_OFF
 
@@ -139,7 +139,7 @@ class PartSkills(CarryingSkills):
 
     def _carry_part(self, part: str, side: Side, to: Pose) -> Frames:
         layout, site = self.box.layout, f"{part}.input_mount"
-        outline = outline_of(block_of(layout.components[part], layout))
+        outline = outline_of(layout.block_of(layout.components[part]))
         return self._carry(side, site, to, outline)
 
     def _let_go_of_part(self, sides: list[Side]) -> Frames:

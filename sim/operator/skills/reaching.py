@@ -103,6 +103,12 @@ class ReachingSkills:
         for stop in surroundings.way(self.box.site(site), to, outline):
             yield from self.body.move(side, stop, site) if stop else [self.body.frame()]
 
+    def _go_round(self, side: Side, site: str, toward: Pose) -> Frames:
+        """Takes a small thing only as far as it must go to have a clear way to this pose."""
+        for stop in Surroundings(self.box).way(self.box.site(site), toward, [ORIGIN]):
+            if stop != toward:
+                yield from self.body.move(side, stop, site) if stop else [self.body.frame()]
+
     def _push_home(
         self,
         side: Side,

@@ -167,7 +167,7 @@ class SeatingSkills(CarryingSkills):
 
     def _most_room(self, usual: Pose, wanted: float) -> tuple[float, float]:
         """The middle and the width of the clear arc, up to this wide, that is nearest the usual."""
-        to_tool, handle = self._end_in_tool().inverse(), self._outline()[3:]
+        to_tool, handle = self._end_in_tool().inverse(), self._handle_line()
         surroundings, steps = Surroundings(self.box), round(math.tau / TRIED_EVERY)
         half = math.ceil(wanted / 2 / TRIED_EVERY - 1e-6)
 

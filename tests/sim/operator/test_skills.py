@@ -1,12 +1,15 @@
 """The skills that the shipped jobs don't use, and what the operator says when it can't."""
 
+from itertools import pairwise
+
 import pytest
 from pytest import approx
 
-from torquewrench.models import InputError, load_config
+from torquewrench.models import InputError, Pose, load_config
 from torquewrench.models.enums import Phase
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.sim.operator import OperatorStuckError
+from torquewrench.sim.operator.surroundings import Surroundings, outline_of
 
 ONE_LUG = {"wheel.lugs": 1, "fastener.start_torque": 60}
 
@@ -93,8 +96,10 @@ def test_a_locked_collar_is_set_and_locked_again_and_a_torque_out_of_range_is_to
     assert box.state.torque_setting_nm == 200 and box.state.tools["wrench"].collar_locked
 
 
-def test_a_wheel_that_faces_away_is_reached_over_the_top(bench):
-    keys = ONE_LUG | {"scene.wheel_yaw": 180, "wrench.attachment_chain": ["socket_19mm"]}
+@pytest.mark.parametrize("pitch", [0, -45])
+def test_a_wheel_that_faces_away_is_reached_over_the_top_or_from_below(bench, pitch):
+    facing = {"scene.wheel_yaw": 180, "scene.wheel_pitch": pitch}
+    keys = ONE_LUG | facing | {"wrench.attachment_chain": ["socket_19mm"]}
     box, operator, do = bench(keys=keys)
     do(operator.pick_up_wrench(), operator.seat("lug1"), operator.tighten(), operator.put_down())
     assert box.state.lugs["lug1"].torque_nm == approx(128, rel=0.02)
@@ -135,3 +140,30 @@ def test_a_hub_goes_from_one_upright_to_the_other_with_its_stud(bench):
         do(operator.move_part("stud2", "left_upright.spindle"))
     with pytest.raises(InputError, match="no tool 'rachet'"):
         do(operator.pick_up("rachet"))
+
+
+@pytest.mark.parametrize("hand", ["left", "right"])
+def test_a_socket_is_taken_off_a_drive_that_faces_away_from_the_tray(bench, hand):
+    keys = {"scene.wheel_yaw": 90, "wrench.attachment_chain": ["socket_19mm"]}
+    box, operator, do = bench(keys=keys, hand=hand)
+    assert "AttachmentAdded" not in do(operator.pick_up_wrench(), operator.unmount("socket_19mm"))
+    assert box.state.attachment_chain == ()
+
+
+@pytest.mark.parametrize(("yaw", "hand"), [(-90, "left"), (-65, "right"), (110, "right")])
+def test_the_wrench_is_made_ready_clear_of_work_that_is_turned(bench, yaw, hand):
+    box, operator, do = bench("front-corner", {"scene.wheel_yaw": yaw}, hand)
+    do(operator.pick_up_wrench(), operator.mount("socket_17mm"), operator.set_torque(120))
+    assert (box.state.attachment_chain, box.state.torque_setting_nm) == (("socket_17mm",), 120)
+
+
+def test_a_wheel_goes_round_the_trolley_by_a_narrow_way_if_there_is_no_wide_one(bench):
+    box, _, _ = bench("wheel-change")
+    layout, surroundings = box.layout, Surroundings(box, without="wheel")
+    outline = outline_of(layout.block_of(layout.components["wheel"]))
+    over_the_trolley = Pose((-0.73, -0.44, 1.28), layout.wheel.orientation)
+    by_the_hub = Pose((-0.13, 0.42, 0.36), layout.wheel.orientation)
+    way = [over_the_trolley, *filter(None, surroundings.way(over_the_trolley, by_the_hub, outline))]
+    poses = (start.toward(end, share / 50) for start, end in pairwise(way) for share in range(51))
+    assert 0.01 < min(surroundings.room_round(pose, outline) for pose in poses) < 0.03
+    assert way[-1] == by_the_hub

@@ -212,11 +212,13 @@ def test_a_nut_that_draws_the_handle_onto_the_work_lifts_the_tool_off(make_mecha
     assert man.nut("right_axle").phase == "rundown"
 
 
-@pytest.mark.parametrize("handle_deg", [0, 90, 200])
+@pytest.mark.parametrize(("handle_deg", "hand"), [(0, "right"), (90, "right"), (200, "left")])
 @pytest.mark.parametrize("tool", ["impact_gun", "wrench"])
-def test_a_tool_left_hanging_on_a_crowfoot_turns_no_loose_nut(make_mechanic, tool, handle_deg):
+def test_a_tool_left_hanging_on_a_crowfoot_turns_no_loose_nut(
+    make_mechanic, tool, handle_deg, hand
+):
     keys = {"bench__tools": [tool], f"{tool}__attachment_chain": ["crowfoot_19mm"]}
-    man = make_mechanic(**keys).pick_up(tool).seat(tool, handle_deg=handle_deg)
+    man = make_mechanic(hand=hand, **keys).pick_up(tool).seat(tool, handle_deg=handle_deg)
     man.press(seconds=0.3)
     left_at, grip = man.nut().angle_deg, man.site(f"{tool}.primary_grip").position
     man.wait(6)
