@@ -1,8 +1,9 @@
 """Runs the passes, and turns their times into figures."""
 
 import platform
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .simulation import time_steps
 from .workload import RATE_HZ, Workload, prepare, with_all_tools, with_lugs, with_one_extension
 
 FEW, MANY = 5, 50
+FRAMES_A_TURN = 90
 OWN, FEW_LUGS, MANY_LUGS, ALL_TOOLS = "own", "few lugs", "many lugs", "all tools"
 
 Times = NDArray[np.float64]  # seconds, by pass, frame and part
@@ -28,9 +30,9 @@ def run_bench(config: Config, seed: int, passes: int) -> tuple[dict[str, Any], s
     config = config if whole_job else with_one_extension(config)
     with progress("Preparing", None):
         workloads = {OWN: prepare(config, seed)} | ({} if whole_job else _variants(config, seed))
+    memory = peak_memory_mb()  # so far, only one sandbox has been open at a time
     with progress("Measuring", 2 * passes * len(workloads)) as advance:
         steps = _in_turns(workloads, passes, lambda n: time_steps(workloads[n]), advance)
-        memory = peak_memory_mb()
         with _drawing(workloads) as (gpu, draws):
             frames = _in_turns(
                 workloads, passes, lambda n: time_frames(workloads[n], draws.get(n)), advance
@@ -87,15 +89,22 @@ def _lugs_ratio(costs: Mapping[str, float]) -> float:
 def _in_turns(
     workloads: Mapping[str, Workload],
     passes: int,
-    one_pass: Callable[[str], object],
+    one_pass: Callable[[str], Iterable[Sequence[float]]],
     advance: Callable[[float], None],
 ) -> dict[str, Times]:
     """The workloads take turns, so that a machine whose speed drifts favours none of them."""
-    times: dict[str, list[object]] = {name: [] for name in workloads}
+    times: dict[str, list[Times]] = {name: [] for name in workloads}
     for _ in range(passes):
-        for name, kept in times.items():
-            kept.append(np.array(one_pass(name)))
-            advance(1)
+        running = {name: iter(one_pass(name)) for name in workloads}
+        turns: dict[str, list[Times]] = {name: [] for name in workloads}
+        while running:
+            for name, frames in list(running.items()):
+                if turn := list(islice(frames, FRAMES_A_TURN)):
+                    turns[name].append(np.array(turn))
+                else:
+                    del running[name]
+                    times[name].append(np.concatenate(turns[name]))
+                    advance(1)
     return {name: np.array(kept) for name, kept in times.items()}
 
 

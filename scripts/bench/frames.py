@@ -1,6 +1,6 @@
 """Times all of our own work in a frame, in the order that the live loop does it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,9 +19,9 @@ SAMPLE_RATE = 48000
 Draw = Callable[[SceneView, Pose], None]
 
 
-def time_frames(workload: Workload, draw: Draw | None) -> list[list[float]]:
+def time_frames(workload: Workload, draw: Draw | None) -> Iterator[list[float]]:
     """One pass. For each timed frame, the seconds that each of `STAGES` took."""
-    config, times = workload.config, []
+    config = workload.config
     haptics = Haptics(config, lambda hand, profile: None)
     sound = Sound(Mixer(SAMPLE_RATE, 1.0))
     with (
@@ -46,8 +46,7 @@ def time_frames(workload: Workload, draw: Draw | None) -> list[list[float]]:
                 draw(view, frame.head)
             marks.append(perf_counter())
             if timed:
-                times.append([end - start for start, end in pairwise(marks)])
-    return times
+                yield [end - start for start, end in pairwise(marks)]
 
 
 def _in_the_world(frame: InputFrame, anchor: Pose) -> InputFrame:

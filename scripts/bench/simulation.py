@@ -62,16 +62,15 @@ def _watching_the_engine() -> Iterator[Stopwatch]:
         yield watch
 
 
-def time_steps(workload: Workload) -> list[StepTime]:
+def time_steps(workload: Workload) -> Iterator[StepTime]:
     """One pass, in a new sandbox, with the stopwatch's own cost taken off both times."""
-    overhead, times = stopwatch_overhead(), []
-    with _watching_the_engine() as engine, Sandbox(workload.config) as box:
+    overhead = stopwatch_overhead()
+    with Sandbox(workload.config) as box:
         for frame, timed in workload.frames:
-            engine.seconds, engine.calls = 0.0, 0
-            start = perf_counter()
-            box.step(frame)
-            whole = perf_counter() - start
+            with _watching_the_engine() as engine:
+                start = perf_counter()
+                box.step(frame)
+                whole = perf_counter() - start
             if timed:
                 whole -= engine.calls * overhead.whole
-                times.append(StepTime(whole, engine.seconds - engine.calls * overhead.engine))
-    return times
+                yield StepTime(whole, engine.seconds - engine.calls * overhead.engine)

@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,7 @@ def test_time_lost_inside_and_outside_the_engine_is_put_where_it_belongs(one_nut
     monkeypatch.setattr(simulation, "perf_counter", lambda: time.perf_counter() + leapt[0])
     monkeypatch.setattr(Sandbox, "step", leaping(real_step, 3))
     with steps_wrapped(lambda step: leaping(step, 1)):
-        times = simulation.time_steps(prepared)
+        times = list(simulation.time_steps(prepared))
     assert {round((each.whole - each.engine) / 3600) for each in times} == {3}
     assert sum(each.engine for each in times) / 3600 == pytest.approx(8 * len(times), abs=6)
 
@@ -99,6 +100,20 @@ def test_the_figures_come_from_the_typical_pass(one_nut, monkeypatch):
     figures = ("sim_over_engine", "realtime_factor", "ten_times_lugs_ratio", "frame_p99_ms")
     assert [result[name] for name in figures] == pytest.approx([2, 11.11, 1.1, 6], abs=0.01)
     assert result["all_tools_frame_ratio"] == pytest.approx(1.2)
+
+
+def test_a_machine_that_slows_as_it_runs_barely_shows_in_a_ratio(one_nut, monkeypatch):
+    """It ends at half the speed at which it began."""
+    frames_run = count()
+
+    def frames(*_):
+        return ([1e-3 * (1 + next(frames_run) / 3240)] * 6 for _ in range(1080))
+
+    monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
+    monkeypatch.setattr(command, "time_steps", lambda _: [(0.001, 0.0005)])
+    monkeypatch.setattr(command, "time_frames", frames)
+    result, _ = command.run_bench(load_config(overrides=SHORT), seed=0, passes=1)
+    assert result["all_tools_frame_ratio"] == pytest.approx(1, abs=0.05)
 
 
 def test_a_scene_is_timed_through_its_whole_job(monkeypatch):
