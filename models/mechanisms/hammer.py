@@ -4,8 +4,9 @@ energy: what is left after winding the chain up is spent against the fastener's 
 import math
 from collections.abc import Callable
 
-SLICES = 8  # of a blow's energy, over each of which the resistance is taken as steady
+SLICES = 8  # of a blow's energy, over each of which the resistance is taken as a straight line
 LONGEST_TURN = math.radians(60)  # of one blow; a lighter load than that makes the hammer spin
+LONGEST_SLICE = LONGEST_TURN / SLICES
 
 
 def blow_turn(energy: float, stiffness: float, resistance: Callable[[float], float]) -> float:
@@ -16,10 +17,13 @@ def blow_turn(energy: float, stiffness: float, resistance: Callable[[float], flo
         spare = energy - spent - torque**2 / (2 * stiffness)
         if spare <= 0.0:
             break
-        step = spare / left / torque
-        # On a stiff joint the torque soon reaches the most that this blow can wind up to.
-        while step > 1e-9 and resistance(turn + step) ** 2 > 2 * stiffness * (energy - spent):
+        share = spare / left
+        step = share / torque if share < torque * LONGEST_SLICE else LONGEST_SLICE
+        while True:  # a rising torque makes the step cost more than its share, and maybe too much
+            after = resistance(turn + step)
+            work = step * (torque + after) / 2
+            if step < 1e-9 or spent + work + after**2 / (2 * stiffness) <= energy:
+                break
             step /= 2
-        spent += step * (torque + resistance(turn + step)) / 2
-        turn += step
-    return min(turn, LONGEST_TURN)
+        turn, spent = turn + step, spent + work
+    return turn

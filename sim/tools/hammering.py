@@ -10,6 +10,8 @@ from .torque_path import Stage, TorquePath
 
 SPINNING_TORQUE = 3.0  # N·m that the motor gives before the hammer starts; the hand bears no more
 BEARING_DRAG = 0.02  # N·m
+BRAKING_STEPS = 4  # in which a spinning nut would reach its seat, so that no step goes far past it
+SLOWEST_SPIN = 5.0  # rad/s; any slower, and the solver may not pass the motor's torque on
 BLOW_STEPS = 12  # over which the fastener's own motor makes a blow's turn
 FIRM_HOLD = 3.0  # times the resistance
 
@@ -36,21 +38,23 @@ class Hammering(Stage):
     def before_step(self) -> None:
         path, place, running = self.path, self.path.place, self.path.tool.running
         self._since_blow += 1
-        heavy = path.resistance >= SPINNING_TORQUE
+        braked = (self._binds_at - place.fastener.angle) / (BRAKING_STEPS * STEP)
+        binding = path.tightening and 0.0 < braked < SLOWEST_SPIN
+        heavy = binding or path.resistance >= SPINNING_TORQUE
         if running and heavy and self._since_blow >= self._interval:
             self._strike()
         steps_left = self._blow_steps - self._since_blow
         if running and not heavy and steps_left <= 0:
             speed = path.tool.config.free_speed * math.tau / 60
-            if path.tightening:  # so that one step doesn't take it far past its seat
-                speed = min(speed, max((self._binds_at - place.fastener.angle) / (4 * STEP), 0.05))
+            if path.tightening:
+                speed = min(speed, max(braked, SLOWEST_SPIN))
             self._anvil.run(path.sign * speed, 1.5 * SPINNING_TORQUE)
             return
         self._anvil.run(0.0, BEARING_DRAG)
         if steps_left > -2 or (running and heavy):
-            speed = (
-                (self._blow_ends_at - place.spin) / (steps_left * STEP) if steps_left > 0 else 0.0
-            )
+            # It slows evenly to rest, or the nut would coast on past the blow's end.
+            turn_left = self._blow_ends_at - place.spin if steps_left > 0 else 0.0
+            speed = 2 * turn_left / ((max(steps_left, 0) + 1) * STEP)
             place.run(speed, FIRM_HOLD * max(path.resistance, SPINNING_TORQUE) + abs(speed))
 
     def _strike(self) -> None:

@@ -13,6 +13,7 @@ from torquewrench.models.fasteners.order import across_the_hub
 from torquewrench.models.geometry.docking import LugApproach, MountApproach, Offset, Tolerance
 from torquewrench.models.geometry.pose import normalised
 from torquewrench.models.mechanisms.collar import Collar
+from torquewrench.models.mechanisms.hammer import blow_turn
 
 vectors = st.tuples(*[st.floats(-2, 2)] * 3)
 turns = st.tuples(*[st.floats(-1, 1)] * 4).filter(lambda q: math.hypot(*q) > 0.1).map(normalised)
@@ -67,3 +68,19 @@ def test_the_order_takes_each_lug_once_and_crosses_the_hub(count):
     assert sorted(places) == list(range(1, count + 1))
     steps = [min(step % count, -step % count) for step in np.diff(places)]
     assert all(step >= count // 2 - 1 for step in steps)
+
+
+@given(st.floats(0, 150), st.floats(50, 6000), st.floats(400, 15000), st.floats(0.5, 7))
+def test_a_blow_spends_most_of_its_energy_and_never_more(torque, joint, chain, joules):
+    turn = blow_turn(joules, chain, lambda turn: torque + joint * turn)
+    wound_up = torque**2 / (2 * chain)
+    if wound_up >= joules:
+        assert turn == 0
+    else:
+        after = torque + joint * turn
+        spent = turn * (torque + after) / 2 + after**2 / (2 * chain)
+        assert wound_up + 0.8 * (joules - wound_up) < spent <= joules * (1 + 1e-6)
+
+
+def test_a_blow_on_next_to_no_load_turns_a_sixth_of_a_turn():
+    assert blow_turn(7.0, 2000.0, lambda turn: 0.0) == approx(math.radians(60))

@@ -1,5 +1,6 @@
 """Rule K6."""
 
+import itertools
 import math
 
 import pytest
@@ -78,3 +79,23 @@ def test_it_spins_a_started_nut_down_without_overshooting_a_stiff_joint(make_mec
     man = with_gun(make_mechanic, "torque_stick_80nm", **stiff)
     run(man, 2.5)
     assert man.nut().torque_nm == approx(80, rel=0.05)
+
+
+def test_each_blow_turns_the_nut_as_far_as_its_energy_allows(make_mechanic):
+    man = with_gun(make_mechanic, "extension_250mm", wheel__stiffness=8)
+    run(man, 0.4)
+    joint, chain = 8 * 180 / math.pi, 1 / (1 / ANVIL + 2 / EXTENSION_125)
+    torques = [blow.torque_nm for blow in man.of("ImpactBlow")]
+    assert len(torques) > 5 and torques[1] < 75
+    for before, after in itertools.pairwise(torques[1:]):
+        joules = (after**2 - before**2) / (2 * joint) + after**2 / (2 * chain)
+        assert joules == approx(7.0, rel=0.05)
+
+
+@pytest.mark.parametrize("lugs", [1, 4, 6])
+@pytest.mark.parametrize("tools", [[GUN], ["wrench", GUN], [GUN, "ratchet", "breaker_bar"]])
+def test_it_starts_to_hammer_whatever_else_is_in_the_scene(make_mechanic, tools, lugs):
+    man = make_mechanic(bench__tools=tools, impact_gun__attachment_chain=[SOCKET], wheel__lugs=lugs)
+    man.pick_up(GUN).seat(GUN, handle_deg=90)
+    run(man, 0.3)
+    assert man.nut().torque_nm > 80
