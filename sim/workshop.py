@@ -15,6 +15,7 @@ from .hands.handling import Handling
 from .hands.live_hand import LiveHand, Offer, Takeable
 from .hands.taking import Taking
 from .tools.arms import Arms
+from .tools.body import ToolBody
 from .tools.tool import LiveTool
 
 REACH_CHECK_INTERVAL = 0.2
@@ -32,10 +33,13 @@ class Workshop:
         self.assembly = assembly = Assembly(context)
         self.tray = tray = Tray(context, assembly)
         self.handling = Handling(context, assembly, tray)
+        # The order of the bodies is the order of the solver's rows, which moves the last digit.
+        bodies = {name: ToolBody(context, tool) for name, tool in layout.tools.items()}
+        tray.tools.update(bodies)
         arms = Arms(context.world)
         self.tools = {
-            name: LiveTool(context, tool, assembly, tray, self.handling, arms)
-            for name, tool in layout.tools.items()
+            name: LiveTool(context, body, assembly, tray, self.handling, arms)
+            for name, body in bodies.items()
         }
         self.panel = Panel(context)
         self.stick = Stick(context, assembly) if layout.has_stick else None

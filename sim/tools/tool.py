@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from ...models.catalogue.part import SQUARE
-from ...models.catalogue.tool import Tool
 from ...models.enums import Mechanism
 from ...models.events import GaugeFitted, LugComplete, LugDisengaged, LugEngaged
 from ...models.geometry.pose import Pose
@@ -45,7 +44,7 @@ class LiveTool:
     def __init__(
         self,
         context: Context,
-        tool: Tool,
+        body: ToolBody,
         assembly: Assembly,
         tray: Tray,
         handling: Handling,
@@ -53,8 +52,7 @@ class LiveTool:
     ) -> None:
         self._context, self._assembly, self._tray = context, assembly, tray
         self._handling, self._arms = handling, arms
-        self.name = tool.name
-        self.body = tray.tools[tool.name] = ToolBody(context, tool)
+        self.name, self.body = body.name, body
         self.grips = ToolGrips(context, self.body)
         self.engagement: Engagement | None = None
         self.over_rotation = 0.0
@@ -62,12 +60,12 @@ class LiveTool:
             LugSearch(context, self.body, port, assembly.places) for port in self.body.ports
         ]
         self._seated_by = self._searches[0]
-        self._controls = [kind(self) for each, kind in CONTROLS.items() if tool.config.has(each)]
+        self._controls = [kind(self) for each, kind in CONTROLS.items() if body.config.has(each)]
         self._in_use = False
         self.state = self.body.kept_while_asleep(self._read_state)
         self.phantom = self.body.kept_while_asleep(self._find_open_mount)
         self.body.refresh()
-        tray.give_chain(self.body, tool.config.attachment_chain)
+        tray.give_chain(body, body.config.attachment_chain)
 
     @property
     def lights(self) -> dict[str, Light]:
