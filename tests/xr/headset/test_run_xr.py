@@ -142,7 +142,9 @@ def test_killing_the_runtime_in_mid_pull_gives_one_message_and_a_recording(tmp_p
     [message] = [line for line in user.stderr.splitlines() if line.startswith("error:")]
     assert "runtime was lost" in message and str(user.path) in message
     assert user.stderr.splitlines()[-1] == message and "Traceback" not in user.stderr
-    assert len(user.stderr.splitlines()) < 8, user.stderr
+    # Monado's client complains of each call that it was in, so their number varies.
+    ours = [line for line in user.stderr.splitlines() if not line.startswith("ERROR [")]
+    assert len(ours) < 4 and len(user.stderr.splitlines()) < 20, user.stderr
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         last = list(Recording(user.path))[-1]
