@@ -1,6 +1,7 @@
 """One fastener in its place, with its history: a nut and its stud, or a bolt."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 
 from ..config.fastener import FastenerConfig, JointConfig
@@ -104,6 +105,20 @@ class Fastener:
         """The torque that turns the nut now, that way."""
         needed = self.torque if tightening else self._loosening_torque
         return needed if needed > RUNDOWN_DRAG else RUNDOWN_DRAG
+
+    def resistance_after(self, delta: float, tightening: bool) -> float:
+        """The resistance after turning that far, that way. If the thread would strip or the stud
+        pass its strongest on the way, it is that crest, which can't be leapt over."""
+        turned, joint = copy(self), self._joint
+        turned.turn(delta if tightening else -delta)
+        strongest_at = self.relief + joint.curve.peak_angle
+        if self.phase is Phase.FAILED or not tightening:
+            return turned.resistance(tightening)
+        if turned.phase is not Phase.FAILED and not self.angle < strongest_at < turned.angle:
+            return turned.resistance(tightening)
+        strength = joint.curve.peak_load if self.angle < strongest_at else self.preload
+        drag = joint.prevailing_torque + (self._drags()[1] if turned.crossed else 0.0)
+        return drag + min(strength, joint.strip_preload) * joint.tightening_arm
 
     def angle_for(self, torque: float) -> float:
         """Where tightening on reaches this torque; infinity, if the stud would give first."""

@@ -205,6 +205,7 @@ class LivePart:
         if self.rides or self.root.carry or self.root.seated:
             return
         pose = self.body.pose
+        # It stays the same object for the whole sleep, which `kept_while_asleep` goes by.
         self._asleep_at = (self._asleep_at or pose) if pose == self._last_seen_at else None
         self._last_seen_at = pose
         if not self.parent:

@@ -9,7 +9,7 @@ INERTIA_SHARE = 0.1  # of the tool's; any lighter and the solver can't pass its 
 
 class Arms:
     """Lent to whichever tool is on a fastener, since even a sleeping body costs a little in every
-    step. One of each kind is made beforehand, so that seating a tool reads no file."""
+    step. One of each kind is made beforehand, so that only a second seated tool reads a file."""
 
     def __init__(self, world: World) -> None:
         self._world = world

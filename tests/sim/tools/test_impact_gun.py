@@ -99,3 +99,16 @@ def test_it_starts_to_hammer_whatever_else_is_in_the_scene(make_mechanic, tools,
     man.pick_up(GUN).seat(GUN, handle_deg=90)
     run(man, 0.3)
     assert man.nut().torque_nm > 80
+
+
+@pytest.mark.parametrize("stiffness", [40, 100])
+@pytest.mark.parametrize(("strips_at", "left_at"), [(120, 80), (75, 0)])
+def test_it_strips_only_a_thread_that_it_is_strong_enough_for(
+    make_mechanic, stiffness, strips_at, left_at
+):
+    joint = {"stiffness": stiffness, "strip_torque": strips_at, "target_torque": 60}
+    keys = {f"wheel__{key}": value for key, value in joint.items()}
+    man = with_gun(make_mechanic, "torque_stick_80nm", **keys)
+    run(man, 1.5)
+    assert man.nut().torque_nm == approx(left_at, abs=1)
+    assert len(man.of("ThreadStripped")) == (left_at == 0)
