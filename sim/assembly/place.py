@@ -127,6 +127,11 @@ class LivePlace:
         self.thread.run(speed, force)
         self._friction, self._stuck_at = (0.0, None), None
 
+    def hold(self, spin: float, force: float) -> None:
+        """As `run`, but to keep the nut at an angle, where a speed of zero would let it creep."""
+        self.thread.hold(spin, force)
+        self._friction, self._stuck_at = (0.0, None), None
+
     def follow(self) -> float:
         """Tells the fastener how far the last step turned the nut. Returns the torque it bore."""
         spin, _, _, reaction = self.thread.read()

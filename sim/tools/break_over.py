@@ -30,6 +30,7 @@ class BreakOver(Stage):
         self._sprung: SeatedGrip | None = None
         self._fold = self._braking = self._hinge_share = 0.0
         self._trip_angle, self._steps_at_trip = math.inf, 0
+        self._spin_at_trip = path.place.spin
         self._metering = False
         self._nut_at_break: float | None = None
 
@@ -80,9 +81,14 @@ class BreakOver(Stage):
         self._steps_at_trip = 0 if room else self._steps_at_trip + 1
         stiff = click.trip - path.resistance > STIFF_JOINT * room
         self._metering = room <= STEP * (swinging + (CHATTER_SPEED if stiff else 0.0))
-        if self._metering:
+        force = FIRM_HOLD * max(click.trip, path.resistance)
+        if not room:
+            if self._steps_at_trip == 1:
+                self._spin_at_trip = path.place.spin
+            path.place.hold(self._spin_at_trip, force)
+        elif self._metering:
             speed = min(room / STEP, swinging) if path.turning else 0.0
-            path.place.run(path.sign * speed, FIRM_HOLD * max(click.trip, path.resistance))
+            path.place.run(path.sign * speed, force)
 
     def after_step(self) -> None:
         path = self.path

@@ -102,3 +102,26 @@ def test_the_lock_ring_keeps_the_collar_still_until_it_is_pinched(make_mechanic)
     man.flick("wrench.lock_ring")
     assert twist_the_handle() == 133
     assert [event.locked for event in man.of("CollarLocked")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("files", "tools", "extensions", "handle_deg"),
+    [
+        ([], ["wrench", "ratchet"], [], 60),
+        (["wheel-change"], ["wrench", "breaker_bar", "impact_gun"], ["extension_125mm"], -60),
+    ],
+)
+def test_a_tighter_nut_does_not_creep_whatever_else_is_in_the_scene(
+    make_mechanic, files, tools, extensions, handle_deg
+):
+    man = make_mechanic(
+        *files,
+        bench__tools=tools,
+        wheel__lugs=2,
+        fastener__start_torque=150,
+        wrench__torque_setting=135,
+        wrench__attachment_chain=[*extensions, "socket_19mm"],
+    )
+    before = man.pick_up("wrench").seat("wrench", handle_deg=handle_deg).nut()
+    man.pull_to_click(speed=20)
+    assert man.nut().angle_deg == approx(before.angle_deg, abs=0.1)
