@@ -11,6 +11,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    max_examples=20 if sys.platform == "win32" else 100,  # files are slow under Wine
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

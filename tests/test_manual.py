@@ -65,6 +65,7 @@ def test_the_first_program_and_configuration_work(tmp_path):
     assert load_config(file).wheel.bolt_circle == 0.1
 
 
+@pytest.mark.long
 def test_the_first_tuning_script_recommends_values(tmp_path):
     assert "wrench.mount_angle" in run_python(
         ["-c", *blocks(DOCS / "start.md", "python")], tmp_path

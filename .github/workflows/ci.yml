@@ -28,7 +28,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory '*' # the checkout is another user's
-      - run: .ci/run
+      - run: .ci/run --long
 
   windows:
     runs-on: windows-latest

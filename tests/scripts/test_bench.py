@@ -116,6 +116,7 @@ def test_a_machine_that_slows_as_it_runs_barely_shows_in_a_ratio(one_nut, monkey
     assert result["all_tools_frame_ratio"] == pytest.approx(1, abs=0.05)
 
 
+@pytest.mark.long
 def test_a_scene_is_timed_through_its_whole_job(monkeypatch):
     monkeypatch.setitem(sys.modules, "torquewrench.scripts.bench.eyes", None)
     config = load_config(Path(__file__).parents[1] / "samples" / "configuration-2.toml")

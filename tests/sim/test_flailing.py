@@ -18,6 +18,7 @@ def test_the_laws_hold_for_flailing_hands():
     assert {"WrenchGrab", "AttachmentGrab", "LugEngaged", "Ratchet", "TorqueBreak"} <= set(seen)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("scene", ["wheel-change", "front-corner", "engine-bench"])
 def test_the_laws_hold_in_every_scene(scene):
     assert {"WrenchGrab", "AttachmentGrab"} <= set(flail(1, 45, scene))

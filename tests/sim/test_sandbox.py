@@ -90,6 +90,7 @@ def test_results_hold_at_any_frame_rate(make_rig):
     assert angles[0] == approx(55.7, abs=0.25)  # 60°, less the handle's trail
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("hand", "seed", "keys"),
     [("right", 1, {}), ("left", 2, {"fastener__tightening_direction": "counter_clockwise"})],

@@ -147,6 +147,7 @@ def test_fit_writes_a_configuration(home):
     assert load_config(home / result["files"]["config"]).fastener != load_config().fastener
 
 
+@pytest.mark.long
 def test_tune_works_in_two_processes(home):
     brief = ("tune.attempts=20", "tune.steps=20", "tune.confirming_attempts=1")
     settings = [f"--set={setting}" for setting in brief]
@@ -169,6 +170,7 @@ def test_sweep_works_in_two_processes(home):
     assert len((home / result["files"]["csv"]).read_bytes().splitlines()) == 3
 
 
+@pytest.mark.long
 def test_bench_reports_its_timings(home):
     result = torquewrench_json("bench", "--passes", 1, *PLAIN, cwd=home)
     assert result["step_ms"] > result["engine_ms"] > 0 and result["peak_memory_mb"] > 20

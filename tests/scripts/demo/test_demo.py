@@ -53,6 +53,7 @@ def test_runs_that_start_in_the_same_second_keep_their_own_recordings(tmp_path):
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".jsonl"] * 3 + [".png"] * 3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("scene", "hand", "torques"),
     [

@@ -2,11 +2,13 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
 from machine import torquewrench
 
 DOCS = Path(__file__).parents[3] / "docs"
 
 
+@pytest.mark.long
 def test_the_manuals_example_goes_from_a_trace_to_a_tuned_sandbox(tmp_path):
     shutil.copytree(DOCS / "examples", tmp_path / "docs/examples")
     page = (DOCS / "fitting.md").read_text(encoding="utf-8")

@@ -81,6 +81,7 @@ def test_the_command_gives_the_clamp_force_that_friction_leaves(tmp_path):
     assert Path(result["files"]["plot"]).read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.long
 def test_a_run_is_the_demo_of_its_seed_and_no_grace_is_found_out(tmp_path):
     config, shares = load_config(overrides=QUICK), []
     values = {"wrench.break_grace": np.array([0.0])}

@@ -16,6 +16,7 @@ from torquewrench.training.plan import Plan
 SMALL = {"wheel.lugs": 1, "fastener.start_torque": 60}
 
 
+@pytest.mark.long
 def test_the_same_hands_give_the_same_events_in_all_four_modes():
     config, job = load_config(overrides=SMALL), Job(check=False)
     with Sandbox(config) as box:
@@ -60,6 +61,7 @@ class Pupil:
         return min(math.dist(place, self.box.site(site).position) for place in places)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("hand", Side)
 def test_the_ghost_shows_each_step_on_the_learners_own_wrench_and_lug(hand):
     with Sandbox(load_config(overrides={"wheel.lugs": 4, "hands.dominant": hand})) as box:

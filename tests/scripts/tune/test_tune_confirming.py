@@ -12,6 +12,7 @@ from torquewrench.scripts.tune.setups import setup_for
 FAULTS = {"noise.dropout_rate": 1.0, "noise.spike_rate": 1.0}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("pair", "kind", "distance_mm", "angle_deg", "overrides"),
     [

@@ -18,6 +18,7 @@ def play(box, frames):
     return [(frame, box.step(frame)) for frame in frames]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(5))
 def test_seeded_habits_do_a_wheel_cleanly(seed):
     assert faults_of(seed, **{"wheel.lugs": 2, "fastener.start_torque": 30}) == []

@@ -156,6 +156,7 @@ def test_with_no_headset_run_opens_a_window_and_says_why(tmp_path, env):
     assert json.loads(done.stdout)["runtime"] == "desktop"
 
 
+@pytest.mark.long
 def test_the_operator_can_be_watched_and_its_run_replayed_in_the_window(tmp_path, env):
     options = {"cwd": tmp_path, "env": env}
     watched = torquewrench_json("run", "--watch", "--seconds", 1.5, *PLAIN, *SILENT, **options)

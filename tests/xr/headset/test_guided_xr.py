@@ -28,6 +28,7 @@ def look(user):
     return seen
 
 
+@pytest.mark.long
 def test_guided_mode_lights_the_nut_and_answers_overtightening(tmp_path):
     def nut_is_lit():
         for (red, _, blue), violet in look(user):

@@ -36,6 +36,7 @@ def write_pose_log(path):
     return path
 
 
+@pytest.mark.long
 def test_a_noisy_demos_hands_reach_the_click_in_the_headset(tmp_path):
     log = write_pose_log(tmp_path / "hand.csv")
     sets = [f"--set={setting}" for setting in ONE_SNUG_NUT]

@@ -112,6 +112,7 @@ def test_controllers_tighten_a_lug_to_the_click(tmp_path):
     assert formats == [0x8C43, 0x8CAC] * 2  # SRGB8_ALPHA8, and depth
 
 
+@pytest.mark.long
 def test_a_bare_hand_takes_the_wrench_and_pulls_to_the_click(tmp_path):
     settings = 'wrench.attachment_chain=["socket_19mm"]', "fastener.start_torque=100"
     with Wearer(tmp_path, *settings, env=layers(tmp_path), bare=Side) as user:
@@ -164,6 +165,7 @@ def test_kill_9_leaves_a_recording_that_is_short_by_under_a_second(tmp_path):
     assert "WrenchGrab" in [event.name for frame in frames for event in frame.events]
 
 
+@pytest.mark.long
 def test_run_prefers_the_headset_and_ends_on_time(tmp_path):
     result = torquewrench_json("run", "--seconds", 1, "--set", "scene.shadows=false", cwd=tmp_path)
     times = [frame.input.time_s for frame in Recording(tmp_path / result["files"]["recording"])]

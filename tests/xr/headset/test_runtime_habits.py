@@ -26,6 +26,7 @@ def behind(pointer, kind):
     return ctypes.cast(pointer, ctypes.POINTER(kind))[0]
 
 
+@pytest.mark.long
 def test_a_wearer_who_cannot_see_the_room_is_paused_and_told_why(monkeypatch):
     from torquewrench.xr.headset import hindrance
 
@@ -72,6 +73,7 @@ def test_a_wearer_who_cannot_see_the_room_is_paused_and_told_why(monkeypatch):
         assert vr.events == ["WrenchGrab"] and vr.holding == GRIP
 
 
+@pytest.mark.long
 def test_controllers_that_are_put_down_leave_nothing_stuck(monkeypatch):
     """The pose stays tracked, and the grip button goes inactive."""
     from torquewrench.xr.headset import hindrance
