@@ -10,7 +10,7 @@ import numpy as np
 from ...models import layout as room
 from ...models.enums import Holding
 from ...models.geometry.docking import Floats
-from ...models.geometry.pose import Pose, Vec, X, Y, Z, angle_between, rotate
+from ...models.geometry.pose import Pose, Vec, X, Y, Z, angle_between, normalised, rotate
 from ...models.layout import Block, Layout
 from ..sandbox import Sandbox
 from .paths import reach_time
@@ -21,6 +21,7 @@ HAND_ROOM = 0.08
 GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
 LOOKS_A_FRAME = 3  # ways
+NEARLY_A_HALF_TURN = math.radians(170)  # beyond which a tremor decides which way round it goes
 OPEN_SPACES = ((-0.05, 0.15), (-0.05, -0.4))  # between the bench, the trolley and the work
 FAR_BACK = 0.6  # m
 HEIGHTS = (1.0, 1.3, 1.7)  # m, at which a thing may be carried over what is in its way
@@ -138,4 +139,14 @@ def _stops(start: Pose, end: Pose) -> Iterator[Pose]:
 def _along(start: Pose, end: Pose, reach: float) -> list[Pose]:
     turn = angle_between(start.orientation, end.orientation)
     looks = 1 + int((math.dist(start.position, end.position) + reach * turn / 2) / LOOK_EVERY)
-    return [start.toward(end, (look + 1) / looks) for look in range(looks)]
+    shares = [(look + 1) / looks for look in range(looks)]
+    poses = [start.toward(end, share) for share in shares]
+    if turn > NEARLY_A_HALF_TURN:
+        poses += [_the_long_way_round(start, end, share) for share in shares]
+    return poses
+
+
+def _the_long_way_round(start: Pose, end: Pose, share: float) -> Pose:
+    first, last = np.array(start.orientation), np.array(end.orientation)
+    x, y, z, w = (1 - share) * first - math.copysign(share, first @ last) * last
+    return Pose(start.toward(end, share).position, normalised((x, y, z, w)))

@@ -7,6 +7,7 @@ from pytest import approx
 
 from torquewrench.models import InputError, Pose, load_config
 from torquewrench.models.enums import Phase
+from torquewrench.models.geometry.pose import Y, about, normalised
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.sim.operator import OperatorStuckError
 from torquewrench.sim.operator.surroundings import Surroundings, outline_of
@@ -167,3 +168,16 @@ def test_a_wheel_goes_round_the_trolley_by_a_narrow_way_if_there_is_no_wide_one(
     poses = (start.toward(end, share / 50) for start, end in pairwise(way) for share in range(51))
     assert 0.01 < min(surroundings.room_round(pose, outline) for pose in poses) < 0.03
     assert way[-1] == by_the_hub
+
+
+@pytest.mark.parametrize("tremor", [-0.05, 0.05])
+def test_a_wheel_that_must_be_turned_about_clears_the_bench_either_way_round(bench, tremor):
+    box, _, _ = bench("wheel-change")
+    layout, surroundings = box.layout, Surroundings(box, without="spare_wheel")
+    outline = outline_of(layout.block_of(layout.components["spare_wheel"]))
+    by_the_rack = Pose((0.43, -0.6, 0.47), normalised((0.0, -0.7015, 0.7125, 0.0142)))
+    by_the_hub = Pose((-0.15, 0.54, 1.11), normalised((-0.5673, 0.4221, 0.4221, 0.5673)))
+    way = filter(None, surroundings.way(by_the_rack, by_the_hub, outline))
+    legs = pairwise([by_the_rack @ Pose(orientation=about(Y, tremor)), *way])
+    poses = (start.toward(end, share / 50) for start, end in legs for share in range(51))
+    assert min(surroundings.room_round(pose, outline) for pose in poses) > 0
