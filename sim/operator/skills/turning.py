@@ -67,6 +67,10 @@ class TurningSkills(SeatingSkills):
 
             yield from self.ratchet(loose, LOOSENING_SPEED)
             yield from self.ease_off()
+            if not loose():  # easing off a rigid bar has turned it back a little
+                until_nm /= 2
+                yield from self.ratchet(loose, LOOSENING_SPEED)
+                yield from self.ease_off()
 
     def turn_through(self, degrees: float, speed_deg_s: float = 30.0) -> Frames:
         """Turns the fastener on by this angle, going by a mark on its head."""
