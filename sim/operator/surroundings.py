@@ -22,24 +22,31 @@ GRAZE = 0.002
 LOOK_EVERY = 0.04  # m along a way
 LOOKS_A_FRAME = 3  # ways
 NEARLY_A_HALF_TURN = math.radians(170)  # beyond which a tremor decides which way round it goes
+# Of an outline: each ring's share of the radius, its points, and its shares of half the depth.
+RINGS = ((1.0, 24, (-1, 0, 1)), (0.7, 16, (-1,)), (0.35, 8, (-1,)), (0.0, 1, (-1,)))
 OPEN_SPACES = ((-0.05, 0.15), (-0.05, -0.4))  # between the bench, the trolley and the work
 FAR_BACK = 0.6  # m
 HEIGHTS = (1.0, 1.3, 1.7)  # m, at which a thing may be carried over what is in its way
 
 
 class Surroundings:
-    """The floor, the benches and the work, as they stand now, each taken for a box.
+    """The floor, the benches and the work, as they stand now, each taken for a box or a drum.
 
     An `outline` is some points of the thing that is moved, in its own frame. If that thing is a
     part of the work, it is left out as `without`.
     """
 
     def __init__(self, box: Sandbox, without: str = "") -> None:
-        furniture = list(_furniture(box.layout))
-        blocks = [*furniture, *_work(box, without)]
+        furniture, work = list(_furniture(box.layout)), dict(_work(box, without))
+        blocks = [*furniture, *work.values()]
+        self._wheels = [
+            number
+            for number, name in enumerate(work, len(furniture))
+            if box.layout.components[name].config.urdf == "wheel.urdf"
+        ]
         self._is_furniture = np.arange(len(blocks)) < len(furniture)
         self._middles = np.array([pose.position for pose, _ in blocks])
-        self._axes = np.array([[rotate(p.orientation, a) for a in (X, Y, Z)] for p, _ in blocks])
+        self._axes = _axes_of([pose for pose, _ in blocks])
         self._halves = np.array([half for _, half in blocks])
 
     def leave_room_for(self, pose: Pose, outline: Sequence[Vec]) -> bool:
@@ -95,18 +102,30 @@ class Surroundings:
 
     def _gaps(self, poses: Sequence[Pose], outline: Sequence[Vec]) -> Floats:
         """From each block to the nearest that the outline comes. It is negative inside."""
-        points = np.array([pose.apply(point) for pose in poses for point in outline])
-        within = np.einsum("bij,pbj->pbi", self._axes, points[:, None] - self._middles)
-        gaps: Floats = (np.abs(within) - self._halves).max(axis=2).min(axis=0)
+        places = np.array([pose.position for pose in poses])
+        points = (np.array(outline) @ _axes_of(poses) + places[:, None]).reshape(-1, 3)
+        within = self._axes @ points.T - self._axes @ self._middles[..., None]
+        # Taken for a box, a turned wheel would have corners that hem in its neighbour.
+        across = within[self._wheels, :2]
+        within[self._wheels, :2] = np.linalg.norm(across, axis=1, keepdims=True)
+        gaps: Floats = (np.abs(within) - self._halves[..., None]).max(axis=1).min(axis=1)
         return gaps
 
 
 def outline_of(block: Block) -> list[Vec]:
-    """The middles of its faces and edges, which suit a drum as well as a box."""
+    """Points on the drum that fills it, too close for a bench's corner to pass between them. Its
+    leading end is left open, as a wheel goes over a hub."""
     middle, (x, y, z) = block
-    rim = ((-x, 0.0), (x, 0.0), (0.0, -y), (0.0, y))
-    corners = product((-0.7 * x, 0.7 * x), (-0.7 * y, 0.7 * y))
-    return [middle.apply((a, b, c)) for a, b in (*rim, *corners) for c in (-z, z)]
+    return [
+        middle.apply((size * x * math.cos(angle), size * y * math.sin(angle), depth * z))
+        for size, points, depths in RINGS
+        for angle in (math.tau * point / points for point in range(points))
+        for depth in depths
+    ]
+
+
+def _axes_of(poses: Sequence[Pose]) -> Floats:
+    return np.array([[rotate(pose.orientation, axis) for axis in (X, Y, Z)] for pose in poses])
 
 
 def _furniture(layout: Layout) -> Iterator[Block]:
@@ -118,11 +137,11 @@ def _furniture(layout: Layout) -> Iterator[Block]:
         yield middle, ((right - left) / 2, (far - near) / 2, room.BENCH_TOP / 2)
 
 
-def _work(box: Sandbox, without: str) -> Iterator[Block]:
+def _work(box: Sandbox, without: str) -> Iterator[tuple[str, Block]]:
     for name, part in box.layout.components.items():
         if part.config.hold is not Holding.PINCH and name != without:
             middle, half = box.layout.block_of(part)
-            yield box.site(f"{name}.input_mount") @ middle, half
+            yield name, (box.site(f"{name}.input_mount") @ middle, half)
 
 
 def _stops(start: Pose, end: Pose) -> Iterator[Pose]:

@@ -1,5 +1,6 @@
 """The skills that the shipped jobs don't use, and what the operator says when it can't."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -7,7 +8,8 @@ from pytest import approx
 
 from torquewrench.models import InputError, Pose, load_config
 from torquewrench.models.enums import Phase
-from torquewrench.models.geometry.pose import Y, about, normalised
+from torquewrench.models.geometry.pose import Y, Z, about, normalised, shortest_arc, unit
+from torquewrench.models.layout import BENCH_TOP, BENCH_X, BENCH_Y
 from torquewrench.sim import Operator, Sandbox
 from torquewrench.sim.operator import OperatorStuckError
 from torquewrench.sim.operator.surroundings import Surroundings, outline_of
@@ -181,3 +183,20 @@ def test_a_wheel_that_must_be_turned_about_clears_the_bench_either_way_round(ben
     legs = pairwise([by_the_rack @ Pose(orientation=about(Y, tremor)), *way])
     poses = (start.toward(end, share / 50) for start, end in legs for share in range(51))
     assert min(surroundings.room_round(pose, outline) for pose in poses) > 0
+
+
+@pytest.mark.parametrize("off_centre", [0.0, 0.1, 0.2])
+def test_a_corner_of_the_bench_is_seen_to_strike_the_face_of_a_wheel(bench, off_centre):
+    box, _, _ = bench("wheel-change")
+    outline = outline_of(box.layout.block_of(box.layout.components["spare_wheel"]))
+    corner = Pose((BENCH_X[0], BENCH_Y[0], BENCH_TOP), shortest_arc(Z, unit((-1.0, -1.0, 1.0))))
+    wheel = corner @ Pose((off_centre, 0.0, -0.08))
+    assert Surroundings(box, without="spare_wheel").room_round(wheel, outline) < 0
+
+
+def test_a_wheel_has_no_corners(bench):
+    box, _, _ = bench("wheel-change")
+    beside_the_tyre = Pose((box.layout.tyre_radius + 0.04, 0.0, 0.02))
+    for eighth in range(2):
+        place = box.site("spare_wheel.input_mount").turned(eighth * math.pi / 4) @ beside_the_tyre
+        assert Surroundings(box).room_round(place, [(0.0, 0.0, 0.0)]) == approx(0.04, abs=0.002)
