@@ -11,7 +11,7 @@ from typing import Any
 
 from .catalogue import shipped
 from .config.assembly import SHAPE_FILES
-from .config.documents import Document, read_toml
+from .config.documents import Document, read_toml, tables_in
 from .config.fields import ConflictError
 from .config.messages import blamed, validate
 from .config.root import Config
@@ -25,12 +25,12 @@ _ROOT = Path(__file__).parents[1]
 _SHIPPED = {"urdf": "urdf/*.urdf", "job": "training/jobs/*.toml"}
 _SCALE_KEYS = ("minimum_torque", "maximum_torque", "torque_per_notch", "torque_setting")
 
+_LOADS = ("target_preload", "target_stress", "target_share", "target_stretch")
 # Giving one of these keys withdraws its earlier alternatives, which would otherwise win over it.
-_ALTERNATIVES = {
-    "target_torque": ("target_preload", "target_stress", "target_share"),
-    "target_preload": ("target_stress", "target_share"),
+_ALTERNATIVES = dict.fromkeys(("target_torque", *_LOADS), _LOADS) | {
     "joint_stiffness": ("stiffness",),
     "grade": ("yield_torque", "yield_strength"),
+    "yield_strength": ("yield_torque",),
     "friction": ("nut_factor",),
     "oiled_friction": ("oiled_nut_factor",),
     "start": ("start_torque",),
@@ -61,16 +61,11 @@ def load_config(
         sources[index] = source = _with_places_matched(source, tree)
         together = [source] if source.text else [s for s in sources[: index + 1] if not s.text]
         tree = _merged(tree, source.tree)
-        for path, table in _fastening_tables(tree):
-            withdrawn = (
-                key
-                for given in table
-                if source.has((*path, given))
-                for key in _ALTERNATIVES.get(given, ())
-            )
-            table |= {
-                key: None for key in withdrawn if key in table and not _give(together, *path, key)
-            }
+        for path, table in tables_in(tree):
+            for given in _ALTERNATIVES.keys() & table:
+                if source.has((*path, given)) and _is_a_value(table[given]):
+                    earlier = (key for key in _ALTERNATIVES[given] if key in table)
+                    table |= {key: None for key in earlier if not _give(together, *path, key)}
     config = _checked(_with_round_scales(tree, sources), sources)
     _check_one_target(config, sources)
     return config
@@ -197,15 +192,8 @@ def _give(sources: Sequence[Document], *path: str) -> bool:
     return any(source.has(path) for source in sources)
 
 
-def _fastening_tables(tree: Mapping[str, Any]) -> list[tuple[tuple[str, ...], dict[str, Any]]]:
-    """Each table that describes a fastener or a place, by its path."""
-    found: list[tuple[tuple[str, ...], Any]] = [
-        ((name,), tree[name]) for name in ("fastener", "wheel")
-    ]
-    for name in ("fasteners", "places"):
-        if isinstance(tree[name], Mapping):
-            found += [((name, each), table) for each, table in tree[name].items()]
-    return [(path, table) for path, table in found if isinstance(table, dict)]
+def _is_a_value(given: object) -> bool:
+    return not isinstance(given, Mapping) and str(given).strip().lower() != "none"
 
 
 def _with_places_matched(source: Document, tree: Mapping[str, Any]) -> Document:

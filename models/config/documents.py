@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -16,8 +16,6 @@ from ..compat import tomllib
 from ..errors import InputError
 from ..text import read_text, visible
 from .limits import MOST_BYTES, MOST_LEVELS, KeyPath, excess_in_text
-
-__all__ = ["Document", "KeyPath", "read_toml", "read_value", "shorten", "toml_text", "toml_value"]
 
 _LONGEST_QUOTE = 90
 _HEADER = re.compile(r"(\[\[?)([^\[\]=,]+)\]\]?\s*(#.*)?")
@@ -93,6 +91,14 @@ def read_value(text: str) -> object:
         with suppress(ValueError):
             return tomllib.loads(f"value = {text}")["value"]
     return text.strip()
+
+
+def tables_in(tree: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """The tree and every table within it, each with its path."""
+    if isinstance(tree, dict) and len(path) <= MOST_LEVELS:
+        yield path, tree
+        for name, branch in tree.items():
+            yield from tables_in(branch, (*path, name))
 
 
 def toml_text(keys: Mapping[str, object], comment: Iterable[str]) -> str:

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import InputError, suggest
-from .documents import Document, KeyPath
+from .documents import Document
 from .fields import ConflictError, choices_of, limits_of
-from .limits import excess_in_tree
+from .limits import KeyPath, excess_in_tree
 
 Model = TypeVar("Model", bound=BaseModel)
 

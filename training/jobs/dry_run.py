@@ -4,7 +4,7 @@ those before it."""
 import math
 from dataclasses import replace
 
-from ...models.config.documents import KeyPath
+from ...models.config.limits import KeyPath
 from ...models.enums import Motion
 from ...models.scene import Scene
 from ...models.scene.parts import WHEEL

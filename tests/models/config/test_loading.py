@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from torquewrench.models import InputError, load_config, rate_joint
 from torquewrench.models.compat import tomllib
 from torquewrench.models.config.documents import toml_text
 from torquewrench.models.loading import dump_config, presets, restore_config
+from torquewrench.models.scene import compile_scene
 from torquewrench.training import load_job
 from torquewrench.training.jobs.plan import Plan
 
@@ -49,6 +51,38 @@ def test_the_later_kind_of_target_wins():
     force = saved('[wheel]\ntarget_preload = "20 kN"')
     assert load_config("ford-focus-2012", force).target_torque == pytest.approx(73.1, abs=0.1)
     assert load_config(force, "ford-focus-2012").target_torque == 135
+
+
+TARGETS = {
+    "target_torque": "70 Nm",
+    "target_preload": "25 kN",
+    "target_stress": "400 MPa",
+    "target_share": "55 %",
+    "target_stretch": "0.1 mm",
+}
+
+
+@pytest.mark.parametrize(("earlier", "later"), permutations(TARGETS, 2))
+def test_any_kind_of_target_replaces_any_other(earlier, later):
+    first, then = ({f"wheel.{key}": TARGETS[key]} for key in (earlier, later))
+    alone, base = load_config(overrides=then).target_torque, load_config(overrides=first)
+    assert alone != pytest.approx(base.target_torque)
+    assert load_config(overrides=then, base=base).target_torque == alone
+
+
+def test_a_torque_replaces_a_scenes_stretch_and_none_replaces_nothing():
+    def target(key, value):
+        config = load_config("engine-bench", overrides={f"places.rod_upper.{key}": value})
+        return compile_scene(config).places["rod_upper"].target_torque
+
+    assert target("target_torque", 30) == 30
+    assert target("target_preload", "none") == pytest.approx(33.7, abs=0.05)
+
+
+def test_a_later_strength_replaces_a_measured_yield_torque():
+    measured, strength = saved("fastener.yield_torque = 200"), {"fastener.yield_strength": 700}
+    alone = rate_joint(load_config(overrides=strength))
+    assert rate_joint(load_config(measured, overrides=strength)) == alone
 
 
 @pytest.mark.parametrize(
