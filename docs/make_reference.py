@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from torquewrench.models import Config
-from torquewrench.models.catalogue import tool_keys
+from torquewrench.models.catalogue import shipped_keys
 from torquewrench.models.config.assembly import CircleConfig, PlaceConfig, PortConfig
 from torquewrench.models.config.fastener import JointConfig
 from torquewrench.models.config.feedback import FeedbackConfig, HapticProfile
@@ -58,7 +58,7 @@ def allowed(field: FieldInfo) -> str:
 
 def key_rows(section: type[BaseModel]) -> list[str]:
     rows = ["| Key | Default (allowed) | Meaning |", "|---|---|---|"]
-    shipped = tool_keys("wrench") if section is WrenchConfig else {}
+    shipped = shipped_keys("tools", "wrench") if section is WrenchConfig else {}
     for name, field in section.model_fields.items():
         if section is PlaceConfig and name in JointConfig.model_fields:  # listed under [wheel]
             continue

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from os import PathLike, fspath
+from os.path import exists, isdir, isfile
 from pathlib import Path
 from typing import Any
 
@@ -52,10 +53,7 @@ def load_config(
             _include(file, sources, ())
     sources += [_override(name, value) for name, value in (overrides or {}).items()]
     tree = dump_config(base or _defaults())
-    if (
-        any(source.has(("parts",)) for source in sources)
-        and tree["parts"] == dump_config(_defaults())["parts"]
-    ):
+    if _give(sources, "parts") and tree["parts"] == dump_config(_defaults())["parts"]:
         tree["parts"] = {}  # a scene's own parts take the place of the wheel on its stand
     for index, source in enumerate(sources):
         sources[index] = source = _with_places_matched(source, tree)
@@ -112,65 +110,42 @@ def _include(file: str | PathLike[str], sources: list[Document], within: tuple[P
         if path in within or len(sources) + len(within) > MOST_INCLUDES:
             limit = f"files may not include themselves, or over {MOST_INCLUDES} others"
             raise InputError(f"{document.quote(('include',))}: {limit}")
-        beside = _beside(path, name)
-        _include(
-            name if name in presets() and not beside else path.parent / name,
-            sources,
-            (*within, path),
-        )
-    sources.append(Document(document.name, _with_whole_paths(tree, path), document.text))
-    _check_files_named(sources[-1], sources[-1].tree)
+        is_preset = name in presets() and not isfile(path.parent / name)
+        _include(name if is_preset else path.parent / name, sources, (*within, path))
+    sources.append(replace(document, tree=tree))
+    _find_files_named(sources[-1], path.parent)
 
 
 def _open(file: str | PathLike[str]) -> tuple[Document, Path]:
     name, known = fspath(file), presets()
-    is_file = False
-    with suppress(OSError, ValueError):
-        is_file = Path(name).exists() and not Path(name).is_dir()
+    is_file = exists(name) and not isdir(name)
     preset = name.lower().replace("_", "-").removesuffix(".toml")
     if not is_file and preset in known:
-        document = read_toml(known[preset])
-        return Document(f"preset {preset}", document.tree, document.text), known[preset]
+        return replace(read_toml(known[preset]), name=f"preset {preset}"), known[preset]
     if not is_file and not set(name) & set("./\\"):
-        raise InputError(
-            f"{name or 'an empty name'}: no such file or preset; {suggest(name, known)}"
-        )
+        remedy = suggest(name, known)
+        raise InputError(f"{name or 'an empty name'}: no such file or preset; {remedy}")
     return read_toml(file), Path(file).resolve()
 
 
-def _beside(path: Path, name: str) -> Path | None:
-    with suppress(OSError, ValueError):
-        if (path.parent / name).is_file():
-            return path.parent / name
-    return None
-
-
-def _with_whole_paths(tree: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """A body, a mesh or a job that lies beside its TOML file is found from any working folder."""
-    whole = dict(tree)
-    for name, value in tree.items():
-        if isinstance(value, Mapping):
-            whole[name] = _with_whole_paths(value, path)
-        elif name in ("urdf", "mesh", "job") and isinstance(value, str):
-            whole[name] = str(_beside(path, value) or value)
-    return whole
-
-
-def _check_files_named(
-    document: Document, table: Mapping[str, Any], keys: tuple[str, ...] = ()
-) -> None:
-    """A missing body, mesh or job is refused here, where the line that names it is still known."""
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            _check_files_named(document, value, (*keys, key))
-        elif key == "mesh" and Path(str(value)).suffix and not _beside(Path(), str(value)):
-            lack = "no such file lies beside this one; put it there, or correct its name"
-            raise InputError(f"{document.quote((*keys, key))}: {lack}")
-        elif key in _SHIPPED and isinstance(value, str) and value and not _beside(Path(), value):
-            names = [file.name.removesuffix(".toml") for file in _ROOT.glob(_SHIPPED[key])]
-            if value not in (*names, *SHAPE_FILES):
-                lack = f"no such file lies beside this one, or ships; {suggest(value, names)}"
-                raise InputError(f"{document.quote((*keys, key))}: {lack}")
+def _find_files_named(document: Document, folder: Path) -> None:
+    """Gives each body, mesh and job that lies in the document's folder its whole path. One that is
+    missing is refused here, where the line that names it is still known."""
+    for path, table in tables_in(document.tree):
+        for key in ("urdf", "mesh", "job"):
+            name, lack = table.get(key), ""
+            if not (name and isinstance(name, str)):
+                continue
+            if isfile(folder / name):
+                table[key] = name = str(folder / name)
+            if key == "mesh" and Path(name).suffix:
+                lack = "no such file lies beside this one; put it there, or correct its name"
+            elif key in _SHIPPED:
+                names = [file.name.removesuffix(".toml") for file in _ROOT.glob(_SHIPPED[key])]
+                if name not in (*names, *SHAPE_FILES):
+                    lack = f"no such file lies beside this one, or ships; {suggest(name, names)}"
+            if lack and not isfile(name):
+                raise InputError(f"{document.quote((*path, key))}: {lack}")
 
 
 def _override(dotted: str, value: object) -> Document:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from .errors import InputError
 
@@ -67,6 +68,15 @@ class Dimension:
         """Text that `parse` reads back to the very same float."""
         short = self.show(value)
         return short if self.parse(short) == value else f"{value!r} {self.si}"
+
+    def __get_pydantic_core_schema__(self, kind: Any, schema_of: Any) -> Any:
+        """Makes `Annotated[float, dimension]` a key that is read and written with its unit."""
+        from pydantic_core import core_schema  # `--help` is quicker without it
+
+        writes = core_schema.plain_serializer_function_ser_schema(self.write)
+        return core_schema.no_info_before_validator_function(
+            self.parse, schema_of(kind), serialization=writes
+        )
 
 
 def _number(match: re.Match[str]) -> float:

@@ -1,5 +1,6 @@
 """The descriptions that ship: tools, parts, scenes and presets, each a TOML file."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,17 +17,7 @@ def shipped(shelf: str) -> dict[str, Path]:
 
 
 @cache
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
-def tool_keys(name: str) -> dict[str, Any]:
-    """A shipped tool's section, or nothing."""
-    path = shipped("tools").get(name)
-    return dict(_read(path)[name]) if path else {}
-
-
-def part_keys(name: str) -> dict[str, Any]:
-    """A shipped part's table, or nothing."""
-    path = shipped("parts").get(name)
-    return dict(_read(path)["parts"][name]) if path else {}
+def shipped_keys(shelf: str, name: str) -> Mapping[str, Any]:
+    """The table of one of the `tools` or the `parts`."""
+    tree = tomllib.loads(shipped(shelf)[name].read_text(encoding="utf-8"))
+    return dict(tree.get(shelf, tree)[name])

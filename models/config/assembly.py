@@ -6,13 +6,22 @@ from typing import Any
 
 from pydantic import model_validator
 
-from ..catalogue import part_keys, shipped
 from ..compat import Self
 from ..enums import Form, Holding, Motion
-from ..errors import suggest
 from ..geometry.pose import Pose, Quat, Vec, X, Y, Z, about, multiply
 from .fastener import JointConfig, Start
-from .fields import Angle, ConflictError, Length, Mass, MeshUnit, Section, Time, Torque, key
+from .fields import (
+    Angle,
+    ConflictError,
+    Length,
+    Mass,
+    MeshUnit,
+    Section,
+    Time,
+    Torque,
+    key,
+    with_shipped_keys,
+)
 from .joint import GasketConfig
 
 Lengths = tuple[Length, Length, Length]
@@ -78,16 +87,9 @@ class PartConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _take_from_the_catalogue(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
-        if shape := SHAPE_FILES.get(str(given.get("urdf"))):
+        if isinstance(given, Mapping) and (shape := SHAPE_FILES.get(str(given.get("urdf")))):
             given = {**given, "shape": shape, "urdf": ""}
-        like = given.get("like")
-        if not (like and isinstance(like, str)):
-            return given
-        if like not in shipped("parts"):
-            raise ConflictError(f"no such part ships; {suggest(like, shipped('parts'))}", "like")
-        return part_keys(like) | dict(given)
+        return with_shipped_keys("parts", given)
 
     @model_validator(mode="after")
     def _can_be_handled(self) -> Self:

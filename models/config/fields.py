@@ -1,21 +1,22 @@
 """What every section of the configuration is made of. Quantities are held in SI and radians."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
-    PlainSerializer,
     ValidationInfo,
     field_validator,
 )
 from pydantic.fields import FieldInfo
 
 from .. import units
+from ..catalogue import shipped, shipped_keys
+from ..errors import suggest
 from .limits import MOST_ITEMS
 
 
@@ -70,6 +71,16 @@ class Section(BaseModel):
         return value
 
 
+def with_shipped_keys(shelf: str, given: Any, like: object = "") -> Any:
+    """A table of `tools` or `parts`, over the keys of the shipped one that it is `like`."""
+    like = given.get("like", like) if isinstance(given, Mapping) else ""
+    if not (like and isinstance(like, str)):
+        return given
+    if like not in shipped(shelf):
+        raise ConflictError(f"no such {shelf[:-1]} ships; {suggest(like, shipped(shelf))}", "like")
+    return {**shipped_keys(shelf, like), **given}
+
+
 def _letters(text: str) -> str:
     return re.sub(r"[\s_-]", "", text.lower())
 
@@ -102,25 +113,15 @@ def key(default: object, description: str, low: Any = None, high: Any = None) ->
     return Field(default, description=description, json_schema_extra={"limits": [low, high]})
 
 
-def _reads(dimension: units.Dimension) -> BeforeValidator:
-    return BeforeValidator(dimension.parse)
-
-
-def _writes(dimension: units.Dimension) -> PlainSerializer:
-    return PlainSerializer(dimension.write, return_type=str)
-
-
-Torque = Annotated[float, units.TORQUE, _reads(units.TORQUE), _writes(units.TORQUE)]
-Length = Annotated[float, units.LENGTH, _reads(units.LENGTH), _writes(units.LENGTH)]
-Angle = Annotated[float, units.ANGLE, _reads(units.ANGLE), _writes(units.ANGLE)]
-Time = Annotated[float, units.TIME, _reads(units.TIME), _writes(units.TIME)]
-Force = Annotated[float, units.FORCE, _reads(units.FORCE), _writes(units.FORCE)]
-Mass = Annotated[float, units.MASS, _reads(units.MASS), _writes(units.MASS)]
-Area = Annotated[float, units.AREA, _reads(units.AREA), _writes(units.AREA)]
-Share = Annotated[float, units.SHARE, _reads(units.SHARE), _writes(units.SHARE)]
-Stress = Annotated[float, units.STRESS, _reads(units.STRESS), _writes(units.STRESS)]
-Stiffness = Annotated[float, units.STIFFNESS, _reads(units.STIFFNESS), _writes(units.STIFFNESS)]
-TorqueRate = Annotated[
-    float, units.TORQUE_RATE, _reads(units.TORQUE_RATE), _writes(units.TORQUE_RATE)
-]
+Torque = Annotated[float, units.TORQUE]
+Length = Annotated[float, units.LENGTH]
+Angle = Annotated[float, units.ANGLE]
+Time = Annotated[float, units.TIME]
+Force = Annotated[float, units.FORCE]
+Mass = Annotated[float, units.MASS]
+Area = Annotated[float, units.AREA]
+Share = Annotated[float, units.SHARE]
+Stress = Annotated[float, units.STRESS]
+Stiffness = Annotated[float, units.STIFFNESS]
+TorqueRate = Annotated[float, units.TORQUE_RATE]
 MeshUnit = Literal["auto", "m", "cm", "mm", "in", "inch"]

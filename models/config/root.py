@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, model_validator
 
-from ..catalogue import part_keys, shipped, tool_keys
+from ..catalogue import shipped
 from ..fasteners.joint import BoltedJoint
 from .assembly import LiftConfig, PartConfig, PlaceConfig
 from .fastener import FastenerConfig, WheelConfig
@@ -47,16 +47,14 @@ class Config(Section):
         tree = dict(given)
         tools = tree.get("tools", {})
         if isinstance(tools, Mapping):
-            tools = {
-                name: dict[str, Any]() for name in _shipped_tools_listed(tree.get("bench"))
-            } | dict(tools)
+            tools = {**{name: {} for name in _shipped_tools_listed(tree.get("bench"))}, **tools}
             for name in [name for name in tree if name not in cls.model_fields]:
                 if name in shipped("tools") or _has(tree[name], "urdf", "mesh", "like"):
                     tools[name] = tree.pop(name)
-            tree["tools"] = {name: _like(name, keys, tool_keys) for name, keys in tools.items()}
+            tree["tools"] = _like_their_namesakes("tools", tools)
         parts = tree.get("parts") or DEFAULT_PARTS
         if isinstance(parts, Mapping):
-            tree["parts"] = {name: _like(name, keys, part_keys) for name, keys in parts.items()}
+            tree["parts"] = _like_their_namesakes("parts", parts)
         return tree
 
     @property
@@ -79,6 +77,7 @@ def _shipped_tools_listed(bench: Any) -> list[str]:
     return [name for name in words if name in shipped("tools") and name != "wrench"]
 
 
-def _like(name: str, keys: Any, catalogue: Any) -> Any:
+def _like_their_namesakes(shelf: str, tables: Mapping[str, Any]) -> dict[str, Any]:
     """A table named for something that ships is like that thing, unless it says otherwise."""
-    return {"like": name} | dict(keys) if isinstance(keys, Mapping) and catalogue(name) else keys
+    namesakes = (name for name in shipped(shelf) if isinstance(tables.get(name), Mapping))
+    return {**tables, **{name: {"like": name, **tables[name]} for name in namesakes}}

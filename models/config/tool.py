@@ -1,14 +1,11 @@
 """A tool's section, such as `[wrench]`. A key counts only if the tool has its mechanism."""
 
-from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import field_validator, model_validator
 
-from ..catalogue import shipped, tool_keys
 from ..compat import Self
 from ..enums import Direction, Mechanism
-from ..errors import suggest
 from ..geometry.pose import Vec, clamp, unit
 from ..units import TORQUE, units_named
 from .feedback import HapticProfile
@@ -24,6 +21,7 @@ from .fields import (
     Torque,
     TorqueRate,
     key,
+    with_shipped_keys,
 )
 
 _EXCLUSIVE = (
@@ -126,14 +124,7 @@ class ToolConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _take_from_the_catalogue(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
-        like = given.get("like", cls.model_fields["like"].default)
-        if not (like and isinstance(like, str)):
-            return given
-        if like not in shipped("tools"):
-            raise ConflictError(f"no such tool ships; {suggest(like, shipped('tools'))}", "like")
-        return tool_keys(like) | dict(given)
+        return with_shipped_keys("tools", given, cls.model_fields["like"].default)
 
     @field_validator("adjustment_axis", mode="before")
     @classmethod

@@ -62,7 +62,7 @@ TARGETS = {
 }
 
 
-@pytest.mark.parametrize(("earlier", "later"), permutations(TARGETS, 2))
+@pytest.mark.parametrize(("earlier", "later"), list(permutations(TARGETS, 2)))
 def test_any_kind_of_target_replaces_any_other(earlier, later):
     first, then = ({f"wheel.{key}": TARGETS[key]} for key in (earlier, later))
     alone, base = load_config(overrides=then).target_torque, load_config(overrides=first)
