@@ -40,7 +40,7 @@ class Context:
     time_owed: float = 0.0  # s to be simulated in this frame, even if it is borrowed from the next
     events: list[Event] = field(default_factory=list)
     movers: list[Callable[[float], None]] = field(default_factory=list)
-    watchers: list[Callable[[], None]] = field(default_factory=list)
+    watchers: list[Callable[[], object]] = field(default_factory=list)
     flights: list[Callable[[], None]] = field(default_factory=list)
     movables: dict[int, Movable] = field(default_factory=dict)  # by their bodies' ids
     disturbed: dict[int, Movable] = field(default_factory=dict)  # those of them that may be moving

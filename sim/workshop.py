@@ -37,10 +37,7 @@ class Workshop:
         bodies = {name: ToolBody(context, tool) for name, tool in scene.tools.items()}
         tray.tools.update(bodies)
         arms = Arms(context.world, scene)
-        self.tools = {
-            name: LiveTool(context, body, assembly, tray, self.handling, arms)
-            for name, body in bodies.items()
-        }
+        self.tools = {name: LiveTool(body, self.handling, arms) for name, body in bodies.items()}
         self.panel = Panel(context)
         self.stick = Stick(context, assembly) if scene.has_stick else None
         self._takeables: list[Takeable] = [*self.tools.values(), self.handling, self.panel]

@@ -99,6 +99,11 @@ class Fastener:
         return -(self.angle if self._broke_at is None else self._broke_at) * self.lead
 
     @property
+    def is_on(self) -> bool:
+        """Whether it is on its thread, and whole."""
+        return self.phase not in (Phase.OFF, Phase.FAILED)
+
+    @property
     def can_lift_off(self) -> bool:
         """A failed bolt can be drawn out. A broken stud's nut has gone with its end."""
         return self.phase is Phase.ATTACHMENT or (self.phase is Phase.FAILED and self.has_head)
@@ -187,7 +192,7 @@ class Fastener:
             self.angle, self.relief = self.angle - self.relief + relief, relief
 
     def relieve(self, relief: float) -> None:
-        if relief != self.relief and self.phase not in (Phase.OFF, Phase.FAILED):
+        if relief != self.relief and self.is_on:
             self.relief = relief
             self._move_to(self.angle)
 

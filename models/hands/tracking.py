@@ -3,7 +3,7 @@
 import math
 
 from ..config.scene import HandsConfig
-from ..geometry.pose import ORIGIN, Pose, Vec, add, normalised, sub
+from ..geometry.pose import ORIGIN, Pose, Vec, add, conjugate, multiply, normalised, sub, twist
 from .inputs import Hand
 
 EARLY_SQUEEZE = 0.17  # s before the hand arrives: 0.15, and a frame
@@ -73,6 +73,10 @@ class HandTracker:
         self._reported = ORIGIN  # the last position, believed or not
         self._unconfirmed = False  # `pose` was taken on trust, and may have been a spike
         self._broken = True
+
+    def twist_about(self, axis: Vec) -> float:
+        """How far it turned about this direction in the world, from `previous` to `pose`."""
+        return twist(multiply(self.pose.orientation, conjugate(self.previous.orientation)), axis)
 
     def interrupt(self) -> None:
         """Whatever pose comes next is not a continuation of the last."""

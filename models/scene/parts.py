@@ -62,6 +62,11 @@ class Part:
     def grip(self) -> Pose:
         return self.grips[0]
 
+    @property
+    def named_grips(self) -> dict[str, Pose]:
+        """By the names of their sites: `grip`, `grip2` and on."""
+        return {f"grip{n if n > 1 else ''}": grip for n, grip in enumerate(self.grips, start=1)}
+
 
 class Hulls:
     """Convex solids that together fill a part, but for the `pockets` that sockets go into. Each is

@@ -35,7 +35,7 @@ class Assembly:
         self._start_parts()
         for name, place in scene.places.items():
             needs = [self.ports[port] for port in place.needs]
-            self.places[name] = LivePlace(context, place, self.parts[place.owner], needs)
+            self.places[name] = LivePlace(place, self.parts[place.owner], needs)
         self._add_heads()
         self._spinning = [p for p in self.places.values() if p.can_spin]
         self._couple_joints()
@@ -61,14 +61,8 @@ class Assembly:
         self._couple_joints()
 
     def free_ports(self, part: LiveComponent) -> Iterator[LivePort]:
-        inlet = part.part.inlet
         for port in self.ports.values():
-            fits = inlet and not port.mate and port.port.fits(inlet)
-            if (
-                fits
-                and port.owner.root is not part
-                and all(each.mate for each in self._under(port))
-            ):
+            if port.takes(part) and all(each.mate for each in self._under(port)):
                 yield port
 
     def covered_by(self, part: LiveComponent) -> LivePart | None:
@@ -126,20 +120,15 @@ class Assembly:
     def end_frame(self) -> None:
         busy = [place for place in self._spinning if place.busy]
         for place in busy:
-            free = len(busy) == 1 and not any(each.gauged for each in self._spinning)
-            drag = (
-                self._context.config.lift.bearing_drag if free and self.lift.wheel_is_free else None
-            )
-            if turned := place.let_owner_spin(drag):
+            alone = len(busy) == 1 and not any(each.gauged for each in self._spinning)
+            if turned := place.let_owner_spin(self.lift.bearing_drag if alone else None):
                 place.owner.spin += turned
                 self._stand()
         self.others = tuple(other for joint in self.joints for other in joint.balance())
 
     def _couple_joints(self) -> None:
         self.joints = [
-            CoupledJoint(
-                self._context, joint, self.ports, [self.places[name] for name in joint.names]
-            )
+            CoupledJoint(joint, [self.places[name] for name in joint.names])
             for joint in self._context.scene.joints
             if joint.coupled
         ]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Container, Mapping
 
 from ...models.geometry.docking import LugApproach, MountApproach, Offset, Tolerance
-from ...models.geometry.pose import Pose, Vec, X, Z, about, conjugate, multiply, rotate, twist
+from ...models.geometry.pose import Pose, Vec, X, Z, about, conjugate, dot, multiply, rotate, twist
 from ...models.scene import Port
 from .part import LivePart
 
@@ -12,6 +12,7 @@ PULL_OFF = 0.02  # m that a hand must move to take something off
 SNAP_TIME = 0.1
 SWITCH_MARGIN = 0.004  # m by which another place must be nearer to take over
 NOTICE = 0.2  # m beyond which a place isn't worth a look
+TOWARD_THE_TOOL = (0.0, 0.0, -1.0)
 TURNED_OVER = Pose(orientation=about(X, math.pi))
 
 
@@ -106,7 +107,7 @@ class Docking:
 
     def _offset(self, place: Pose, pose: Pose) -> Offset:
         own, theirs = pose.z_axis, place.z_axis
-        if self._port.reversible and sum(a * b for a, b in zip(own, theirs, strict=True)) < 0.0:
+        if self._port.reversible and dot(own, theirs) < 0.0:
             own = (pose @ TURNED_OVER).z_axis
         way = rotate((pose if self._port.side_entry else place).orientation, self._way)
         return Offset.between(pose.position, own, place.position, theirs, way)

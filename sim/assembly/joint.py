@@ -1,10 +1,9 @@
 """A joint whose fasteners change one another's loads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from ...models.enums import Phase
 from ...models.events import GasketCrushed, PressureTested
 from ...models.fasteners.fastener import Wear
 from ...models.joints.bed import Bed
@@ -12,9 +11,7 @@ from ...models.joints.bolts import ABSENT
 from ...models.joints.sealing import leaks, model_of, places_beside
 from ...models.scene import Joint
 from ...models.state import JointState, OtherLug
-from ..context import Context
 from .component import LiveComponent
-from .part import LivePort
 from .place import LivePlace
 
 NOTED_CHANGE = 0.02  # kN by which a neighbour's clamp force must change to be recorded
@@ -26,18 +23,13 @@ CREEP_INTERVAL = 2.0  # s
 class CoupledJoint:
     """Keeps one joint's model and its fasteners in step. Only those that change are looked at."""
 
-    def __init__(
-        self,
-        context: Context,
-        joint: Joint,
-        ports: Mapping[str, LivePort],
-        places: Sequence[LivePlace],
-    ) -> None:
-        self._context, self._joint, self._places, self.name = context, joint, places, joint.name
+    def __init__(self, joint: Joint, places: Sequence[LivePlace]) -> None:
+        self._context, self._joint, self._places = places[0].context, joint, places
+        self.name = joint.name
         self._index = {place: index for index, place in enumerate(places)}
         self._mechanics = [place.fastener.mechanics for place in places]
         self._model = model = model_of(joint, [self._mechanics])
-        self._port = ports.get(joint.gasket_port or "")
+        self._port = next((p for p in places[0].needs if p.name == joint.gasket_port), None)
         self._gasket: str | None = ""  # the part on that port, which has yet to be looked at
         self._beds: dict[str | None, Bed] = {}  # each gasket keeps its set, wherever it lies
         self._weeps: tuple[str, ...] | None = None
@@ -81,10 +73,10 @@ class CoupledJoint:
     def test(self) -> None:
         """Puts the test pressure on it, as it would be once it had settled."""
         if pressure := self._joint.spec.test_pressure:
-            tested, context = self._model.in_service(pressure), self._context
+            tested = self._model.in_service(pressure)
             self._weeps, self._state = places_beside(self._joint, tested, leaks(tested)[0]), None
-            stresses = (pressure / 1e6, float(tested.stress.min()) / 1e6)
-            context.events.append(PressureTested(context.time_s, self.name, *stresses, self._weeps))
+            least_mpa = float(tested.stress.min()) / 1e6
+            self._context.report(PressureTested, self.name, pressure / 1e6, least_mpa, self._weeps)
 
     def balance(self) -> list[OtherLug]:
         """Call once a frame. Returns the places whose loads have changed by themselves."""
@@ -117,7 +109,7 @@ class CoupledJoint:
         if fastener.mechanics is not self._mechanics[index]:
             self._mechanics[index] = fastener.mechanics
             bolts.renew(index, fastener.mechanics)
-        angle = ABSENT if fastener.phase in (Phase.OFF, Phase.FAILED) else fastener.angle
+        angle = fastener.angle if fastener.is_on else ABSENT
         if angle != bolts.angle[0, index]:
             self._unbalanced |= bool(fastener.preload or self._model.loads[0, index])
             bolts.angle[0, index] = angle
@@ -127,11 +119,8 @@ class CoupledJoint:
     def _relieve(self) -> list[OtherLug]:
         relief, others = self._model.relief[0], []
         drift = np.abs(relief - self._told)
-        drifted = [
-            n
-            for n in np.argsort(-drift, kind="stable")[:MOST_TOLD].tolist()
-            if drift[n] > PASSED_ON
-        ]
+        furthest = np.argsort(-drift, kind="stable")[:MOST_TOLD].tolist()
+        drifted = [index for index in furthest if drift[index] > PASSED_ON]
         self._more_to_tell = len(drifted) == MOST_TOLD
         for index in sorted({*drifted, *map(self._index.__getitem__, self._changed)}):
             place, self._told[index] = self._places[index], relief[index]
@@ -151,4 +140,4 @@ class CoupledJoint:
         if part and not part.wear.broken and model.bed.crushed.any():
             part.wear = Wear(broken=True)
             lug = places_beside(self._joint, model, model.crushed[0])[0]
-            self._context.events.append(GasketCrushed(self._context.time_s, part.name, lug))
+            self._context.report(GasketCrushed, part.name, lug)

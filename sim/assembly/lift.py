@@ -22,8 +22,9 @@ class Lift:
         return self.height > RAISED
 
     @property
-    def wheel_is_free(self) -> bool:
-        return self.raised and not self.braked
+    def bearing_drag(self) -> float | None:
+        """The torque that turns a wheel, unless the ground or the brake holds it."""
+        return self._context.config.lift.bearing_drag if self.raised and not self.braked else None
 
     def reset(self) -> None:
         self.height = self.steering = 0.0

@@ -42,6 +42,12 @@ class LivePort:
     def pose(self) -> Pose:
         return self.owner.port_frame @ self.port.pose
 
+    def takes(self, part: LivePart) -> bool:
+        """Whether it is free, fits that part, and isn't carried by it."""
+        inlet = part.part.inlet
+        fits = inlet is not None and not self.mate and self.port.fits(inlet)
+        return fits and self.owner.root is not part
+
 
 class LivePart:
     """A free body with a place to rest. Parts on ports form a tree, from its `root` outward.
@@ -122,8 +128,7 @@ class LivePart:
 
     def sites(self) -> dict[str, Pose]:
         pose = self.pose
-        names = ("grip", *(f"grip{n}" for n in range(2, len(self.part.grips) + 1)))
-        sites = {name: pose @ grip for name, grip in zip(names, self.part.grips, strict=True)}
+        sites = {name: pose @ grip for name, grip in self.part.named_grips.items()}
         sites["input_mount"] = pose
         return sites | {port.name.partition(".")[2]: port.pose for port in self.ports}
 

@@ -8,7 +8,6 @@ from ...models.fasteners.fastener import Fastener
 from ...models.geometry.pose import Pose
 from ...models.scene import Place
 from ...urdf.fitting import lug_urdf
-from ..context import Context
 from ..engine import RIGID, Body, MotorJoint
 from .attachment import LiveAttachment
 from .component import LiveComponent
@@ -23,15 +22,13 @@ class LivePlace:
     On a part that spins, its body has a second joint, which is that part's bearing.
     """
 
-    def __init__(
-        self, context: Context, place: Place, owner: LiveComponent, needs: list[LivePort]
-    ) -> None:
-        self._context, self.place, self.name = context, place, place.name
+    def __init__(self, place: Place, owner: LiveComponent, needs: list[LivePort]) -> None:
+        self.context, self.place, self.name = owner.context, place, place.name
         self.owner, self.needs = owner, needs
         self.tightening_sign = place.fastener.tightening_direction.sign
         self.can_spin = spins = owner.part.moves is Motion.SPIN
         self.seat = owner.pose @ place.seat
-        self.body = Body(context.world, lug_urdf(place, spins), self.seat, fixed=True)
+        self.body = Body(owner.context.world, lug_urdf(place, spins), self.seat, fixed=True)
         self.thread = MotorJoint(self.body, "thread")
         self._bearing = MotorJoint(self.body, "bearing") if spins else None
         self._bearing_angle = 0.0
@@ -48,7 +45,7 @@ class LivePlace:
     @property
     def workable(self) -> bool:
         """Whether a tool or fingers could turn it now."""
-        return not self.busy and self.fastener.phase not in (Phase.OFF, Phase.FAILED)
+        return not self.busy and self.fastener.is_on
 
     @property
     def is_ready(self) -> bool:
@@ -70,10 +67,8 @@ class LivePlace:
         return self.nut_pose.advanced(-self.place.head.hex_height / 2)
 
     def renew(self, oil: float) -> None:
-        self.fastener = fastener = Fastener(
-            self.place.fastener, self.place.spec, self.place.roughness
-        )
-        fastener.set_oil(oil)
+        self.fastener = Fastener(self.place.fastener, self.place.spec, self.place.roughness)
+        self.fastener.set_oil(oil)
         self.mark_start()
 
     def mark_start(self) -> None:
@@ -119,7 +114,7 @@ class LivePlace:
         A motor that only aims for zero speed creeps, so one that isn't slipping aims for an angle.
         """
         resistance = self.fastener.resistance(tightening)
-        friction = (resistance, self._stuck_at, self._context.world.step_time)
+        friction = (resistance, self._stuck_at, self.context.world.step_time)
         if friction != self._friction:
             self._friction = friction
             if self._stuck_at is None:
@@ -161,7 +156,7 @@ class LivePlace:
             self._report_change()
 
     def _report_change(self) -> None:
-        fastener, report = self.fastener, self._context.report
+        fastener, report = self.fastener, self.context.report
         before, self._phase = self._phase, fastener.phase
         was, self._wear = self._wear, fastener.wear
         if fastener.phase is not before:

@@ -20,6 +20,8 @@ from .place import LivePlace
 SHAKING_OUT = 1.0  # s for which a fastener stays in the socket that took it off
 CROOKED = 12 * DEGREE  # a fastener that goes on at more of a tilt binds; an assumption
 
+ChainEvent = type[AttachmentAdded | AttachmentRemoved]
+
 
 class Tray:
     """Fasteners of a kind are alike, so one that comes off takes the first name that is free."""
@@ -52,12 +54,8 @@ class Tray:
                 self.lift_socket(place, None).send_home()
 
     def free_mounts(self, part: LiveAttachment) -> Iterator[LivePort]:
-        inlet = part.part.inlet
         for owner in (*self.tools.values(), *self.attachments.values()):
-            for port in owner.ports:
-                fits = inlet and not port.mate and port.port.fits(inlet)
-                if fits and owner.root is not part and not owner.root.seated:
-                    yield port
+            yield from (port for port in owner.ports if port.takes(part) and not owner.root.seated)
 
     def mount(self, part: LiveAttachment, port: LivePort, hand: Side | None) -> None:
         part.mount_on(port)
@@ -181,13 +179,7 @@ class Tray:
         part.appear_on(port)
         self._report(AttachmentAdded, part, port, None)
 
-    def _report(
-        self,
-        kind: type[AttachmentAdded | AttachmentRemoved],
-        part: LivePart,
-        port: LivePort,
-        hand: Side | None,
-    ) -> None:
+    def _report(self, kind: ChainEvent, part: LivePart, port: LivePort, hand: Side | None) -> None:
         """Between two loose parts, the event tells of the main tool's chain."""
         root = port.owner.root
         tool = root.name if isinstance(root.part, Tool) else self._context.scene.main_tool.name

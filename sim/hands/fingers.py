@@ -1,13 +1,13 @@
 """Turning a fastener with the fingers, and the spin that runs it on after they let go."""
 
 import math
+from abc import ABC, abstractmethod
 from collections import deque
 
 from ...models.enums import Phase
 from ...models.fasteners.fastener import FINGER_TORQUE, RUNDOWN_DRAG
-from ...models.geometry.pose import Pose, clamp, conjugate, multiply, twist
+from ...models.geometry.pose import Pose, clamp
 from ..assembly.place import LivePlace
-from ..context import Context
 from ..engine import BASE, STEP, Constraint
 from .live_hand import LiveHand
 
@@ -22,20 +22,36 @@ FASTEST_SPIN = 35.0  # rad/s
 SPIN_DECAY = 25.0  # rad/s²
 
 
-class FingerTurn:
+class Turning(ABC):
+    """Has a place to itself until it is removed, and drives its fastener in each step."""
+
+    def __init__(self, place: LivePlace) -> None:
+        self._context, self.place = place.context, place
+        place.occupy()
+        self._context.movers.append(self._before_step)
+        self._context.watchers.append(place.follow)
+
+    def remove(self) -> None:
+        self._context.movers.remove(self._before_step)
+        self._context.watchers.remove(self.place.follow)
+        self.place.leave()
+
+    @abstractmethod
+    def _before_step(self, share: float) -> None: ...
+
+
+class FingerTurn(Turning):
     """A pinch on a fastener in its place. The hand's twist turns it through a weak constraint."""
 
-    def __init__(self, context: Context, hand: LiveHand, place: LivePlace) -> None:
-        self._context, self.hand, self.place = context, hand, place
+    def __init__(self, hand: LiveHand, place: LivePlace) -> None:
+        super().__init__(place)
+        self.hand = hand
         self._pinched_at = place.mount_point.locate(hand.pose.position)
         self._before = self._wanted = place.spin
         self._speeds: deque[tuple[float, float]] = deque()
         hand.holding = place.name
-        place.occupy()
         nut = (place.body, place.thread.link, Pose())
         self._fingers = Constraint(nut, (None, BASE, place.seat.turned(place.spin)), FINGER_TORQUE)
-        context.movers.append(self._before_step)
-        context.watchers.append(self._after_step)
 
     @property
     def pulled(self) -> float:
@@ -61,8 +77,7 @@ class FingerTurn:
 
     def begin_frame(self) -> None:
         hand, spin, context = self.hand, self.place.spin, self._context
-        turn = multiply(hand.pose.orientation, conjugate(hand.previous.orientation))
-        more = 0.0 if hand.jumped else twist(turn, self.place.seat.z_axis)
+        more = 0.0 if hand.jumped else hand.twist_about(self.place.seat.z_axis)
         if hand.jumped:
             self._pinched_at = self.place.mount_point.locate(hand.pose.position)
         self._before = self._wanted
@@ -76,11 +91,9 @@ class FingerTurn:
             self._speeds.popleft()
 
     def remove(self) -> None:
-        self._context.movers.remove(self._before_step)
-        self._context.watchers.remove(self._after_step)
         self._fingers.remove()
         self.hand.holding = None
-        self.place.leave()
+        super().remove()
 
     def _before_step(self, share: float) -> None:
         place = self.place
@@ -90,31 +103,20 @@ class FingerTurn:
         self._fingers.aim(place.seat.turned(wanted))
         place.resist(tightening)
 
-    def _after_step(self) -> None:
-        self.place.follow()
 
-
-class FreeSpin:
+class FreeSpin(Turning):
     """A fastener that runs on by itself, until it slows, binds, or reaches an end of its thread."""
 
-    def __init__(self, context: Context, place: LivePlace, speed: float) -> None:
-        self._context, self.place, self._speed = context, place, abs(speed)
-        self._sign = 1 if speed > 0 else -1
+    def __init__(self, place: LivePlace, speed: float) -> None:
+        super().__init__(place)
+        self._speed, self._sign = abs(speed), 1 if speed > 0 else -1
         self._tightening = self._sign == place.tightening_sign
-        place.occupy()
-        context.movers.append(self._before_step)
-        context.watchers.append(self._after_step)
 
     @property
     def stopped(self) -> bool:
         return self._speed <= 0.0
 
-    def remove(self) -> None:
-        self._context.movers.remove(self._before_step)
-        self._context.watchers.remove(self._after_step)
-        self.place.leave()
-
-    def _before_step(self, _: float) -> None:
+    def _before_step(self, share: float) -> None:
         fastener, step = self.place.fastener, self._context.world.step_time
         at_the_end = fastener.phase is Phase.ATTACHMENT and not self._tightening
         seated = self._tightening and fastener.angle >= fastener.relief
@@ -123,6 +125,3 @@ class FreeSpin:
         self._speed = max(self._speed - SPIN_DECAY * step, 0.0)
         to_seat = (fastener.relief - fastener.angle) / step + 0.01 if self._tightening else math.inf
         self.place.run(self._sign * clamp(to_seat, 0.0, self._speed), UNDOING_TORQUE)
-
-    def _after_step(self) -> None:
-        self.place.follow()

@@ -12,23 +12,21 @@ from ...models.scene import AttachmentKind, Port, same_size
 from ..assembly.assembly import Assembly
 from ..assembly.attachment import LiveAttachment
 from ..assembly.component import LiveComponent
-from ..assembly.docking import PULL_OFF
+from ..assembly.docking import PULL_OFF, TOWARD_THE_TOOL
 from ..assembly.part import LivePart, LivePort
 from ..assembly.place import LivePlace
 from ..assembly.tray import Tray
 from ..context import Context
-from .fingers import FingerTurn, FreeSpin
+from .fingers import FingerTurn, FreeSpin, Turning
 from .live_hand import LiveHand, Offer
 from .part_hold import PartHold, Route
-
-TOWARD_THE_TOOL = (0.0, 0.0, -1.0)
 
 
 class Handling:
     """The holds on parts, and the fingers on fasteners."""
 
     def __init__(self, context: Context, assembly: Assembly, tray: Tray) -> None:
-        self._context, self._assembly, self._tray = context, assembly, tray
+        self._context, self.assembly, self.tray = context, assembly, tray
         self._components = [part for part in assembly.parts.values() if not part.is_fixed]
         self.holds: dict[LivePart, PartHold] = {}
         self.turns: list[FingerTurn] = []
@@ -36,12 +34,12 @@ class Handling:
         self._waiting: list[LiveHand] = []  # whose fastener or socket is easing on
 
     @property
-    def turning(self) -> list[FingerTurn | FreeSpin]:
+    def turning(self) -> list[Turning]:
         return [*self.turns, *self.spins.values()]
 
     def offers(self, hand: LiveHand) -> Iterator[Offer]:
-        point, easing = hand.pose.position, [each.part for each in self._assembly.easing]
-        for part in (*self._tray.attachments.values(), *self._tray.fasteners.values()):
+        point, easing = hand.pose.position, [each.part for each in self.assembly.easing]
+        for part in (*self.tray.attachments.values(), *self.tray.fasteners.values()):
             distance = part.distance_to_hold(point)
             if distance < math.inf and not (part in easing or part.root.seated):
                 yield Offer(distance, part.name, hand.pinch, partial(self._take, hand, part))
@@ -49,10 +47,10 @@ class Handling:
             distance, pinched = part.distance_to_hold(point), part.part.hold is Holding.PINCH
             if distance == math.inf or part in easing:
                 continue
-            if not (pinched and self._assembly.fastened_by(part)):
+            if not (pinched and self.assembly.fastened_by(part)):
                 button = hand.pinch if pinched else hand.grab
                 yield Offer(distance, part.name, button, partial(self._take, hand, part))
-        for place in self._assembly.places.values():
+        for place in self.assembly.places.values():
             free = not place.busy or place.name in self.spins
             near = math.dist(point, place.seat.position) < 0.25
             if near and free and (place.fastener.has_head or place.socket):
@@ -67,7 +65,7 @@ class Handling:
             each.remove()
         for hand in self._waiting:
             hand.holding = None
-        for place in self._assembly.places.values():
+        for place in self.assembly.places.values():
             if place.busy:
                 place.leave()
         self.turns, self.spins, self._waiting = [], {}, []
@@ -108,11 +106,11 @@ class Handling:
     def _hold_on(self, part: LivePart) -> PartHold:
         if part not in self.holds:
             pull_off = partial(self._pull_off, part)
-            self.holds[part] = PartHold(self._context, part, list(self._routes(part)), pull_off)
+            self.holds[part] = PartHold(part, list(self._routes(part)), pull_off)
         return self.holds[part]
 
     def _routes(self, part: LivePart) -> Iterator[Route]:
-        inlet, tray, assembly = part.part.inlet, self._tray, self._assembly
+        inlet, tray, assembly = part.part.inlet, self.tray, self.assembly
         if inlet is None:
             return
         if isinstance(part, LiveComponent):
@@ -128,13 +126,13 @@ class Handling:
             yield Route(inlet, bare, partial(self._start_fastener, part))
 
     def _mount_points(self, takes: Callable[[LivePlace], bool]) -> dict[str, Pose]:
-        return {name: p.mount_point for name, p in self._assembly.places.items() if takes(p)}
+        return {name: p.mount_point for name, p in self.assembly.places.items() if takes(p)}
 
     def _pull_off(self, part: LivePart, hands: list[LiveHand]) -> str | None:
         assert part.parent
-        port, context, assembly = part.parent.name, self._context, self._assembly
+        port, context, assembly = part.parent.name, self._context, self.assembly
         if isinstance(part, LiveAttachment):
-            self._tray.unmount(part, hands[0].side)
+            self.tray.unmount(part, hands[0].side)
             return port
         assert isinstance(part, LiveComponent)
         title = part.part.title
@@ -156,12 +154,12 @@ class Handling:
         return None
 
     def _start_fastener(self, loose: LivePart, name: str, offset: Offset, hand: LiveHand) -> None:
-        place = self._assembly.places[name]
-        self._tray.start_fastener(loose, place, float(offset.tilt), self._go_on(hand, loose, place))
+        place = self.assembly.places[name]
+        self.tray.start_fastener(loose, place, float(offset.tilt), self._go_on(hand, loose, place))
 
     def _leave_socket(self, socket: LiveAttachment, name: str, _: Offset, hand: LiveHand) -> None:
-        place = self._assembly.places[name]
-        self._tray.leave_socket(socket, place, hand.side, self._go_on(hand, socket, place))
+        place = self.assembly.places[name]
+        self.tray.leave_socket(socket, place, hand.side, self._go_on(hand, socket, place))
 
     def _go_on(self, hand: LiveHand, part: LivePart, place: LivePlace) -> Callable[[], None]:
         """Fingers that stay closed while their part eases on are then turning it."""
@@ -177,7 +175,7 @@ class Handling:
 
     def _turn(self, hand: LiveHand, place: LivePlace) -> None:
         self.stop_spin(place.name)
-        self.turns.append(FingerTurn(self._context, hand, place))
+        self.turns.append(FingerTurn(hand, place))
 
     def _follow_fingers(self, turn: FingerTurn) -> None:
         place, hand = turn.place, turn.hand
@@ -189,13 +187,13 @@ class Handling:
         self.turns.remove(turn)
         turn.remove()
         if lifts:
-            tray = self._tray
+            tray = self.tray
             part = tray.lift_socket(place, hand.side) if place.socket else tray.lift_fastener(place)
             if free and isinstance(part, LiveAttachment):
                 tray.catch_fastener(place, part)
             self._hold_on(part).take_from(hand, part.pose.locate(turn.pinched_point), place.name)
         elif turn.flick and place.workable:
-            self.spins[place.name] = FreeSpin(self._context, place, turn.flick)
+            self.spins[place.name] = FreeSpin(place, turn.flick)
 
 
 def _takes_socket(socket: LiveAttachment, place: LivePlace) -> bool:

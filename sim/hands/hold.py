@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ...models.geometry.pose import Pose, Vec, add, multiply, rotate, shortest_arc, sub, unit
 from ..assembly.part import LivePart
-from ..context import Context
 from .live_hand import LiveHand
 
 STRAY_TIME = 0.1  # s that a hand must stay far off; a hard shake gets ahead of a tool for less
@@ -24,8 +23,8 @@ class Grip:
 class Hold:
     """The hands on one part. With two, `steering` places it, and it swings to face `leading`."""
 
-    def __init__(self, context: Context, part: LivePart) -> None:
-        self._context, self.part = context, part
+    def __init__(self, part: LivePart) -> None:
+        self._context, self.part = part.context, part
         self.leading: Grip | None = None
         self.steering: Grip | None = None
         self._part_in_hands = Pose()

@@ -9,7 +9,6 @@ from ...models.geometry.pose import Pose, Vec, Z
 from ...models.scene import Port
 from ..assembly.docking import PULL_OFF, Docking
 from ..assembly.part import LivePart
-from ..context import Context
 from .hold import Grip, Hold
 from .live_hand import LiveHand
 
@@ -31,14 +30,10 @@ class PartHold(Hold):
     """`pull_off` is given the hands, and returns the port that the part came off, if it did."""
 
     def __init__(
-        self,
-        context: Context,
-        part: LivePart,
-        routes: list[Route],
-        pull_off: Callable[[list[LiveHand]], str | None],
+        self, part: LivePart, routes: list[Route], pull_off: Callable[[list[LiveHand]], str | None]
     ) -> None:
-        super().__init__(context, part)
-        tolerance = context.scene.mounting
+        super().__init__(part)
+        tolerance = part.context.scene.mounting
         self._routes = [
             (route, Docking(route.port, tolerance, float(tolerance.clearing), False, route.way))
             for route in routes

@@ -1,7 +1,10 @@
 """A tool's body, and what its mechanisms have set."""
 
+from collections.abc import Callable
+
 from ...models.enums import Mechanism
 from ...models.errors import InputError
+from ...models.events import ToolEvent
 from ...models.geometry.pose import ORIGIN, Pose, Vec, add
 from ...models.scene import Tool
 from ...urdf.own_bodies import body_urdf
@@ -65,6 +68,9 @@ class ToolBody(LivePart):
     def wind_up(self) -> float:
         """Its chain's twist for each N·m."""
         return sum(each.part.wind_up for each in chain_of(self))
+
+    def report(self, kind: Callable[..., ToolEvent], *fields: object) -> None:
+        self.context.report(kind, *fields, tool=self.name)
 
     def inertia_about(self, point: Vec) -> float:
         """About a line through this point of its own, along its drive."""

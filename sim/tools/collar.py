@@ -49,9 +49,9 @@ class CollarTwist(Control):
         self._collar = Collar(config)
         if self._locked != config.lock_ring:
             self._locked = config.lock_ring
-            self.report(events.CollarLocked, self._locked, None)
+            self.body.report(events.CollarLocked, self._locked, None)
         if self.body.setting != config.torque_setting:
-            self.report(events.TorqueSettingChanged, config.torque_setting, None)
+            self.body.report(events.TorqueSettingChanged, config.torque_setting, None)
             self._move_collar()
             self.body.refresh()
 
@@ -65,7 +65,8 @@ class CollarTwist(Control):
             self._intent, self._start = TwistIntent(context.config.hands.adjustment_twist), None
         hands = (steering.hand.pose.position, turning.hand.pose.position)
         twisted, seen = self._relative_twist(turning, steering), self._in_sight(head)
-        turn = self._intent.update(context.time_s, twisted, self._roll(turning), hands, seen)
+        roll = turning.hand.twist_about(rotate(self.body.pose.orientation, self._axis))
+        turn = self._intent.update(context.time_s, twisted, roll, hands, seen)
         if not turn:
             return
         if self._locked:
@@ -74,22 +75,22 @@ class CollarTwist(Control):
         if not self._begun:
             self._begun = True
             collar.take_hold()
-            self.report(events.TorqueAdjustmentBegin, collar.setting)
+            self.body.report(events.TorqueAdjustmentBegin, collar.setting)
         settings = collar.twist(turn)
         for setting in settings:
-            self.report(events.TorqueSettingChanged, setting, turning.hand.side)
+            self.body.report(events.TorqueSettingChanged, setting, turning.hand.side)
         if settings:
             self._move_collar()
 
     def _stop(self) -> None:
         if self._begun:
-            self.report(events.TorqueAdjustmentEnd, self._collar.setting)
+            self.body.report(events.TorqueAdjustmentEnd, self._collar.setting)
         self._intent, self._begun = None, False
 
     def _work_ring(self, hand: LiveHand) -> None:
         self._stop()
         self._locked = not self._locked
-        self.report(events.CollarLocked, self._locked, hand.side)
+        self.body.report(events.CollarLocked, self._locked, hand.side)
 
     def _detents(self) -> dict[str, float]:
         config, setting = self.body.config, self._collar.setting
@@ -104,11 +105,6 @@ class CollarTwist(Control):
     def _in_sight(self, head: Pose | None) -> bool:
         scale = self.body.pose.apply((self.body.shape.collar_x, 0.0, 0.0))
         return head is None or -unit(head.locate(scale))[2] > IN_SIGHT
-
-    def _roll(self, grip: Grip) -> float:
-        hand = grip.hand
-        turn = multiply(hand.pose.orientation, conjugate(hand.previous.orientation))
-        return twist(turn, rotate(self.body.pose.orientation, self._axis))
 
     def _relative_twist(self, turning: Grip, steering: Grip) -> float:
         """How much further the one hand has turned, as the other sees it, about the axis.

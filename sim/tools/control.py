@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Protocol
 
-from ...models.events import Event
 from ...models.geometry.pose import Pose, Vec
 from ...models.view import Light
 from ..hands.live_hand import LiveHand, Offer
@@ -64,9 +63,6 @@ class Control:
             distance = math.dist(hand.pose.position, self.body.pose.apply(point))
             take = partial(self._switch, work, hand)
             yield Offer(distance, f"{self.body.name}.{name}", hand.pinch, take, is_switch=True)
-
-    def report(self, kind: Callable[..., Event], *fields: object) -> None:
-        self.context.report(kind, *fields, tool=self.body.name)
 
     def _switch(self, work: Callable[[LiveHand], None], hand: LiveHand) -> None:
         work(hand)

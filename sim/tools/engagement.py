@@ -9,7 +9,6 @@ from ...models.scene.parts import BOLT_ENDS
 from ..assembly.docking import SNAP_TIME, TURNED_OVER, nearest_position, twist_from
 from ..assembly.part import LivePort
 from ..assembly.place import LivePlace
-from ..context import Context
 from ..engine import Solid
 from ..hands.hold import Grip
 from .body import DETENT_FORCE
@@ -39,15 +38,8 @@ class Engagement:
     `end` is the port that goes on. A gauge is never coupled: it rests there.
     """
 
-    def __init__(
-        self,
-        context: Context,
-        arms: Arms,
-        grips: ToolGrips,
-        end: LivePort,
-        place: LivePlace,
-    ) -> None:
-        self._context, self._arms, self._grips, self._end = context, arms, grips, end
+    def __init__(self, arms: Arms, grips: ToolGrips, end: LivePort, place: LivePlace) -> None:
+        self._context, self._arms, self._grips, self._end = place.context, arms, grips, end
         self._tool = tool = grips.part
         self.place, self.spin_at_start = place, place.spin
         self.turns = end.port.kind != BOLT_ENDS
@@ -69,7 +61,7 @@ class Engagement:
         else:
             place.gauged = True
         self._frames = 0
-        context.movers.append(self._ease_on)
+        self._context.movers.append(self._ease_on)
 
     @property
     def load(self) -> float:
@@ -211,7 +203,7 @@ class Engagement:
         off_centre = tool.anvil is not None and math.hypot(*mouth.position[:2]) > OFF_CENTRE
         arm = self._arms.lend(off_centre or self.place.can_spin, tool.inertia_about(ORIGIN))
         stages = [stage for each, stage in STAGES.items() if each in tool.part.mechanisms]
-        self.path = TorquePath(self._context, arm, self._grips, mouth, self.place, stages)
+        self.path = TorquePath(arm, self._grips, mouth, self.place, stages)
         tool.brace()
 
     def _uncouple(self, path: TorquePath) -> None:

@@ -8,7 +8,6 @@ from ...models.enums import Side
 from ...models.events import SecondaryGrip, SecondaryRelease, WrenchGrab, WrenchRelease
 from ...models.geometry.pose import Vec, nearest_on_segment
 from ..assembly.attachment import chain_of
-from ..context import Context
 from ..hands.hold import Grip, Hold
 from ..hands.live_hand import LiveHand, Offer
 from ..hands.part_hold import STEERING_SPAN
@@ -27,8 +26,8 @@ class ToolGrips(Hold):
 
     part: ToolBody
 
-    def __init__(self, context: Context, tool: ToolBody) -> None:
-        super().__init__(context, tool)
+    def __init__(self, tool: ToolBody) -> None:
+        super().__init__(tool)
         self.primary: Grip | None = None
         self.secondary: Grip | None = None
         self._sites = {True: f"{tool.name}.primary_grip", False: f"{tool.name}.secondary_grip"}
@@ -88,7 +87,7 @@ class ToolGrips(Hold):
         else:
             self.secondary = grip
         event = WrenchGrab if first else SecondaryGrip
-        self._context.report(event, grip.hand.side, tool=self.part.name)
+        self.part.report(event, grip.hand.side)
 
     def _let_go(self, grip: Grip) -> None:
         event = WrenchRelease if grip is self.primary else SecondaryRelease
@@ -97,7 +96,7 @@ class ToolGrips(Hold):
         else:
             self.secondary = None
         grip.hand.holding = None
-        self._context.report(event, grip.hand.side, tool=self.part.name)
+        self.part.report(event, grip.hand.side)
 
     def _share_the_work(self) -> None:
         far, near = self.primary, self.secondary

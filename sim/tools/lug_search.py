@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from ...models.enums import Phase, Side
+from ...models.enums import Side
 from ...models.events import LugAligned, LugCandidate, WrongSocket
 from ...models.geometry.docking import Tolerance
 from ...models.geometry.pose import Pose
@@ -12,7 +12,6 @@ from ..assembly.attachment import LiveAttachment, chain_end
 from ..assembly.docking import Docking
 from ..assembly.part import LivePort
 from ..assembly.place import LivePlace
-from ..context import Context
 from .body import ToolBody
 
 CLEAR_SHARE = 0.75  # of the pull that leaves a lug: how far the socket must go before it can return
@@ -21,12 +20,10 @@ CLEAR_SHARE = 0.75  # of the pull that leaves a lug: how far the socket must go 
 class LugSearch:
     """`light` is how the end of the chain that begins at `port` stands to the nearest place."""
 
-    def __init__(
-        self, context: Context, tool: ToolBody, port: LivePort, places: dict[str, LivePlace]
-    ) -> None:
-        self._context, self._tool, self.port, self._places = context, tool, port, places
-        self._tolerance = context.scene.engaging
-        clearing = CLEAR_SHARE * context.scene.disengage_distance
+    def __init__(self, tool: ToolBody, port: LivePort, places: dict[str, LivePlace]) -> None:
+        self._tool, self.port, self._places = tool, port, places
+        self._tolerance = tool.context.scene.engaging
+        clearing = CLEAR_SHARE * tool.context.scene.disengage_distance
         self.docking = Docking(port.port, self._tolerance, clearing, pushed=True)
         self.light: Light | None = None
 
@@ -39,37 +36,27 @@ class LugSearch:
         tool, docking, end = self._tool, self.docking, chain_end(self.port)
         targets, misfits = {}, []
         for place in self._places.values():
-            if self._is_open(place, end.port, place.name in spinning):
-                targets[place.name] = self._target(place, end.port)
+            if _is_open(end.port, place, place.name in spinning):
+                targets[place.name] = _target(end.port, place)
                 if not _fits(end.port, place):
                     misfits.append(place.name)
         pose = end.pose
         meant = tool.carry.goal @ tool.pose.inverse() @ pose if tool.carry else pose
         was_near, was_candidate, was_aligned = docking.near, docking.candidate, docking.aligned
         found = docking.update(targets, pose, meant=meant, misfits=misfits)
-        name, report = docking.near, self._context.report
+        name = docking.near
         if name != was_near:
             self.light, was_aligned = None, False
         if name and name in misfits:
             self._show_misfit(self._places[name], end, hand)
             return None
         if name and docking.candidate not in (None, was_candidate):
-            report(LugCandidate, name, tool=tool.name)
+            tool.report(LugCandidate, name)
         if name and docking.aligned and not was_aligned:
-            report(LugAligned, name, hand, tool=tool.name)
+            tool.report(LugAligned, name, hand)
         lit = Light.ALIGNED if docking.aligned else Light.CANDIDATE
         self.light = lit if docking.candidate else None
         return self._places[found] if found else None
-
-    @staticmethod
-    def _is_open(place: LivePlace, end: Port, spinning: bool) -> bool:
-        if end.kind == BOLT_ENDS:
-            return not place.gauged and place.fastener.phase not in (Phase.OFF, Phase.FAILED)
-        return place.workable or spinning
-
-    @staticmethod
-    def _target(place: LivePlace, end: Port) -> Pose:
-        return place.socket.pose if place.socket and end.kind != BOLT_ENDS else place.mount_point
 
     def _show_misfit(self, place: LivePlace, end: LivePort, hand: Side | None) -> None:
         """What doesn't fit stops on top of the nut, so it must show by then, however tight the
@@ -81,7 +68,17 @@ class LugSearch:
         if near and not shown:
             owner = end.owner
             socket = owner.name if isinstance(owner, LiveAttachment) and owner.is_socket else None
-            self._context.report(WrongSocket, place.name, socket, hand, tool=self._tool.name)
+            self._tool.report(WrongSocket, place.name, socket, hand)
+
+
+def _is_open(end: Port, place: LivePlace, spinning: bool) -> bool:
+    if end.kind == BOLT_ENDS:
+        return not place.gauged and place.fastener.is_on
+    return place.workable or spinning
+
+
+def _target(end: Port, place: LivePlace) -> Pose:
+    return place.socket.pose if place.socket and end.kind != BOLT_ENDS else place.mount_point
 
 
 def _fits(end: Port, place: LivePlace) -> bool:

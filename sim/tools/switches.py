@@ -35,7 +35,7 @@ class Reversible(Control):
             self.body.direction = direction
             self._move_lever()
             self.tool.reverse()
-            self.report(DirectionChanged, direction, hand)
+            self.body.report(DirectionChanged, direction, hand)
 
     def _move_lever(self) -> None:
         if self._lever:
@@ -86,7 +86,7 @@ class HammerMotor(Control):
         running = bool(hand and hand.pinch.closed and (body.running or hand.pulls_trigger))
         changed, body.running = running != body.running, running
         if changed:
-            self.report(MotorSwitched, running, self.tool.grips.feeling)
+            self.body.report(MotorSwitched, running, self.tool.grips.feeling)
         if body.anvil and not body.seated and (running or changed):
             speed = body.direction.sign * body.config.free_speed * math.tau / 60
             body.anvil.run(speed if running else 0.0, 0.5)
@@ -103,7 +103,7 @@ class HammerMotor(Control):
     def _set_power(self, power: int, hand: Side | None) -> None:
         if power != self.body.power:
             self.body.power = power
-            self.report(PowerChanged, power, hand)
+            self.body.report(PowerChanged, power, hand)
 
 
 class Dial(Control):
@@ -141,6 +141,6 @@ class Dial(Control):
     def _set_zero(self, hand: LiveHand) -> None:
         if engagement := self.tool.engagement:
             self._zero = engagement.place.fastener.elongation
-            self.report(GaugeZeroed, engagement.place.name, hand.side)
+            self.body.report(GaugeZeroed, engagement.place.name, hand.side)
         else:
             self.context.explain("Put the gauge on a bolt before you zero it.")

@@ -10,12 +10,9 @@ from ...models.scene import AttachmentKind
 from ...models.scene.parts import SQUARE
 from ...models.state import ToolState
 from ...models.view import Light
-from ..assembly.assembly import Assembly
 from ..assembly.attachment import LiveAttachment, chain_end, chain_names, chain_of
 from ..assembly.part import BEYOND_REACH
 from ..assembly.place import LivePlace
-from ..assembly.tray import Tray
-from ..context import Context
 from ..engine.world import FINE, SolverWork
 from ..hands.handling import Handling
 from ..hands.live_hand import LiveHand, Offer
@@ -42,24 +39,14 @@ CONTROLS: dict[Mechanism, type[Control]] = {
 class LiveTool:
     """One that is neither held nor seated does no work in a frame."""
 
-    def __init__(
-        self,
-        context: Context,
-        body: ToolBody,
-        assembly: Assembly,
-        tray: Tray,
-        handling: Handling,
-        arms: Arms,
-    ) -> None:
-        self._context, self._assembly, self._tray = context, assembly, tray
+    def __init__(self, body: ToolBody, handling: Handling, arms: Arms) -> None:
+        self._assembly, self._tray = handling.assembly, handling.tray
         self._handling, self._arms = handling, arms
         self.name, self.body = body.name, body
-        self.grips = ToolGrips(context, self.body)
+        self.grips = ToolGrips(body)
         self.engagement: Engagement | None = None
         self.over_rotation = 0.0
-        self._searches = [
-            LugSearch(context, self.body, port, assembly.places) for port in self.body.ports
-        ]
+        self._searches = [LugSearch(body, port, self._assembly.places) for port in body.ports]
         self._seated_by = self._searches[0]
         self._controls = [
             kind(self) for each, kind in CONTROLS.items() if each in body.part.mechanisms
@@ -68,7 +55,7 @@ class LiveTool:
         self.state = self.body.kept_while_asleep(self._read_state)
         self.phantom = self.body.kept_while_asleep(self._find_open_mount)
         self.body.refresh()
-        tray.give_chain(body, body.config.attachment_chain)
+        self._tray.give_chain(body, body.config.attachment_chain)
 
     @property
     def lights(self) -> dict[str, Light]:
@@ -118,7 +105,7 @@ class LiveTool:
         if self.engagement and self.engagement.pulled_off():
             self.disengage()
         elif self.engagement and self.engagement.levered_off():
-            self._context.explain(LEVERED_OFF)
+            self.body.context.explain(LEVERED_OFF)
             self.disengage()
         elif self.engagement and self.engagement.turns and self.engagement.place.fastener.is_free:
             self._take_fastener_away(self.engagement.place)
@@ -157,21 +144,21 @@ class LiveTool:
                 return
 
     def disengage(self) -> None:
-        engagement, report = self.engagement, self._context.report
+        engagement, report = self.engagement, self.body.report
         if engagement is None:
             return
         place, path, hand = engagement.place, engagement.path, self.grips.feeling
         if not engagement.turns:
-            report(GaugeFitted, place.name, False, self._reading, hand, tool=self.name)
+            report(GaugeFitted, place.name, False, self._reading, hand)
         engagement.leave()
         self.engagement = None
         self._seated_by.docking.barred = place.name
         if engagement.turns:
             torque = place.fastener.torque
-            report(LugDisengaged, place.name, torque, tool=self.name)
+            report(LugDisengaged, place.name, torque)
             if path and path.breaks:
                 degrees = math.degrees(path.over_rotation)
-                report(LugComplete, place.name, torque, degrees, tool=self.name)
+                report(LugComplete, place.name, torque, degrees)
             self._assembly.bed_in(place)
 
     def reset(self) -> None:
@@ -225,20 +212,20 @@ class LiveTool:
                 return
 
     def _engage(self, search: LugSearch, place: LivePlace) -> None:
-        context, body, hand = self._context, self.body, self.grips.feeling
+        body, hand = self.body, self.grips.feeling
         end = chain_end(search.port)
         if end.port.kind == SQUARE:  # into a socket that was left on the nut
             self._tray.mount(self._tray.lift_socket(place, hand), end, hand)
         self._handling.stop_spin(place.name)
         self._stop_searching()
         self._seated_by = search
-        self.engagement = Engagement(context, self._arms, self.grips, chain_end(search.port), place)
+        self.engagement = Engagement(self._arms, self.grips, chain_end(search.port), place)
         self.engagement.pulled_off()  # notes the hand's depth
         for control in self._controls:
             control.seat()
         if not self.engagement.turns:
-            context.report(GaugeFitted, place.name, True, self._reading, hand, tool=self.name)
+            body.report(GaugeFitted, place.name, True, self._reading, hand)
             return
-        has_setting = body.part.has_collar or body.part is context.scene.main_tool
+        has_setting = body.part.has_collar or body.part is body.context.scene.main_tool
         fields = (body.setting if has_setting else 0.0, body.direction, chain_names(body), hand)
-        context.report(LugEngaged, place.name, place.fastener.torque, *fields, tool=self.name)
+        body.report(LugEngaged, place.name, place.fastener.torque, *fields)

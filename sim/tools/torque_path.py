@@ -8,14 +8,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from ...models.events import Event, ToolStalled
+from ...models.events import ToolEvent, ToolStalled
 from ...models.geometry.pose import Pose, Vec, clamp, wrap
 from ...models.hands.pulling import Stroke
 from ..assembly.attachment import chain_of
 from ..assembly.place import LivePlace
-from ..context import Context
-from ..engine import Body, SolverWork
-from ..engine.world import FAST_PULL, FINE, USUAL
+from ..engine import Body
+from ..engine.world import FAST_PULL, FINE, USUAL, SolverWork
 from ..hands.hold import Grip
 from .coupling import Coupling
 from .grips import HANDLE_START, ToolGrips
@@ -62,15 +61,9 @@ class TorquePath:
     """
 
     def __init__(
-        self,
-        context: Context,
-        arm: Body,
-        grips: ToolGrips,
-        mouth: Pose,
-        place: LivePlace,
-        stages: list[type[Stage]],
+        self, arm: Body, grips: ToolGrips, mouth: Pose, place: LivePlace, stages: list[type[Stage]]
     ) -> None:
-        self.context, self.grips, self.tool, self.place = context, grips, grips.part, place
+        self.context, self.grips, self.tool, self.place = place.context, grips, grips.part, place
         config = self.tool.config
         self._one_way = self.tool.part.drives_one_way
         self.sign = self.tool.direction.sign if self._one_way else place.tightening_sign
@@ -97,8 +90,8 @@ class TorquePath:
             [getattr(each, hook) for each in self._stages if hook in vars(type(each))]
             for hook in ("before_pull", "before_step", "after_step")
         )
-        context.movers.append(self._before_step)
-        context.watchers.append(self._after_step)
+        self.context.movers.append(self._before_step)
+        self.context.watchers.append(self._after_step)
 
     @property
     def grip_torque(self) -> float:
@@ -130,9 +123,9 @@ class TorquePath:
         """The handle's angle, were it not folded."""
         return self.sign * self.seated_grip.angle - self.give
 
-    def report(self, kind: Callable[..., Event], *fields: object) -> None:
+    def report(self, kind: Callable[..., ToolEvent], *fields: object) -> None:
         """Adds an event of this tool on this place."""
-        self.context.report(kind, self.place.name, *fields, tool=self.tool.name)
+        self.tool.report(kind, self.place.name, *fields)
 
     def begin_frame(self) -> None:
         self.peak = self.swept = self._hand_speed = 0.0

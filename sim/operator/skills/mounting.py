@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from ....models import events
 from ....models.geometry.pose import ORIGIN, Pose, Z, unit
 from ....models.scene import AttachmentKind, same_size
-from ...assembly.docking import nearest_position
+from ...assembly.docking import TOWARD_THE_TOOL, nearest_position
 from ..paths import lined_up
 from ..synthetic_hands import Frames
 from .carrying import LIFT, CarryingSkills
 from .reaching import STAND_OFF
 
-TOWARD_THE_TOOL = (0.0, 0.0, -1.0)
 BACK_PAST_THE_DRIVE = math.cos(math.radians(125))
 
 
@@ -59,19 +58,15 @@ class MountingSkills(CarryingSkills):
             wanted = self._tool_pose().turned(quarter_turns * math.pi / 2)
             return drive.turned(nearest_position(drive, wanted, 4))
 
-        side, crowfoot = (
-            self.hand.other,
-            self.box.scene.attachments[part].kind is AttachmentKind.CROWFOOT,
-        )
+        side, kind = self.hand.other, self.box.scene.attachments[part].kind
+        seated = at_its_angle if kind is AttachmentKind.CROWFOOT else lined_up
         yield from self._pinch_part(part)
         yield from self.body.shift(side, Z, LIFT)
         mounted = self.body.expects(events.AttachmentAdded)
         sites = (f"{part}.input_mount", f"{self.tool}.drive")
         held, drive = map(self.box.site, sites)
         yield from self._go_round(side, sites[0], lined_up(held, drive).advanced(STAND_OFF))
-        yield from self._push_home(
-            side, *sites, TOWARD_THE_TOOL, mounted, at_its_angle if crowfoot else lined_up
-        )
+        yield from self._push_home(side, *sites, TOWARD_THE_TOOL, mounted, seated)
         yield from self.rest(side)
 
     def unmount(self, part: str) -> Frames:
@@ -79,11 +74,10 @@ class MountingSkills(CarryingSkills):
         side = self.hand.other
         yield from self._pinch_part(part)
         yield from self.body.shift(side, self._site("drive").z_axis, 0.08)
-        site, home = f"{part}.input_mount", self.box.scene.homes[part]
+        home = self.box.scene.homes[part]
         if unit(self._site("drive").locate(home.position))[2] < BACK_PAST_THE_DRIVE:
             yield from self.body.shift(side, Z, LIFT)  # or it would go on again in passing
-        yield from self._carry(side, site, Pose((0.0, 0.0, LIFT)) @ home, [ORIGIN])
-        yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
+        yield from self._lay_down(side, part, LIFT, [ORIGIN])
         yield from self.rest(side)
 
     def _pinch_part(self, part: str) -> Frames:

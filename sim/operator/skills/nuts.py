@@ -48,9 +48,8 @@ class NutSkills(CarryingSkills):
         loose = self.loose_nuts(lug)
         if not loose:
             raise self._stuck(f"find a fastener for {lug}")
-        yield from self._pinch(
-            side, f"{nut or loose[-1]}.grip", lambda: self.holding(side) in loose
-        )
+        nut = nut or loose[-1]
+        yield from self._pinch(side, f"{nut}.grip", lambda: self.holding(side) in loose)
         yield from self.body.shift(side, Z, LIFT)
         for _ in range(TRIES):
             yield from self._offer(lug, side, math.radians(tilt_deg))
@@ -70,9 +69,7 @@ class NutSkills(CarryingSkills):
         yield from self._lift_off(lug, side)
         nut = self.holding(side)
         if nut in self.box.scene.loose:
-            home, site = self.box.scene.homes[nut], f"{nut}.input_mount"
-            yield from self._carry(side, site, Pose((0.0, 0.0, LIFT / 2)) @ home, [ORIGIN])
-            yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
+            yield from self._lay_down(side, nut, LIFT / 2, [ORIGIN])
 
     def _offer(self, lug: str, side: Side, tilt: float) -> Frames:
         def seated(held: Pose, mount: Pose) -> Pose:

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from ....models import events
 from ....models.enums import Holding, Side
 from ....models.errors import InputError, suggest
-from ....models.geometry.pose import Pose, X, Z, about
+from ....models.geometry.pose import Pose, Vec, X, Z, about
 from ....models.hands.inputs import InputFrame
 from ...assembly.docking import nearest_position
 from ..paths import lined_up, reach
@@ -43,13 +43,12 @@ class PartSkills(CarryingSkills):
     def place_part(self, port: str | None) -> Frames:
         """Puts the part in hand on a port or, with none, in its own place."""
         side, part = self.hand, self.holding(self.hand)  # of two hands, the second places it
-        sides, site = [each for each in Side if self.holding(each) == part], f"{part}.input_mount"
+        sides = [each for each in Side if self.holding(each) == part]
+        outline = outline_of(self.box.scene.components[part].shape)
         if port:
-            yield from self._put_on(part, port, side)
+            yield from self._put_on(part, port, outline)
         else:
-            home = self.box.scene.homes[part]
-            yield from self._carry_part(part, side, Pose((0.0, 0.0, LIFT / 2)) @ home)
-            yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
+            yield from self._lay_down(side, part, LIFT / 2, outline)
         yield from self._let_go_of_part(sides)
 
     def replace_stud(self, place: str) -> Frames:
@@ -64,10 +63,9 @@ class PartSkills(CarryingSkills):
 
     def spare_for(self, port: str) -> str:
         """A part that fits this port, and that is on none."""
-        owner, _, name = port.partition(".")
-        components, fitted = self.box.scene.components, set(self.box.state.ports.values())
-        for spare, part in components.items():
-            fits = part.inlet and part.inlet.fits(components[owner].ports[name])
+        scene, fitted = self.box.scene, set(self.box.state.ports.values())
+        for spare, part in scene.components.items():
+            fits = part.inlet and part.inlet.fits(scene.ports[port])
             if fits and spare not in (*fitted, *self._scrap):
                 return spare
         raise self._stuck(f"find a spare for {port}")
@@ -81,12 +79,7 @@ class PartSkills(CarryingSkills):
         if part not in movable:
             raise InputError(f"there is no part {part!r} to move; {suggest(part, movable)}")
         inlet = components[part].inlet
-        ports = [
-            f"{owner}.{name}"
-            for owner, each in components.items()
-            for name, other in each.ports.items()
-            if inlet and inlet.fits(other)
-        ]
+        ports = [name for name, each in self.box.scene.ports.items() if inlet and inlet.fits(each)]
         if port and port not in ports:
             raise InputError(f"{part} doesn't go on {port!r}; {suggest(port, ports)}")
         if port and (there := self.box.state.ports[port]) not in (None, part):
@@ -95,8 +88,8 @@ class PartSkills(CarryingSkills):
     def _grip_part(self, part: str) -> Generator[InputFrame, None, list[Side]]:
         """Each hand takes the grip on its own side."""
         component = self.box.scene.components[part]
-        names = ["grip", *(f"grip{n}" for n in range(2, len(component.grips) + 1))]
-        across = sorted((f"{part}.{n}" for n in names), key=lambda s: self.box.site(s).position[0])
+        sites = (f"{part}.{name}" for name in component.named_grips)
+        across = sorted(sites, key=lambda site: self.box.site(site).position[0])
         grips = {Side.LEFT: across[0], Side.RIGHT: across[-1]}
         hold = component.hold
         sides = [self.hand.other, self.hand] if hold is Holding.TWO_HANDS else [self.hand]
@@ -124,9 +117,8 @@ class PartSkills(CarryingSkills):
             yield from self._let_go_of_part(list(Side))
             raise stuck
 
-    def _put_on(self, part: str, port: str, side: Side) -> Frames:
-        owner, _, name = port.partition(".")
-        positions = self.box.scene.components[owner].ports[name].positions
+    def _put_on(self, part: str, port: str, outline: list[Vec]) -> Frames:
+        side, positions = self.hand, self.box.scene.ports[port].positions
 
         def seated(held: Pose, mount: Pose) -> Pose:
             upright = lined_up(held, mount)
@@ -134,13 +126,8 @@ class PartSkills(CarryingSkills):
 
         site, fitted = f"{part}.input_mount", self.body.expects(events.PartFitted)
         ready = seated(self.box.site(site), self.box.site(port)).advanced(-STAND_OFF)
-        yield from self._carry_part(part, side, ready)
+        yield from self._carry(side, site, ready, outline)
         yield from self._push_home(side, site, port, Z, fitted, seated)
-
-    def _carry_part(self, part: str, side: Side, to: Pose) -> Frames:
-        scene, site = self.box.scene, f"{part}.input_mount"
-        outline = outline_of(scene.components[part].shape)
-        return self._carry(side, site, to, outline)
 
     def _let_go_of_part(self, sides: list[Side]) -> Frames:
         body = self.body

@@ -103,6 +103,12 @@ class ReachingSkills:
         for stop in surroundings.way(self.box.site(site), to, outline):
             yield from self.body.move(side, stop, site) if stop else [self.body.frame()]
 
+    def _lay_down(self, side: Side, name: str, height: float, outline: Sequence[Vec]) -> Frames:
+        """Brings what a hand holds to this height over its own place, and lowers it."""
+        home, site = self.box.scene.homes[name], f"{name}.input_mount"
+        yield from self._carry(side, site, Pose((0.0, 0.0, height)) @ home, outline)
+        yield from self.body.move(side, Pose((0.0, 0.0, 0.005)) @ home, site)
+
     def _go_round(self, side: Side, site: str, toward: Pose) -> Frames:
         """Takes a small thing only as far as it must go to have a clear way to this pose."""
         for stop in Surroundings(self.box).way(self.box.site(site), toward, [ORIGIN]):
