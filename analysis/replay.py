@@ -12,7 +12,8 @@ from ..models.hands.inputs import InputFrame
 from ..models.loading import dump_config
 from ..models.state import LugState
 from ..models.units import Units
-from ..sim.recording.files import Recording, event_to_json
+from ..sim.recording.files import Recording
+from ..sim.recording.lines import event_to_json
 
 # In a field's own unit. Linux and Windows round differently, by about 1e-13 N·m.
 TOLERANCE = 1e-6

@@ -12,7 +12,7 @@ from ..models.events import Event
 from ..models.hands.inputs import InputFrame
 from ..models.units import Units
 from ..sim import Recorder, Recording, Sandbox
-from ..sim.recording.files import event_to_json, lugs_to_json
+from ..sim.recording.lines import event_to_json, lugs_to_json
 
 
 class Session:

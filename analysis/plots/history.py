@@ -12,7 +12,8 @@ import numpy as np
 from ...models import events
 from ...models.scene import Place, Scene
 from ...models.state import OtherLug, TorqueSample
-from ...sim.recording.files import RecordedFrame, Recording
+from ...sim.recording.files import Recording
+from ...sim.recording.lines import RecordedFrame
 
 MOST_POINTS = 8000  # for each lug; past this, the curve is thinned
 LEAST_TURN_DEG = 0.1

@@ -17,7 +17,8 @@ from ...models import events
 from ...models.fasteners.curve import Floats
 from ...models.scene import Joint
 from ...models.units import Units
-from ...sim.recording.files import RecordedFrame, Recording
+from ...sim.recording.files import Recording
+from ...sim.recording.lines import RecordedFrame
 from .measured import MOST_DRAWN, thinned_rows
 from .passes import draw_passes
 from .recorded import tool_looks

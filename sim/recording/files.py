@@ -4,9 +4,10 @@ import json
 import shutil
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime, timezone
 from os import SEEK_CUR, PathLike
+from os.path import isdir
 from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
@@ -20,29 +21,11 @@ from ...models.loading import dump_config, restore_config
 from ...models.scene import compile_scene
 from ...models.state import LugState, TorqueSample
 from ...models.view import SceneView
+from . import lines
 from .continuity import Continuity
-from .lines import (
-    DAMAGE,
-    RecordedFrame,
-    describe_damage,
-    event_from_json,
-    event_to_json,
-    frame_from_json,
-    frame_to_json,
-    lugs_from_json,
-    lugs_to_json,
-)
-from .migration import Version1Frames, lugs_from_version_1, with_meshes_as_recorded
+from .lines import DAMAGE, RecordedFrame, describe_damage
+from .migration import Version1, with_meshes_as_recorded
 from .views import Footage, ViewPacker
-
-__all__ = [
-    "FlawedRecordingWarning",
-    "RecordedFrame",
-    "Recorder",
-    "Recording",
-    "event_to_json",
-    "lugs_to_json",
-]
 
 FORMAT = "torquewrench-recording"
 VERSION = 3
@@ -78,7 +61,7 @@ class Recorder:
                 "started": datetime.now(timezone.utc).isoformat(timespec="seconds"),
                 "about": dict(about or {}),
                 "config": dump_config(config),
-                "lugs": lugs_to_json(lugs),
+                "lugs": lines.lugs_to_json(lugs),
                 "numbered": True,
             }
         )
@@ -110,7 +93,7 @@ class Recorder:
         """`view` is asked only in some frames. Without it, the run is watched by simulation."""
         if self._failure:
             raise self._failure
-        line = frame_to_json(frame, events, sample) | {"n": self._frames}
+        line = lines.frame_to_json(frame, events, sample) | {"n": self._frames}
         if view and (block := self._views.add(events, view)):
             line["views"] = block
         now, (wall, run) = monotonic(), self._flushed
@@ -178,18 +161,18 @@ class Recording:
         try:
             self.started = str(header["started"])
             self.about: dict[str, Any] = {**header["about"]}
-            self.start_lugs = lugs_from_json(header["lugs"])
-            tree = with_meshes_as_recorded({**header["config"]})
+            self.start_lugs = lines.lugs_from_json(header["lugs"])
+            tree = {**header["config"]}
         except DAMAGE as error:
             raise self._bad_header(describe_damage(error)) from None
-        self.config = restore_config(tree, f"{path}, line 1")
+        self.config = restore_config(with_meshes_as_recorded(tree), f"{path}, line 1")
         self.scene = compile_scene(self.config)
         self.version: int = header["version"]
         places = set(self.scene.places)
         if set(self.start_lugs) != places:
             raise self._bad_header(f"its lugs aren't the {len(places)} of its configuration")
         if self.version == 1:
-            self.start_lugs = lugs_from_version_1(self.start_lugs, self.config)
+            self.start_lugs = Version1(self.scene).lugs(self.start_lugs)
         self.continuity, self._warned = self._new_continuity(), False
 
     @property
@@ -207,31 +190,25 @@ class Recording:
         return "is cut off, and was read up to the cut" if self.cut_short else ""
 
     def __iter__(self) -> Iterator[RecordedFrame]:
-        try:
-            with self.path.open("rb") as file:
-                yield from self._frames(file)
-        except OSError as error:
-            raise self._unreadable(error) from None
+        with self._opened() as file:
+            yield from self._frames(file)
 
     def footage(self) -> Footage | None:
         """What the run looked like, if that was stored. Few of the lines need be parsed for it."""
         blocks: list[tuple[float, str]] = []
         events: list[Event] = []
-        try:
-            with self.path.open("rb") as file:
-                while self.version >= 3 and (line := file.readline(LONGEST_LINE)):
-                    if b'"views"' in line or b'"events"' in line:
-                        with suppress(*DAMAGE):  # reading the frames is what tells of it
-                            stored = json.loads(line)
-                            events += map(event_from_json, stored.get("events", ()))
-                            blocks.append((float(stored["t"]), stored["views"]))
-        except OSError as error:
-            raise self._unreadable(error) from None
+        with self._opened() as file:
+            while self.version >= 3 and (line := file.readline(LONGEST_LINE)):
+                if b'"views"' in line or b'"events"' in line:
+                    with suppress(*DAMAGE):  # reading the frames is what tells of it
+                        stored = json.loads(line)
+                        events += map(lines.event_from_json, stored.get("events", ()))
+                        blocks.append((float(stored["t"]), stored["views"]))
         events.sort(key=lambda event: event.time_s)
         return Footage(sorted(blocks), events, str(self.path)) if blocks else None
 
     def _frames(self, file: BinaryIO) -> Iterator[RecordedFrame]:
-        number, older = 1, Version1Frames(self.config) if self.version == 1 else None
+        number, older = 1, Version1(self.scene) if self.version == 1 else None
         continuity, ended = self._new_continuity(), 0  # the line that it ended on
         file.readline()
         while line := file.readline(LONGEST_LINE):
@@ -242,8 +219,8 @@ class Recording:
                 stored = json.loads(line)
                 frame = None
                 if not stored.get("end"):
-                    stored = older.migrate(stored) if older else stored
-                    frame = frame_from_json(stored, self.start_lugs)
+                    stored = older.frame(stored) if older else stored
+                    frame = lines.frame_from_json(stored, self.start_lugs)
             except DAMAGE as error:
                 if not _has_more(file):
                     break
@@ -274,11 +251,8 @@ class Recording:
         return InputError(f"{self.path}, line {number}: {why}")
 
     def _read_header(self) -> dict[str, Any]:
-        try:
-            with self.path.open("rb") as file:
-                line = file.readline(LONGEST_LINE)
-        except OSError as error:
-            raise self._unreadable(error) from None
+        with self._opened() as file:
+            line = file.readline(LONGEST_LINE)
         try:
             header = json.loads(line.decode("utf-8-sig"))
         except DAMAGE:
@@ -307,11 +281,14 @@ class Recording:
             f"{self.path}, line 1: the header is damaged ({reason}); use another copy of the file"
         )
 
-    def _unreadable(self, error: OSError) -> InputError:
-        reason = error.strerror
-        with suppress(OSError):  # Windows reports a folder as a denied permission
-            reason = "this is a folder" if self.path.is_dir() else reason
-        return InputError(f"{self.path}: {reason}; give the path of a recording's .jsonl")
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb") as file:
+                yield file
+        except OSError as error:  # Windows reports a folder as a denied permission
+            why = "this is a folder" if isdir(self.path) else error.strerror
+            raise InputError(f"{self.path}: {why}; give the path of a recording's .jsonl") from None
 
 
 def _line(value: object) -> bytes:

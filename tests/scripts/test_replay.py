@@ -13,7 +13,8 @@ from torquewrench.models import load_config
 from torquewrench.models.units import METRIC
 from torquewrench.scripts.commands.replay import run_replay
 from torquewrench.sim import Operator, Recorder, Recording, Sandbox
-from torquewrench.sim.recording.files import FlawedRecordingWarning, event_to_json
+from torquewrench.sim.recording.files import FlawedRecordingWarning
+from torquewrench.sim.recording.lines import event_to_json
 
 ABOUT = {"seed": 3, "notes": "long " * 6000}
 START = {
