@@ -2,8 +2,9 @@
 
 import csv
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from ...models.errors import InputError
 from ...models.geometry.docking import Flags, Floats
 from ...models.geometry.pose import Pose
 from ...models.hands.tracking import checked
+from ...models.text import read_text
 from ..recording.files import Recording
 
 COLUMNS = ("time_s", "x", "y", "z", "qx", "qy", "qz", "qw")
-OPTIONAL = {"grab": 0.0, "pinch": 0.0, "tracked": 1.0}
+OPTIONAL = {"grab": "0", "pinch": "0", "tracked": "1"}
+MOST_BYTES = 200_000_000  # some hours of one hand
 PRESSED = 0.5
 
 # The time, the pose if it was tracked, whether a button is held, and whether the space has shifted.
@@ -71,7 +74,7 @@ def is_table(path: str | PathLike[str]) -> bool:
 def read_pose_logs(path: str | PathLike[str]) -> list[PoseLog]:
     """The one hand of a `.csv` file, or both hands of a recording."""
     if is_table(path):
-        return [PoseLog.of(None, _read_table(Path(path)))]
+        return [PoseLog.of(None, list(_read_table(Path(path))))]
     samples: dict[Side, list[Sample]] = {side: [] for side in Side}
     for frame in (each.input for each in Recording(path)):
         for side in Side:
@@ -82,32 +85,33 @@ def read_pose_logs(path: str | PathLike[str]) -> list[PoseLog]:
     return [PoseLog.of(side, samples[side]) for side in Side]
 
 
-def _read_table(path: Path) -> list[Sample]:
+def _read_table(path: Path) -> Iterator[Sample]:
+    """Whatever is above the header is passed over, as are empty rows."""
+    lines = read_text(path, "a pose log", MOST_BYTES).split("\n")
+    above = next((n for n, line in enumerate(lines) if COLUMNS[-1] in line.lower()), 0)
+    separator = max(",;\t", key=lines[above].count)
+    rows = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
     try:
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            rows = csv.DictReader(file, skipinitialspace=True)
-            if missing := [name for name in COLUMNS if name not in (rows.fieldnames or ())]:
-                raise InputError(
-                    f"{path}, line 1: there is no column {missing[0]}; a pose log has "
-                    f"{', '.join(COLUMNS)}, in seconds and metres, with commas between"
-                )
-            return [_read_row(row, f"{path}, line {rows.line_num}") for row in rows]
-    except (OSError, csv.Error) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{path}: {reason}; give the path of a pose log or a recording") from None
+        header = [name.strip().lower() for name in next(rows, ())]
+        if missing := [name for name in COLUMNS if name not in header]:
+            wanted = f"a pose log has {', '.join(COLUMNS)}, in seconds and metres"
+            raise ValueError(f"there is no column {missing[0]}; {wanted}")
+        for row in (row for row in rows if "".join(row).strip()):
+            cells = row if separator == "," else [cell.replace(",", ".") for cell in row]
+            yield _read_row(OPTIONAL | dict(zip_longest(header, cells, fillvalue="")))
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{path}, line {above + rows.line_num}: {error}") from None
 
 
-def _read_row(row: dict[str, str], where: str) -> Sample:
+def _read_row(row: Mapping[str, str]) -> Sample:
     numbers = []
     for name in (*COLUMNS, *OPTIONAL):
         try:
-            numbers.append(float(row[name]) if name in row else OPTIONAL[name])
-        except (TypeError, ValueError):
-            raise InputError(
-                f"{where}: {name} is {row[name] or ''!r:.40}; write a number"
-            ) from None
+            numbers.append(float(row[name]))
+        except ValueError:
+            raise ValueError(f"{name} is {row[name]!r:.40}; write a number") from None
     time_s, x, y, z, qx, qy, qz, qw, grab, pinch, tracked = numbers
     if not math.isfinite(time_s):
-        raise InputError(f"{where}: time_s is {time_s}; write a number of seconds")
+        raise ValueError(f"time_s is {time_s}; write a number of seconds")
     pose = checked(Pose((x, y, z), (qx, qy, qz, qw))) if tracked else None
     return time_s, pose, max(grab, pinch) > PRESSED, False

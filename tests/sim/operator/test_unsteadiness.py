@@ -108,6 +108,21 @@ def test_a_log_that_will_not_do_gets_one_message(tmp_path, text, words):
         longest_still_spell(tmp_path / "hand.csv")
 
 
+@pytest.mark.parametrize(
+    ("resave", "encoding"),
+    [
+        (lambda text: text.replace(",", ";").replace(".", ","), "utf-8-sig"),
+        (lambda text: text.replace(",", "\t").upper(), "utf-16"),
+        (lambda text: f"Jürgen's right hand\n\n{text}\n,,,,,,,\n\n", "cp1252"),
+    ],
+    ids=["semicolons", "tabs and capitals", "title and empty rows"],
+)
+def test_a_log_as_a_spreadsheet_saves_it_gives_the_same_hand(tmp_path, resave, encoding):
+    clean, saved = write_log(tmp_path / "hand.csv"), tmp_path / "saved.csv"
+    saved.write_text(resave(clean.read_text()), encoding=encoding)
+    assert longest_still_spell(saved).errors.tolist() == longest_still_spell(clean).errors.tolist()
+
+
 def test_demo_borrows_from_a_log_and_from_its_own_recording(tmp_path):
     write_log(tmp_path / "hand.csv")
     small = ("--set=wheel.lugs=1", "--set=fastener.start_torque=90", "--set=hands.dominant=left")
