@@ -6,10 +6,11 @@ from ...models.geometry.pose import Pose
 from ...models.scene.attachments import WIND_UP, Attachment, AttachmentKind
 from ...models.units import INCH, TORQUE
 from . import finishes
-from .forging import FROM_BEHIND, loft, ring_radius, twelve_point_ring
+from .finishes import CHROME, Finish, Pattern
+from .forging import FLATS_ON_AXES, FROM_BEHIND, loft, ring_radius, square_drive, twelve_point_ring
 from .look import Graduation, Inscription, ToolLook
 from .mesh import Mesh, join
-from .solids import POINT, ball, circle, cylinder, lathe, polygon, ring, rod, skin, sweep
+from .solids import ball, banded, circle, cylinder, extruded, lathe, polygon, rod, skin, sweep
 
 SIDES = 24
 STAMP_BAND = (0.008, 0.021)  # the satin band that carries a part's size
@@ -24,36 +25,23 @@ STICK_COLOURS = {
     math.inf: (0.75, 0.75, 0.72),
 }
 DIAL_RADIUS, DIAL_FACE = 0.045, 0.026  # of an angle gauge; the face looks back at the tool
-_FLATS_ON_AXES = Pose().turned(math.pi / 4)
-
-
-def square_drive(drive: float, finish: finishes.Finish) -> Mesh:
-    """The male square, from z = 0, with its detent ball."""
-    length = 1.15 * drive
-    profile = [(drive, 0), (drive, 0.9 * length), (0.8 * drive, length), (0, length)]
-    square = sweep(polygon(4, 4), profile, finish, 0.5).placed(_FLATS_ON_AXES)
-    return join(square, ball((0, 0.4 * drive, 0.5 * length), 0.19 * drive, finishes.CHROME, 8))
+GROOVED = Finish((0.7, 0.7, 0.72), 0.3, 1.0, 0, Pattern.KNURL, 0.002, 48)
 
 
 def attachment(part: Attachment) -> Mesh:
     radius, (low, high) = part.radius, STAMP_BAND
     back = _recess(4, part.input_drive, radius - 0.001, -1.25 * part.input_drive)
-    flipped = Pose(orientation=(1.0, 0.0, 0.0, 0.0)) @ _FLATS_ON_AXES
+    back = back.placed(FROM_BEHIND @ FLATS_ON_AXES)
     if part.kind is AttachmentKind.CROWFOOT:
-        return join(back.placed(flipped), _crowfoot(part))
+        return join(back, _crowfoot(part))
     far_ends = {
         AttachmentKind.SOCKET: _socket_end,
         AttachmentKind.TORQUE_STICK: _stick_end,
         AttachmentKind.ANGLE_GAUGE: _needle_end,
     }
-    grooved = finishes.Finish((0.7, 0.7, 0.72), 0.3, 1.0, 0, finishes.Pattern.KNURL, 0.002, 48)
-    return join(
-        back.placed(flipped),
-        lathe([(radius - 0.001, 0), (radius, 0.001), (radius, 0.004)], finishes.CHROME, SIDES, 0.9),
-        lathe([(radius, 0.004), (radius, low)], grooved, SIDES),
-        lathe([(radius, low), (radius, high)], finishes.ENGRAVED, SIDES),
-        far_ends.get(part.kind, _male_end)(part),
-    )
+    lip = [(radius - 0.001, 0), (radius, 0.001), (radius, 0.004)]
+    bands = (lip, CHROME), ([(radius, low)], GROOVED), ([(radius, high)], finishes.ENGRAVED)
+    return join(back, banded(*bands, crease=0.9), far_ends.get(part.kind, _male_end)(part))
 
 
 def angle_dial() -> ToolLook:
@@ -82,19 +70,17 @@ def _needle_end(part: Attachment) -> Mesh:
     """A short extension's end, with a needle along −X that stands just off the dial."""
     z = DIAL_FACE - 0.001
     edges = [[(0.0, side * 0.002, z), (-DIAL_RADIUS, side * 0.0004, z)] for side in (-1, 1)]
-    hub = cylinder(part.radius, STAMP_BAND[1], DIAL_FACE, finishes.CHROME, SIDES)
+    hub = cylinder(part.radius, STAMP_BAND[1], DIAL_FACE, CHROME, SIDES)
     return join(_male_end(part), hub, skin(edges, finishes.NEEDLE_PAINT, closed=False))
 
 
 def _recess(corners: int, width: float, outer: float, bottom: float) -> Mesh:
     """An end face at z = 0 that looks along +Z, chamfered into a square or hex hole."""
-    hole = polygon(corners, SIDES) * width
-    mouth = circle(SIDES) * min(0.51 * width / math.cos(math.pi / corners), outer - 0.0002)
-    face = [ring(circle(SIDES) * outer, 0), ring(mouth, 0), ring(hole, -0.07 * width)]
-    walls = [(width, -0.07 * width), (width, bottom), (POINT, bottom)]
-    return join(
-        skin(face, finishes.STEEL, 0.3), sweep(polygon(corners, corners), walls, finishes.BORE)
-    )
+    hole, chamfer = polygon(corners, SIDES) * width, -0.07 * width
+    mouth = circle(SIDES, min(0.51 * width / math.cos(math.pi / corners), outer - 0.0002))
+    face = extruded([(circle(SIDES, outer), 0), (mouth, 0), (hole, chamfer)], finishes.STEEL, 0.3)
+    walls = [(width, chamfer), (width, bottom), (0, bottom)]
+    return join(face, sweep(polygon(corners, corners), walls, finishes.BORE))
 
 
 def _socket_end(part: Attachment) -> Mesh:
@@ -102,7 +88,7 @@ def _socket_end(part: Attachment) -> Mesh:
     groove = [(radius, start), (radius - 0.0005, start + 0.0007), (radius, start + 0.0014)]
     wall = [*groove, (radius, length - 0.0008), (radius - 0.0004, length)]
     hexagon = _recess(6, (part.across_flats or 0) + 0.0003, radius - 0.0004, -0.026)
-    return join(lathe(wall, finishes.CHROME, SIDES, 0.5), hexagon.moved((0, 0, length)))
+    return join(lathe(wall, CHROME, SIDES, 0.5), hexagon.moved(z=length))
 
 
 def _male_end(part: Attachment) -> Mesh:
@@ -117,10 +103,7 @@ def _male_end(part: Attachment) -> Mesh:
         (shank - 0.0006, length),
         (0, length),
     ]
-    return join(
-        lathe(profile, finishes.CHROME, SIDES, 0.9),
-        square_drive(drive, finishes.CHROME).moved((0, 0, length)),
-    )
+    return join(lathe(profile, CHROME, SIDES, 0.9), square_drive(drive, CHROME).moved(z=length))
 
 
 def _stick_end(part: Attachment) -> Mesh:
@@ -129,14 +112,12 @@ def _stick_end(part: Attachment) -> Mesh:
     stiff = WIND_UP * length  # of a plain extension in 1/2 in drive
     waist = min(0.68 * INCH / 2 * (stiff / max(part.wind_up, 1e-9)) ** 0.25, 0.68 * drive)
     rating = TORQUE.parse(part.stamp)
-    paint = finishes.Finish(
-        next(colour for most, colour in STICK_COLOURS.items() if rating <= most), 0.3
-    )
+    paint = Finish(next(colour for most, colour in STICK_COLOURS.items() if rating <= most), 0.3)
     shoulder = 0.78 * drive
     profile = [(radius, start), (radius, start + 0.01), (1.3 * waist, start + 0.022)]
     profile += [(waist, start + 0.034), (waist, length - 0.03), (1.2 * waist, length - 0.021)]
     profile += [(shoulder, length - 0.012), (shoulder, length), (0, length)]
-    square = square_drive(drive, finishes.BLACK_OXIDE).moved((0, 0, length))
+    square = square_drive(drive, finishes.BLACK_OXIDE).moved(z=length)
     return join(lathe(profile, paint, SIDES, 0.9), square)
 
 
@@ -152,16 +133,16 @@ def _crowfoot(part: Attachment) -> Mesh:
         (-0.4 * radius, middle, 0.9 * radius, half),
     ]
     return join(
-        lathe([*boss, (0, face)], finishes.CHROME, SIDES, 0.9),
+        lathe([*boss, (0, face)], CHROME, SIDES, 0.9),
         loft(arm, finishes.SATIN),
-        twelve_point_ring(size, low - 0.0015, face, finishes.CHROME).moved((x, 0, 0)),
+        twelve_point_ring(size, low - 0.0015, face, CHROME).moved(x=x),
     )
 
 
 def phantom_socket(radius: float, length: float) -> Mesh:
     """The plain outline of a socket, to be drawn as a ghost."""
-    finish = finishes.Finish((1.0, 1.0, 1.0))
-    wall = [(0, 0), (radius - 0.001, 0), (radius, 0.001), (radius, length)]
-    mouth = [ring(circle(SIDES) * radius, length), ring(polygon(6, SIDES) * 1.4 * radius, length)]
-    bore = [(1.4 * radius, length), (1.4 * radius, length / 2), (0, length / 2)]
-    return join(lathe(wall, finish, SIDES), skin(mouth, finish), sweep(polygon(6, 6), bore, finish))
+    finish, width = Finish((1.0, 1.0, 1.0)), 1.4 * radius
+    wall = lathe([(0, 0), (radius - 0.001, 0), (radius, 0.001), (radius, length)], finish)
+    mouth = extruded([(circle(SIDES, radius), length), (polygon(6, SIDES) * width, length)], finish)
+    bore = sweep(polygon(6, 6), [(width, length), (width, length / 2), (0, length / 2)], finish)
+    return join(wall, mouth, bore)

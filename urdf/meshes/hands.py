@@ -14,12 +14,13 @@ import numpy as np
 from ...models.view import HandShape
 from .finishes import Finish, Pattern
 from .mesh import COLOUR, NORMAL, POSITION, Floats, Mesh, join
-from .solids import circle, lathe, normalised, skin
+from .solids import circle, lathe, normalised, skin, xyz
 
 GLOVE = Finish((0.03, 0.13, 0.4), 0.95, pattern=Pattern.WEAVE, tile=0.003, around=20)
 PALM_COATING = (0.13, 0.14, 0.16)
 CUFF = Finish((0.03, 0.032, 0.04), 1.0, pattern=Pattern.WEAVE, tile=0.004, around=44)
 SLANT = 0.25  # a handle crosses the palm aslant, so the wrist leans toward the little finger
+_OVAL = (np.sign(circle(20)) * np.abs(circle(20)) ** 0.75).T  # a palm's section, squarer than round
 
 
 class Finger(NamedTuple):
@@ -107,25 +108,20 @@ def right_hand(shape: HandShape, closed: float = 1.0) -> Mesh:
     bends, thumb, shift = (
         (1 - closed) * np.array(a) + closed * np.array(b) for a, b in zip(start, end, strict=True)
     )
-    digits = [
-        _digit(
-            _joints(finger, np.radians(bend)), finger.radius * np.array([1.1, 1.12, 1, 0.92, 0.84])
-        )
-        for finger, bend in zip(FINGERS, bends, strict=True)
-    ]
+    taper, bent = np.array([1.1, 1.12, 1, 0.92, 0.84]), zip(FINGERS, np.radians(bends), strict=True)
+    digits = [_digit(_joints(finger, bend), finger.radius * taper) for finger, bend in bent]
     digits.append(_digit(np.vstack([(24, 66, 8), thumb]), np.array([13, 18, 13.5, 11, 9.6])))
     palm = skin(_sections(_PALM), GLOVE._replace(around=64), 1.5)
     _coat(palm, -palm.vertices[:, NORMAL.start])
-    return join(palm, skin(_sections(_CUFF), CUFF, 1.0), *digits).moved(tuple(shift / 1000))
+    return join(palm, skin(_sections(_CUFF), CUFF, 1.0), *digits).moved(*shift / 1000)
 
 
 def jointed_palm() -> Mesh:
     """A bare hand's palm and cuff, scaled to a palm of unit length."""
-    outline = np.sign(circle(20)) * np.abs(circle(20)) ** 0.75
 
     def rings(table: tuple[tuple[float, ...], ...]) -> Floats:
         z, thick, wide = np.array(table).T[:, :, None] / 1000
-        return np.stack(np.broadcast_arrays(wide * outline[:, 0], thick * outline[:, 1], z), -1)
+        return xyz(wide * _OVAL[0], thick * _OVAL[1], z)
 
     palm = skin(rings(_JOINTED_PALM), GLOVE._replace(around=64), 1.5)
     _coat(palm, -palm.vertices[:, NORMAL.start + 1])
@@ -154,7 +150,7 @@ def _to_unit(mesh: Mesh, millimetres: float) -> Mesh:
 def _joints(finger: Finger, bend: Floats) -> Floats:
     """From inside the palm to the fingertip."""
     curl, spread = np.cumsum(bend[:3]), math.sin(bend[3])
-    bones = np.stack([-np.sin(curl), -np.cos(curl), np.full(3, spread)], axis=-1)
+    bones = xyz(-np.sin(curl), -np.cos(curl), spread)
     knuckle = np.array(finger.knuckle)
     reach = np.cumsum(normalised(bones) * np.array(finger.bones)[:, None], axis=0)
     return np.vstack([knuckle * (0.95, 1, 0.85) + (0, 28, 0), knuckle, knuckle + reach])
@@ -183,16 +179,8 @@ def _digit(joints: Floats, radii: Floats) -> Mesh:
 
 def _sections(table: tuple[tuple[float, ...], ...]) -> Floats:
     y, x, z, thick, wide = np.array(table).T[:, :, None] / 1000
-    z = z + SLANT * np.maximum(y - 0.008, 0)
-    outline = np.sign(circle(20)) * np.abs(circle(20)) ** 0.75
-    return np.stack(
-        np.broadcast_arrays(
-            x + thick * outline[:, 0],
-            y + SLANT * np.clip(y / 0.07, 0, 1) * wide * outline[:, 1],
-            z - wide * outline[:, 1],
-        ),
-        -1,
-    )
+    z, across = z + SLANT * np.maximum(y - 0.008, 0), wide * _OVAL[1]
+    return xyz(x + thick * _OVAL[0], y + SLANT * np.clip(y / 0.07, 0, 1) * across, z - across)
 
 
 def _coat(mesh: Mesh, inward: Floats) -> None:

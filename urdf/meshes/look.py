@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...models.geometry.pose import Pose, Vec
 from ...models.state import ToolState
 from .fasteners import Damage
-from .furniture import Support
 from .mesh import Mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.03, 1.0), (1.0, 1.0, 1.0, 1.0)
+UNMOVED = Pose()
 FIST_BORE = 0.016  # the radius that a glove closes round
 
 
@@ -22,7 +22,7 @@ class Indicator(NamedTuple):
     """
 
     mesh: Mesh
-    place: Callable[[ToolState], Pose | None]
+    place: Callable[[ToolState], Pose | None] = lambda _: UNMOVED
     link: str = "head"
     site: str = ""
 
@@ -74,6 +74,13 @@ class ToolLook:
     shows_direction: bool = False
 
 
+class Support(NamedTuple):
+    """Something that stands. Its `feet` are made with the floor at z = 0, and follow the floor."""
+
+    body: Mesh
+    feet: Mesh
+
+
 class PartLook(NamedTuple):
     """How a part is drawn, in its own frame. `support` is the stand or the posts that bear it and
     stay on the floor, in the world. A part that can be spoilt has its meshes `by_damage`."""
@@ -82,3 +89,19 @@ class PartLook(NamedTuple):
     support: Support | None = None
     inscriptions: tuple[Inscription, ...] = ()
     by_damage: Mapping[Damage, Mesh] | None = None
+
+
+def on_dial(share: float, radius: float) -> tuple[float, float]:
+    """The point that is this share of the way round a dial, clockwise from its top."""
+    return radius * math.sin(math.tau * share), radius * math.cos(math.tau * share)
+
+
+def dial_marks(
+    face: Pose, radius: float, outer: float, marks: Sequence[tuple[float, float]]
+) -> Graduation:
+    """Marks of (inner end, width), evenly round a dial. Their ends are in shares of its radius."""
+    lines = [
+        (on_dial(n / len(marks), inner * radius), on_dial(n / len(marks), outer * radius), width)
+        for n, (inner, width) in enumerate(marks)
+    ]
+    return Graduation(face, lines)

@@ -9,17 +9,15 @@ import numpy as np
 
 from .finishes import Finish
 from .mesh import Mesh, join
-from .solids import circle, lathe, rod, skin
+from .solids import circle, lathe, rod, skin, xyz
 
 LIGHT = Finish((1.0, 1.0, 1.0), glow=1.0)
 
 
 def _hoop(radius: float, thickness: float, sweep: float, steps: int) -> Mesh:
-    angles = np.linspace(0, sweep, steps + 1)[:, None]
-    out, up = (circle(6) * thickness).T
-    out = radius + out
-    rings = np.broadcast_arrays(out * np.cos(angles), out * np.sin(angles), -up)
-    return skin(np.stack(rings, axis=-1), LIGHT, 1.2)
+    angles, (out, up) = np.linspace(0, sweep, steps + 1)[:, None], circle(6, thickness).T
+    radii = radius + out
+    return skin(xyz(radii * np.cos(angles), radii * np.sin(angles), -up), LIGHT, 1.2)
 
 
 def dashed_ring() -> Mesh:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ...models.geometry.pose import Pose, Vec, X, Y, Z, rotate
+from ...models.geometry.pose import Pose
+from ..cad.surface import Indices, axes_of
 from .finishes import Finish
-
-Floats = NDArray[np.float64]
 
 POSITION, NORMAL, TANGENT, UV = slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 11)
 COLOUR, SURFACE = slice(11, 14), slice(14, 18)  # the surface: roughness, metal, glow, pattern
 COLUMNS = 18
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Mesh:
     """One row a vertex, in the columns above. Triangles are anticlockwise from outside."""
 
     vertices: Floats
-    triangles: NDArray[np.int64]
+    triangles: Indices
 
     @classmethod
     def of(
@@ -31,7 +32,7 @@ class Mesh:
         normals: Floats,
         tangents: Floats,
         uv: Floats,
-        triangles: NDArray[np.int64],
+        triangles: Indices,
         finish: Finish,
     ) -> Mesh:
         """`uv` is the share of the way round and the metres along."""
@@ -55,18 +56,20 @@ class Mesh:
     def positions(self) -> Floats:
         return self.vertices[:, POSITION]
 
-    def placed(self, pose: Pose) -> Mesh:
-        turn = np.array([rotate(pose.orientation, axis) for axis in (X, Y, Z)])
-        vertices = self.vertices.copy()
-        for columns in (POSITION, NORMAL, TANGENT):
-            vertices[:, columns] = vertices[:, columns] @ turn
-        vertices[:, POSITION] += pose.position
-        return Mesh(vertices, self.triangles)
+    def placed(self, *poses: Pose) -> Mesh:
+        """A copy in each of these frames."""
+        copies = []
+        for pose in poses:
+            vertices, turn = self.vertices.copy(), axes_of(pose)
+            for columns in (POSITION, NORMAL, TANGENT):
+                vertices[:, columns] = vertices[:, columns] @ turn
+            vertices[:, POSITION] += pose.position
+            copies.append(Mesh(vertices, self.triangles))
+        return join(*copies)
 
-    def moved(self, offset: Vec) -> Mesh:
-        vertices = self.vertices.copy()
-        vertices[:, POSITION] += offset
-        return Mesh(vertices, self.triangles)
+    def moved(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0) -> Mesh:
+        """Given several values for an axis, there is a copy at each; for two axes, a grid."""
+        return self.placed(*map(Pose, product(np.ravel(x), np.ravel(y), np.ravel(z))))
 
     def mirrored(self, axis: int = 0) -> Mesh:
         """Reflected in X, or in the axis of this number."""
@@ -76,10 +79,11 @@ class Mesh:
 
     def repeated(self, count: int) -> Mesh:
         """So many copies, evenly round +Z."""
-        return join(*(self.placed(Pose().turned(2 * np.pi * n / count)) for n in range(count)))
+        return self.placed(*(Pose().turned(2 * np.pi * n / count) for n in range(count)))
 
 
 def join(*meshes: Mesh) -> Mesh:
+    meshes = meshes or (Mesh.empty(),)
     starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)])
     triangles = [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)]
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,14 +12,20 @@ from .finishes import Finish
 from .mesh import Floats, Mesh, join
 
 Profile = Sequence[tuple[float, float]]
+Band = tuple[Profile, Finish]
+Span = tuple[float, float] | float  # from one value to another, or so far each side of zero
 
 ALONG_X = Pose(orientation=about(Y, math.pi / 2))  # lays a shape turned about Z along +X
 POINT = 1e-6  # the radius of a ring that closes an end; a ring of none would have no tangent
 
 
 def normalised(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + 1e-40)
-    return scaled
+    return np.asarray(vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + 1e-40))
+
+
+def xyz(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Floats:
+    """Points from their coordinates. A row of them and a column make a stack of rings."""
+    return np.stack(np.broadcast_arrays(x, y, z), axis=-1)
 
 
 def _creased(steps: Floats, crease: float) -> NDArray[np.int64]:
@@ -57,40 +64,51 @@ def skin(rings: ArrayLike, finish: Finish, crease: float = 0.7, closed: bool = T
     uv[..., 0] = columns / columns[-1]
     uv[1:, :, 1] = np.linalg.norm(grid[1:, 0] - grid[:-1, 0], axis=-1).cumsum()[:, None]
     width = len(columns)
-    first = (
-        np.flatnonzero(np.diff(rows))[:, None] * width + np.flatnonzero(np.diff(columns))
-    ).ravel()
-    triangles = (first[:, None] + (0, 1, width + 1, 0, width + 1, width)).reshape(-1, 3)
-    normals, tangents = normalised(np.cross(around, along)), normalised(around)
-    flat = (array.reshape(-1, 3) for array in (grid, normals, tangents))
-    return Mesh.of(next(flat), next(flat), next(flat), uv.reshape(-1, 2), triangles, finish)
+    first = np.flatnonzero(np.diff(rows))[:, None] * width + np.flatnonzero(np.diff(columns))
+    triangles = (first[..., None] + (0, 1, width + 1, 0, width + 1, width)).reshape(-1, 3)
+    points, around, along = (array.reshape(-1, 3) for array in (grid, around, along))
+    normals = normalised(np.cross(around, along))
+    return Mesh.of(points, normals, normalised(around), uv.reshape(-1, 2), triangles, finish)
 
 
-def circle(sides: int) -> Floats:
+def circle(sides: int, radius: ArrayLike = 1.0) -> Floats:
+    """An outline that begins on +X. Each of its points may have a radius of its own."""
     angles = np.arange(sides) * math.tau / sides
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    return np.stack([radius * np.cos(angles), radius * np.sin(angles)], axis=-1)
 
 
 def polygon(corners: int, sides: int) -> Floats:
     """An outline of unit width across its flats, with a corner on +X, at `circle`'s angles."""
     step = math.tau / corners
     off_flat = (np.arange(sides) * math.tau / sides) % step - step / 2
-    outline: Floats = circle(sides) * (0.5 / np.cos(off_flat))[:, None]
-    return outline
+    return circle(sides, 0.5 / np.cos(off_flat))
 
 
 def ring(outline: Floats, z: ArrayLike) -> Floats:
-    return np.column_stack([outline, np.broadcast_to(z, len(outline))])
+    return xyz(outline[:, 0], outline[:, 1], z)
+
+
+def extruded(
+    levels: Sequence[tuple[Floats, ArrayLike]], finish: Finish, crease: float = 0.7
+) -> Mesh:
+    """Through each (outline, z)."""
+    return skin([ring(*level) for level in levels], finish, crease)
 
 
 def sweep(outline: Floats, profile: Profile, finish: Finish, crease: float = 0.7) -> Mesh:
     """An outline at each (scale, z). The solid is on the left of the profile's way."""
-    return skin([ring(outline * max(scale, POINT), z) for scale, z in profile], finish, crease)
+    return extruded([(outline * max(scale, POINT), z) for scale, z in profile], finish, crease)
 
 
 def lathe(profile: Profile, finish: Finish, sides: int = 24, crease: float = 0.7) -> Mesh:
     """A profile of (radius, z) turned about Z."""
     return sweep(circle(sides), profile, finish, crease)
+
+
+def banded(first: Band, *others: Band, sides: int = 24, crease: float = 0.7) -> Mesh:
+    """A turned shape of several finishes. Each band's profile goes on from where the last ended."""
+    bands = [([last[-1], *own], finish) for (last, _), (own, finish) in pairwise((first, *others))]
+    return join(*(lathe(*each, sides, crease) for each in (first, *bands)))
 
 
 def cylinder(
@@ -141,7 +159,7 @@ def pierced(
         Mesh.of(ring(points, z), way * along[:, ::-1], along, points, inside[:, ::way], finish)
         for z, way in ((front, -1), (back, 1))
     )
-    return join(*faces, *(skin([ring(each, front), ring(each, back)], finish) for each in loops))
+    return join(*faces, *(extruded([(each, front), (each, back)], finish) for each in loops))
 
 
 def _divided(loop: Floats, longest: float = 0.016) -> Floats:
@@ -155,19 +173,19 @@ def _divided(loop: Floats, longest: float = 0.016) -> Floats:
 def ball(centre: Vec, radius: float, finish: Finish, sides: int = 12) -> Mesh:
     angles = np.linspace(0, math.pi, sides // 2 + 2)
     profile = [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
-    return lathe(profile, finish, sides, 1.2).moved(centre)
+    return lathe(profile, finish, sides, 1.2).moved(*centre)
 
 
-def box(low: Vec, high: Vec, finish: Finish, bevel: float = 0.0) -> Mesh:
-    """A box between two corners. A bevel shades as a rounded edge."""
-    half = np.subtract(high, low)[:2] / 2
+def box(x: Span, y: Span, z: Span, finish: Finish, bevel: float = 0.0) -> Mesh:
+    """A bevel shades as a rounded edge."""
+    low, high = np.transpose([s if isinstance(s, tuple) else (-s, s) for s in (x, y, z)])
+    middle, half = (high + low)[:2] / 2, (high - low)[:2] / 2
     signs = np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)])
     outline, levels = signs * half, [(0.0, low[2]), (0.0, high[2])]
     if bevel:
         cuts = bevel * np.array([(1, 0), (0, 1), (0, 1), (1, 0)] * 2)
         outline = signs.repeat(2, axis=0) * (half - cuts)
         levels = [(bevel, low[2]), (0, low[2] + bevel), (0, high[2] - bevel), (bevel, high[2])]
-    walls = [ring(outline * (1 - inset / half), z) for inset, z in levels]
-    rings = [ring(outline * POINT, low[2]), *walls, ring(outline * POINT, high[2])]
-    middle = np.array([*np.add(low, high)[:2] / 2, 0])
-    return skin(np.array(rings) + middle, finish, 0.95)
+    walls = [(middle + outline * (1 - inset / half), z) for inset, z in levels]
+    centre = middle + outline * POINT
+    return extruded([(centre, low[2]), *walls, (centre, high[2])], finish, 0.95)

@@ -8,7 +8,7 @@ from ...models.scene import Component, Joint, Place, Scene
 from ...models.view import SceneView
 from ...urdf.meshes.forging import FROM_BEHIND
 from ...urdf.meshes.look import PartLook
-from ...urdf.meshes.wheel import SEAT_RING
+from ...urdf.meshes.parts.wheels import SEAT_RING
 from .batches import UNLIT, Draw, MeshLibrary, Tint
 from .decals import Decal, DecalRenderer
 from .frame import Frame

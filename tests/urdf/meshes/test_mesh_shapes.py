@@ -16,8 +16,8 @@ from torquewrench.urdf.meshes.furniture import furniture
 from torquewrench.urdf.meshes.hands import right_hand
 from torquewrench.urdf.meshes.lookup import part_look, tool_look
 from torquewrench.urdf.meshes.mesh import NORMAL, join
+from torquewrench.urdf.meshes.parts.wheels import wheel
 from torquewrench.urdf.meshes.room import room
-from torquewrench.urdf.meshes.wheel import wheel
 
 VARIANTS = [
     {},

@@ -15,9 +15,8 @@ from torquewrench.models.catalogue import shipped
 from torquewrench.models.scene import compile_scene
 from torquewrench.sim import Operator, Recorder, Sandbox
 from torquewrench.urdf.cad import reading
-from torquewrench.urdf.meshes import own_shapes as own_shapes
 from torquewrench.urdf.meshes.attachments import attachment
-from torquewrench.urdf.meshes.lookup import part_look, tool_look
+from torquewrench.urdf.meshes.lookup import part_look, shaded, tool_look
 from torquewrench.urdf.meshes.mesh import COLOUR, NORMAL, join
 
 EVERY_TOOL = {"bench.tools": list(shipped("tools"))}
@@ -104,9 +103,7 @@ def test_demo_refuses_a_missing_look_but_a_replay_does_without_it(tmp_path):
 
 def test_a_round_file_is_shaded_smoothly_but_for_its_rims(tmp_path):
     trimesh.creation.cylinder(1.0, 0.3, sections=48).export(tmp_path / "a.stl")
-    mesh = own_shapes.shaded(
-        reading.read_shapes(tmp_path / "a.stl").whole.placed(Pose(), (1, -1, 1))
-    )
+    mesh = shaded(reading.read_shapes(tmp_path / "a.stl").whole.placed(Pose(), (1, -1, 1)))
     normals = mesh.vertices[:, NORMAL]
     on_wall = np.abs(normals[:, 2]) < 0.5
     assert on_wall.sum() == 6 * 48 and np.abs(normals[~on_wall, 2]) == pytest.approx(1)
@@ -143,7 +140,7 @@ def test_a_damaged_file_is_drawn_or_refused(tmp_path_factory, kind, at, damage):
     at %= len(whole)
     path.write_bytes(whole[:at] + damage + whole[at + len(damage) :])
     try:
-        assert np.isfinite(own_shapes.shaded(reading.read_shapes(path).whole).vertices).all()
+        assert np.isfinite(shaded(reading.read_shapes(path).whole).vertices).all()
     except InputError as error:
         assert str(path) in str(error)
 

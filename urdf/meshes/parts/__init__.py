@@ -1,17 +1,17 @@
 """The shipped looks of parts. A part's frame has +Z into the work and −Y up."""
 
-from . import car, cylinder_head, engine, flange, suspension, wheels
+from . import car, engine, flange, suspension, wheels
 
 PART_LOOKS = {  # by the name that a part's `mesh` key gives
     "blind_flange": flange.blind_flange,
     "car_on_lift": car.car_on_lift,
     "connecting_rod": engine.connecting_rod,
     "cover": engine.cover,
-    "cylinder_block": cylinder_head.cylinder_block,
-    "cylinder_head": cylinder_head.cylinder_head,
+    "cylinder_block": engine.cylinder_block,
+    "cylinder_head": engine.cylinder_head,
     "engine_block": engine.engine_block,
     "flanged_pipe": flange.flanged_pipe,
-    "head_gasket": cylinder_head.head_gasket,
+    "head_gasket": engine.head_gasket,
     "hub": suspension.hub,
     "spiral_gasket": flange.spiral_gasket,
     "stud": wheels.wheel_stud,

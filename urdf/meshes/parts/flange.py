@@ -3,16 +3,16 @@ a spiral-wound gasket and a blind flange."""
 
 import numpy as np
 
-from ....models.geometry.pose import Pose, X, Z, about, add
+from ....models.geometry.pose import Pose, Z, add
 from ....models.scene import Component, Place, Scene
-from ..fasteners import STUD, nut, stud, thread
-from ..finishes import BLUE_PAINT, CAST_IRON, Finish
+from ..fasteners import nut, stud, thread
+from ..finishes import BLUE_PAINT, CAST_IRON, MACHINED, Finish
 from ..forging import FROM_BEHIND
-from ..furniture import LEG_END, Support, base_plate
-from ..look import Inscription, PartLook
+from ..furniture import LEG_END, base_plate
+from ..look import Inscription, PartLook, Support
 from ..mesh import Mesh, join
 from ..solids import circle, curve, cylinder, lathe, pierced, tube
-from .shapes import MACHINED, bolt_spots
+from .shapes import bolt_holes, places_in
 
 FORGING = Finish((0.17, 0.185, 0.21), 0.42, 0.4)
 WELD = Finish((0.22, 0.2, 0.19), 0.4, 0.7)
@@ -35,48 +35,36 @@ def flanged_pipe(part: Component, scene: Scene) -> PartLook:
         lathe([(0, length), (BORE, length), (BORE, 0)], CAST_IRON, 48),
         lathe(hub, FORGING, 48, 1.0),
         lathe([(PIPE, NECK), (PIPE, length)], BLUE_PAINT, 32),
-        _weld().moved((0, 0, NECK)),
+        _weld().moved(z=NECK),
     )
-    places = (place for place in scene.places.values() if place.owner == part.name)
-    studs = (_far_end(place, face + THICKNESS).placed(place.face) for place in places)
-    return PartLook(
-        join(flange.moved((0, 0, face)), *studs), _riser(part.home.advanced(face + length))
-    )
+    studs = (_far_end(place, face + THICKNESS) for place in places_in(part, scene))
+    return PartLook(join(flange.moved(z=face), *studs), _riser(part.home.advanced(face + length)))
 
 
 def _far_end(place: Place, back: float) -> Mesh:
     """From the face of the work to just past a nut whose seat is at `back`."""
-    fastener, head = place.fastener, place.head
-    behind = Pose((0.0, 0.0, back + head.seat_height), about(X, np.pi))
-    tail = join(nut(fastener), stud(fastener)).placed(behind)
-    return join(thread(fastener, -0.002, back - THICKNESS / 2, STUD), tail)
+    fastener, seat = place.fastener, back + place.head.seat_height
+    tail = join(nut(fastener), stud(fastener)).placed(FROM_BEHIND).moved(z=seat)
+    return join(thread(fastener, -0.002, back - THICKNESS / 2), tail).placed(place.face)
 
 
 def _riser(start: Pose) -> Support:
     x, y, _ = corner = start.advanced(ELBOW).position
     end = add(corner, Z, -ELBOW)
-    bend = curve(start.advanced(-0.01).position, corner, end)
-    down = cylinder(PIPE, LEG_END, end[2] + 0.002, BLUE_PAINT, 32).moved((x, y, 0))
-    welds = (_weld().placed(each) for each in (start, Pose(end)))
-    return Support(
-        join(tube(bend, PIPE, BLUE_PAINT, 32), down, *welds), base_plate(x, y, 0.16, BLUE_PAINT)
-    )
+    bend = tube(curve(start.advanced(-0.01).position, corner, end), PIPE, BLUE_PAINT, 32)
+    down = cylinder(PIPE, LEG_END, end[2] + 0.002, BLUE_PAINT, 32).moved(x, y)
+    pipe = join(bend, down, _weld().placed(start, Pose(end)))
+    return Support(pipe, base_plate(x, y, 0.16, BLUE_PAINT))
 
 
 def _weld() -> Mesh:
-    bead = [
-        (PIPE - 0.001, -0.007),
-        (PIPE + 0.002, -0.003),
-        (PIPE + 0.002, 0.003),
-        (PIPE - 0.001, 0.007),
-    ]
-    return lathe(bead, WELD, 32, 1.0)
+    foot, crest = PIPE - 0.001, PIPE + 0.002
+    return lathe([(foot, -0.007), (crest, -0.003), (crest, 0.003), (foot, 0.007)], WELD, 32, 1.0)
 
 
 def _disc(part: Component, scene: Scene, front: float, back: float, bore: float = 0.0) -> Mesh:
     """Drilled for the studs, with a chamfered rim."""
-    holes = [circle(20) * BOLT_HOLE + at for at in bolt_spots(part, scene)]
-    holes += [circle(48) * bore] if bore else []
+    holes = bolt_holes(part, scene, BOLT_HOLE, 20) + ([circle(48, bore)] if bore else [])
     outer, edge = part.shape.half[0], 0.0015
     rim = [(outer - edge, front), (outer, front + edge), (outer, back - edge), (outer - edge, back)]
     plate = pierced(circle(64) * (outer - edge), holes, front, back, FORGING)
@@ -94,21 +82,15 @@ def spiral_gasket(part: Component, scene: Scene) -> PartLook:
     outer, _, middle = part.shape.half
     sealing = part.config.gasket.diameters if part.config.gasket else None
     first, last = (each / 2 for each in sealing or (1.45 * outer, 1.7 * outer))
-    rings = [
-        lathe([(a, -0.7 * middle), (b, -0.7 * middle), (b, 0)], finish, 48)
-        for a, b, finish in ((0.84 * first, first, MACHINED), (last, outer, RING_PAINT))
-    ]
-    edges = (
-        [(0.84 * first, 0), (0.84 * first, -0.7 * middle)],
-        [(first, 0), (first, -middle)],
-        [(last, -middle), (last, 0)],
-    )
+    bore, thin = 0.84 * first, -0.7 * middle
+    edges = [(bore, 0), (bore, thin)], [(first, 0), (first, -middle)], [(last, -middle), (last, 0)]
     half = join(
-        *rings,
+        lathe([(bore, thin), (first, thin), (first, 0)], MACHINED, 48),
+        lathe([(last, thin), (outer, thin), (outer, 0)], RING_PAINT, 48),
         *(lathe(each, GRAPHITE, 48) for each in edges),
         _grooved(first, last, -middle, GRAPHITE),
     )
-    return PartLook(join(half, half.placed(FROM_BEHIND)).moved((0, 0, middle)))
+    return PartLook(join(half, half.placed(FROM_BEHIND)).moved(z=middle))
 
 
 def blind_flange(part: Component, scene: Scene) -> PartLook:

@@ -7,35 +7,20 @@ from ....models.geometry.pose import Vec, Z, add
 from ....models.scene import Scene
 from ....models.scene.parts import STUD, Component
 from .. import finishes
-from ..forging import rounded
-from ..furniture import LEG_END, Support, base_plate
-from ..look import PartLook
+from ..finishes import BLUE_PAINT, CAST_ALUMINIUM, CHASSIS_PAINT, FORGED, HOLE, RUBBER, STEEL
+from ..forging import rounded, slab
+from ..furniture import LEG_END, base_plate
+from ..look import PartLook, Support
 from ..mesh import Mesh, join
-from ..solids import ALONG_X, ball, box, cylinder, lathe, rod
-from ..wheel import FACE_THICKNESS, TURNED, WheelRadii, caliper
-from .shapes import (
-    BALL_JOINT,
-    CAST_ALUMINIUM,
-    CHASSIS_PAINT,
-    FORGED,
-    MACHINED,
-    ball_joints,
-    finished_bolt,
-    hole,
-    open_holes,
-    slab,
-    wishbone,
-)
+from ..solids import ALONG_X, ball, banded, box, cylinder, lathe, rod
+from .shapes import finished_bolt, hole, open_holes, places_in
+from .wheels import FACE_THICKNESS, TURNED, WheelRadii, caliper
 
+BALL_JOINT: Vec = (0.0, 0.165, 0.105)  # an upright's lower one; the upper is as far above
 TABLE = 0.2  # below the subframe's middle
 BRACKET = finishes.ZINC._replace(colour=(0.62, 0.5, 0.2), roughness=0.45, metal=0.6)
-SAFETY_YELLOW = finishes.Finish((0.75, 0.5, 0.01), 0.5)
-
-
 FRONT = 0.068  # of an upright's casting, just behind a hub
 DUST_SHIELD = [(0.05, 0.08), (0.09, 0.08), (0.098, 0.072), (0.099, 0.074), (0.09, 0.083)]
-
-
 FLANGE = FORGED._replace(colour=(0.13, 0.125, 0.12))  # dark, so that studs and numbers stand out
 CHEEK = 0.006  # each of the disc's two plates
 VANES = 30
@@ -44,22 +29,18 @@ VANES = 30
 def subframe(part: Component, scene: Scene) -> PartLook:
     """A front subframe with its wishbones and steering rack, on a table that a ram lifts."""
     width, height, _ = part.shape.size
-    pieces = [*open_holes(part, scene), *_brackets(part, scene), _frame(part), _rack(height)]
+    bracket = slab(rounded(0.1, 0.044, 0.018), 0, 0.006, BRACKET)  # under each bolt's head
+    brackets = bracket.placed(*(place.face for place in places_in(part, scene)))
+    pieces = [open_holes(part, scene), brackets, _frame(part), _rack(height)]
     for port in part.ports.values():
-        way = math.copysign(1, port.pose.position[0])
         upper, lower = ball_joints(port.pose.position)
-        edge = way * (width / 2 - 0.005)
-        pieces += [
-            wishbone(upper, ((edge, -0.09, 0.035), (edge, -0.09, 0.14))),
-            wishbone(lower, ((edge, 0.095, 0.035), (edge, 0.095, 0.14)), 0.016),
-        ]
-    return PartLook(join(*pieces, _table(part)), _support(part))
-
-
-def _support(part: Component) -> Support:
-    x, y, z = _ram_top(part)
-    barrel = cylinder(0.055, LEG_END, z - 0.06, finishes.BLUE_PAINT, 18, 0.006).moved((x, y, 0))
-    return Support(barrel, base_plate(x, y, 0.26, finishes.BLUE_PAINT))
+        edge = math.copysign(width / 2 - 0.005, port.pose.position[0])
+        pieces.append(wishbone(upper, ((edge, -0.09, 0.035), (edge, -0.09, 0.14))))
+        pieces.append(wishbone(lower, ((edge, 0.095, 0.035), (edge, 0.095, 0.14)), 0.016))
+    x, y, z = add(part.home.apply((0.0, 0.0, 0.09)), Z, -TABLE - 0.03)  # the top of the ram
+    table = _table().moved(x, y, z).placed(part.home.inverse())  # level however the work is tipped
+    barrel = cylinder(0.055, LEG_END, z - 0.06, BLUE_PAINT, 18, 0.006).moved(x, y)
+    return PartLook(join(*pieces, table), Support(barrel, base_plate(x, y, 0.26, BLUE_PAINT)))
 
 
 def _frame(part: Component) -> Mesh:
@@ -68,52 +49,34 @@ def _frame(part: Component) -> Mesh:
     tower = slab(rounded(0.045, height, 0.015), 0.012, depth, CHASSIS_PAINT, 0.006)
     upper = slab(rounded(width - 0.03, 0.056, 0.02), 0.005, 0.055, CHASSIS_PAINT, 0.006)
     lower = slab(rounded(width - 0.02, 0.07, 0.02), 0.005, depth, CHASSIS_PAINT, 0.006)
-    lightening = slab(rounded(0.07, 0.026, 0.012), 0.0046, 0.01, finishes.HOLE)
+    lightening = slab(rounded(0.07, 0.026, 0.012), 0.0046, 0.01, HOLE)
     half = join(
-        tower.moved((width / 2 - 0.0225, 0, 0)),
+        tower.moved(x=width / 2 - 0.0225),
         rod((0.03, 0.04, 0.035), (width / 2 - 0.04, -0.06, 0.035), 0.013, CHASSIS_PAINT),
-        lightening.moved((0.115, -0.07, 0)),
+        lightening.moved(0.115, -0.07),
     )
-    beams = upper.moved((0, -0.07, 0)), join(lower, lightening).moved((0, 0.06, 0))
+    beams = upper.moved(y=-0.07), join(lower, lightening).moved(y=0.06)
     return join(*beams, half, half.mirrored())
 
 
 def _rack(height: float) -> Mesh:
     """The steering rack, with its pinion's housing and a gaiter at each end."""
     pleats = [(0.014 if n % 2 else 0.022, 0.1 + 0.006 * n) for n in range(11)]
-    half = join(
-        cylinder(0.019, 0, 0.1, CAST_ALUMINIUM, 14),
-        lathe([*pleats, (0, 0.165)], finishes.RUBBER, 14),
-    ).placed(ALONG_X)
+    gaiter = lathe([*pleats, (0, 0.165)], RUBBER, 14)
+    half = join(cylinder(0.019, 0, 0.1, CAST_ALUMINIUM, 14), gaiter).placed(ALONG_X)
     pinion = rod((-0.06, 0, 0), (-0.08, -0.06, 0.02), 0.018, CAST_ALUMINIUM)
     shaft = rod((-0.08, -0.06, 0.02), (-0.094, -0.102, 0.034), 0.007, finishes.CHROME)
-    return join(half, half.mirrored(), pinion, shaft).moved((0, 0.004 - height / 2, 0.04))
+    return join(half, half.mirrored(), pinion, shaft).moved(0, 0.004 - height / 2, 0.04)
 
 
-def _brackets(part: Component, scene: Scene) -> list[Mesh]:
-    """A plated bracket under each bolt's head."""
-    plate = slab(rounded(0.1, 0.044, 0.018), 0, 0.006, BRACKET)
-    own = (place for place in scene.places.values() if place.owner == part.name)
-    return [plate.placed(place.face) for place in own]
-
-
-def _ram_top(part: Component) -> Vec:
-    return add(part.home.apply((0.0, 0.0, 0.09)), Z, -TABLE - 0.03)
-
-
-def _table(part: Component) -> Mesh:
-    """It is level however the work is tipped. Its ram is long enough for any travel."""
-    blocks = (
-        box((x - 0.03, -0.07, 0.03), (x + 0.03, 0.02, 0.14), finishes.RUBBER, 0.005)
-        for x in (-0.13, 0.13)
-    )
-    table = join(
-        *blocks,
-        box((-0.26, -0.1, 0), (0.26, 0.2, 0.03), SAFETY_YELLOW, 0.005),
+def _table() -> Mesh:
+    """Its ram is long enough for any travel."""
+    return join(
+        box(0.03, (-0.07, 0.02), (0.03, 0.14), RUBBER, 0.005).moved(x=(-0.13, 0.13)),
+        box(0.26, (-0.1, 0.2), (0, 0.03), finishes.SAFETY_YELLOW, 0.005),
         cylinder(0.07, -0.02, 0, finishes.SATIN, 18),
         cylinder(0.035, -2.2, 0, finishes.CHROME, 18),
     )
-    return table.moved(_ram_top(part)).placed(part.home.inverse())
 
 
 def upright(part: Component, scene: Scene) -> PartLook:
@@ -122,7 +85,7 @@ def upright(part: Component, scene: Scene) -> PartLook:
     pieces = [
         _spindle(part, scene),
         slab(rounded(0.11, 0.13, 0.04), FRONT, 0.135, CAST_ALUMINIUM, 0.006),
-        *(finished_bolt((x, y, FRONT), 0.011) for x in (-0.036, 0.036) for y in (-0.04, 0.04)),
+        finished_bolt(0.011).moved((-0.036, 0.036), (-0.04, 0.04), FRONT),
         lathe([*DUST_SHIELD, (0.05, 0.083)], finishes.DARK_PAINT, 32),
         rod((0, 0.03, 0.12), (0, 0.06, 0.2), 0.013, CAST_ALUMINIUM),
         ball((0, 0.06, 0.2), 0.019, CAST_ALUMINIUM),
@@ -130,10 +93,7 @@ def upright(part: Component, scene: Scene) -> PartLook:
     for way in (-1, 1):
         end = (0.0, way * (reach - 0.033), depth)
         pieces += [rod((x, 0, depth), end, 0.02, CAST_ALUMINIUM) for x in (-0.028, 0.028)]
-        pieces += [
-            ball(end, 0.026, CAST_ALUMINIUM),
-            rod(end, (0, way * reach, depth), 0.016, finishes.RUBBER),
-        ]
+        pieces += ball(end, 0.026, CAST_ALUMINIUM), rod(end, (0, way * reach, depth), 0.016, RUBBER)
     # A caliper would be in the way of a hub that comes off.
     for held in scene.components.values():
         if held.starts_on == f"{part.name}.spindle" and held.hold is Holding.FIXED:
@@ -145,13 +105,12 @@ def upright(part: Component, scene: Scene) -> PartLook:
 
 def _spindle(part: Component, scene: Scene) -> Mesh:
     """It runs out to the thread of its axle nut, which is drawn with that nut."""
-    own = [place for place in scene.places.values() if place.owner == part.name]
-    if not own:
-        return cylinder(0.016, 0.02, FRONT, finishes.STEEL, 20, 0.002)
+    if not (own := places_in(part, scene)):
+        return cylinder(0.016, 0.02, FRONT, STEEL, 20, 0.002)
     end, radius = own[0].face.position[2], own[0].fastener.diameter / 2
     steps = [(0, end), (radius, end), (radius, end + 0.006), (0.014, end + 0.01), (0.014, 0.03)]
     steps += [(0.019, 0.036), (0.019, 0.061), (0.03, 0.062), (0.03, FRONT)]
-    return lathe(steps, finishes.STEEL, 24, 0.4)
+    return lathe(steps, STEEL, 24, 0.4)
 
 
 def hub(part: Component, scene: Scene) -> PartLook:
@@ -159,36 +118,29 @@ def hub(part: Component, scene: Scene) -> PartLook:
     radii, face = WheelRadii.of(part.studs), FACE_THICKNESS
     hat, back = radii.hub - 0.001, part.shape.centre[2] + part.shape.size[2] / 2
     outer, front = max(part.shape.size[0] / 2, hat + 0.02), back - 0.02
-    spigot = max(min(radii.cap - 0.004, 0.03), 0.005)
+    spigot, vents = max(min(radii.cap - 0.004, 0.03), 0.005), (front + CHEEK, back - CHEEK)
     nose, bore = _axle_nut_seat(part, scene)
-    bore = min(bore, 0.8 * spigot)
-    holes = (
-        hole((*port.pose.position[:2], face), part.studs.fastener.diameter / 2)
-        for port in part.ports.values()
-        if port.kind == STUD
+    bore, stud_hole = min(bore, 0.8 * spigot), hole(part.studs.fastener.diameter / 2)
+    studs = (port.pose.position for port in part.ports.values() if port.kind == STUD)
+    nose_end = [(bore, nose), (spigot - 0.002, nose), (spigot, nose + 0.002), (spigot, face)]
+    near_side = banded(
+        ([(spigot, face), (hat - 0.003, face)], FLANGE),
+        ([(hat - 0.001, face + 0.002), (hat, front)], finishes.MACHINED),
+        ([(hat + 0.005, front)], finishes.CAST_IRON),
+        ([(outer, front)], TURNED),
+        ([(outer, vents[0]), (hat, vents[0])], STEEL),
+        sides=48,
     )
-    vane = box(
-        (hat, -0.003, front + CHEEK), (outer - 0.001, 0.003, back - CHEEK), finishes.CAST_IRON
-    )
+    far_cheek = [(hat, vents[1]), (outer, vents[1]), (outer, back)], STEEL
+    far_face = ([(hat, back)], TURNED), ([(0.02, back)], finishes.CAST_IRON), ([(0, back)], HOLE)
     mesh = join(
-        *holes,
-        lathe([(0, nose), (bore, nose)], finishes.HOLE),
-        lathe(
-            [(bore, nose), (spigot - 0.002, nose), (spigot, nose + 0.002), (spigot, face)],
-            MACHINED,
-            32,
-        ),
-        lathe([(spigot, face), (hat - 0.003, face)], FLANGE, 48),
-        lathe([(hat - 0.003, face), (hat - 0.001, face + 0.002), (hat, front)], MACHINED, 48),
-        lathe([(hat, front), (hat + 0.005, front)], finishes.CAST_IRON, 48),
-        lathe([(hat + 0.005, front), (outer, front)], TURNED, 48),
-        lathe([(outer, front), (outer, front + CHEEK), (hat, front + CHEEK)], finishes.STEEL, 48),
-        lathe([(outer - 0.012, front + CHEEK), (outer - 0.012, back - CHEEK)], finishes.HOLE, 48),
-        vane.repeated(VANES),
-        lathe([(hat, back - CHEEK), (outer, back - CHEEK), (outer, back)], finishes.STEEL, 48),
-        lathe([(outer, back), (hat, back)], TURNED, 48),
-        lathe([(hat, back), (0.02, back)], finishes.CAST_IRON, 48),
-        lathe([(0.02, back), (0, back)], finishes.HOLE, 48),
+        *(stud_hole.moved(x, y, face) for x, y, _ in studs),
+        lathe([(0, nose), (bore, nose)], HOLE),
+        lathe(nose_end, finishes.MACHINED, 32),
+        near_side,
+        lathe([(outer - 0.012, z) for z in vents], HOLE, 48),
+        box((hat, outer - 0.001), 0.003, vents, finishes.CAST_IRON).repeated(VANES),
+        banded(far_cheek, *far_face, sides=48),
     )
     return PartLook(mesh)
 
@@ -199,3 +151,16 @@ def _axle_nut_seat(part: Component, scene: Scene) -> tuple[float, float]:
         if any(scene.ports[name].kind == part.config.fits for name in place.needs):
             return min(place.face.position[2], 0.008), 0.52 * place.fastener.diameter
     return 0.005, 0.014
+
+
+def wishbone(joint: Vec, bushes: tuple[Vec, Vec], radius: float = 0.013) -> Mesh:
+    """Two tubes from a ball joint, each to a bush that lies along Z."""
+    tubes = [rod(joint, bush, radius, CHASSIS_PAINT) for bush in bushes]
+    tubes += [cylinder(1.7 * radius, -0.025, 0.025, RUBBER, 12).moved(*bush) for bush in bushes]
+    return join(ball(joint, 1.8 * radius, CHASSIS_PAINT), *tubes)
+
+
+def ball_joints(port: Vec) -> tuple[Vec, Vec]:
+    """The upper and the lower ball joint of an upright that is on a port here."""
+    x, y, z = BALL_JOINT
+    return add(port, (x, -y, z)), add(port, BALL_JOINT)
