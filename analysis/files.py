@@ -56,11 +56,8 @@ def _free_stems(folder: Path, name: str) -> Iterator[str]:
         taken = {path.stem.casefold() for path in folder.iterdir()}
     except OSError as error:
         raise _unwritable(folder, error) from None
-    name = (
-        re.sub(r"[\x00-\x1f\x7f-\x9f]", "", name)
-        .encode(errors="ignore")[:LONGEST_NAME]
-        .decode(errors="ignore")
-    )
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f]", "", name)
+    name = name.encode(errors="ignore")[:LONGEST_NAME].decode(errors="ignore")
     stems = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return (stem for stem in stems if stem.casefold() not in taken)
 
@@ -89,6 +86,14 @@ def whole_file(path: Path) -> Iterator[Path]:
         raise InputError(f"{path}: {error.strerror}; give a writable folder with --out") from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    with whole_file(path) as scratch:
+        if isinstance(content, bytes):
+            scratch.write_bytes(content)
+        else:
+            scratch.write_text(content, encoding="utf-8")
 
 
 def write_csv(path: Path, rows: Rows, encoding: str = "utf-8") -> None:

@@ -1,8 +1,9 @@
-"""What happened to each lug in a recording, read in one pass and in bounded memory."""
+"""What happened in a recording, to each lug and through the job, read in one pass."""
 
 import math
-from collections.abc import Iterable
+from array import array
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from os import PathLike
 from typing import NamedTuple
@@ -10,13 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models import events
-from ...models.scene import Place, Scene
+from ...models.fasteners.curve import Floats
+from ...models.scene import Joint, Place, Scene
 from ...models.state import OtherLug, TorqueSample
 from ...sim.recording.files import Recording
 from ...sim.recording.lines import RecordedFrame
 
 MOST_POINTS = 8000  # for each lug; past this, the curve is thinned
 LEAST_TURN_DEG = 0.1
+NOTED_CHANGE = 0.005  # kN
+TIME, FORCE, STRETCH = range(3)  # the columns of a place's steps
 _GAP = (math.nan, math.nan, math.nan)
 
 
@@ -210,33 +214,109 @@ class _Follower:
                 return
 
 
-def read_lugs(recording: Recording | str | PathLike[str]) -> dict[str, LugHistory]:
-    """The history of each lug that the run touched, in the scene's order."""
-    if not isinstance(recording, Recording):
-        recording = Recording(recording)
-    return follow_lugs(recording, recording)
+class RunHistory:
+    """A run, or a part of one, followed a frame at a time. Times are from its first frame.
 
+    `spells` has, for each tool, the (start, length) of each time that it was on a fastener.
+    """
 
-def follow_lugs(recording: Recording, frames: Iterable[RecordedFrame]) -> dict[str, LugHistory]:
-    """`read_lugs`, over some of the recording's frames."""
-    scene = recording.scene
-    followers = {name: _Follower(place, scene) for name, place in scene.places.items()}
-    for frame in frames:
-        if frame.sample.lug in followers:
-            followers[frame.sample.lug].sample(frame.sample)
-        for other in frame.sample.others:
+    def __init__(self, recording: Recording) -> None:
+        self.recording, self.scene = recording, recording.scene
+        self.spells: dict[str | None, list[tuple[float, float]]] = {}
+        self._followers = {n: _Follower(p, self.scene) for n, p in self.scene.places.items()}
+        self._steps = {
+            lug: array("d", (0, start.preload_kn, start.elongation_mm))
+            for lug, start in recording.start_lugs.items()
+        }
+        self._last_stages: dict[str, tuple[float, float]] = {}  # a setting, and its first click
+        self._visits: list[tuple[float, str]] = []  # when a tool came to each new place
+        self._began: float | None = None
+        self._now = 0.0
+        self._working: object = None
+
+    @classmethod
+    def of(cls, source: Recording | str | PathLike[str]) -> "RunHistory":
+        """Of a whole recording."""
+        run = cls(source if isinstance(source, Recording) else Recording(source))
+        for frame in run.recording:
+            run.follow(frame)
+        return run
+
+    def follow(self, frame: RecordedFrame) -> None:
+        sample, followers = frame.sample, self._followers
+        self._began = sample.time_s if self._began is None else self._began
+        self._now = now = sample.time_s - self._began
+        if (lug := sample.lug) in followers:
+            followers[lug].sample(sample)
+            self._note(lug, sample.preload_kn, sample.elongation_mm)
+            spells = self.spells.setdefault(sample.tool, [])
+            since = spells.pop()[0] if self._working == (lug, sample.tool) else now
+            spells.append((since, now - since))
+            if sample.tool and (not self._visits or self._visits[-1][1] != lug):
+                self._visits.append((now, lug))
+        self._working = lug, sample.tool
+        for other in sample.others:
             if other.lug in followers:
                 followers[other.lug].changed_by_others(other)
+                self._note(other.lug, other.preload_kn, self._steps[other.lug][-1])
         for event in frame.events:
             if isinstance(event, events.WheelReset):
-                for follower in followers.values():
-                    follower.reset()
+                for name, start in self.recording.start_lugs.items():
+                    followers[name].reset()
+                    self._note(name, start.preload_kn, start.elongation_mm)
             elif (lug := getattr(event, "lug", None)) in followers:
                 followers[lug].event(event)
-    for follower in followers.values():
-        follower.close()
-    return {
-        lug: follower.history
-        for lug, follower in followers.items()
-        if any(point is not _GAP for point in follower.history.points)
-    }
+                stage, _ = self._last_stages.get(lug, (None, None))
+                if isinstance(event, events.TorqueBreak) and stage != event.setting_nm:
+                    self._last_stages[lug] = event.setting_nm, now
+
+    def _note(self, lug: str, force_kn: float, stretch_mm: float) -> None:
+        if abs(force_kn - self._steps[lug][-2]) > NOTED_CHANGE:
+            self._steps[lug].extend((self._now, force_kn, stretch_mm))
+
+    @cached_property
+    def lugs(self) -> dict[str, LugHistory]:
+        """Those that were touched, in the scene's order."""
+        for follower in self._followers.values():
+            follower.close()
+        histories = (follower.history for follower in self._followers.values())
+        return {each.lug: each for each in histories if any(p is not _GAP for p in each.points)}
+
+    @cached_property
+    def steps(self) -> dict[str, Floats]:
+        """Each place's (seconds, kN, mm) at each change, and at the end."""
+        ended = {lug: [*log, self._now, *log[-2:]] for lug, log in self._steps.items()}
+        return {lug: np.reshape(log, (-1, 3)) for lug, log in ended.items()}
+
+    @cached_property
+    def passes(self) -> list[tuple[Joint, dict[str, dict[str, float]]]]:
+        """The kN that each pass left on each coupled joint. One ends when a place comes again."""
+        found = []
+        for joint in self.scene.joints:
+            ends, had = list[float](), set[str]()
+            for time, lug in self._visits:
+                if lug in had:
+                    ends, had = [*ends, time], set()
+                had |= {lug}.intersection(joint.names)
+            if joint.coupled and had:
+                left = {
+                    f"pass {number}": {lug: self._force_before(lug, end) for lug in joint.names}
+                    for number, end in enumerate([*ends, math.inf], 1)
+                }
+                found.append((joint, left))
+        return found
+
+    def _force_before(self, lug: str, time: float) -> float:
+        steps = self.steps[lug]
+        return float(steps[max(int(np.searchsorted(steps[:, TIME], time)) - 1, 0), FORCE])
+
+    @property
+    def last_clicks(self) -> dict[str, float]:
+        """When each nut began its last stage, of those that their neighbours could then change."""
+        joints = self.scene.joint_of
+        return {lug: at for lug, (_, at) in self._last_stages.items() if joints[lug].coupled}
+
+
+def read_lugs(recording: Recording | str | PathLike[str]) -> dict[str, LugHistory]:
+    """The history of each lug that the run touched, in the scene's order."""
+    return RunHistory.of(recording).lugs

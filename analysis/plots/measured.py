@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ...models.config import Config
@@ -58,6 +59,11 @@ def lay_over(ax: Axes, traces: Sequence[Trace], joint: BoltedJoint, units: Units
         _draw_over(ax, _aligned_angles(trace, joint), torques, label, color)
 
 
+def gradient_page_axes(figure: Figure, units: Units) -> Axes:
+    figure.set_size_inches(10, 5.5)
+    return gradient_axes(figure.add_subplot(), "Angle past the seat (°)", units)
+
+
 def lay_gradients_over(ax: Axes, traces: Sequence[Trace], joint: BoltedJoint, units: Units) -> None:
     for trace, color, label in _with_looks(traces):
         aligned = _aligned_angles(trace, joint)
@@ -98,7 +104,7 @@ def _aligned_angles(trace: Trace, joint: BoltedJoint) -> Floats:
     return trace.angle_deg - float(crossing) + math.degrees(joint.angle_for(level))
 
 
-def thinned_rows(values: Floats, most: int) -> NDArray[np.intp]:
+def thinned_rows(values: Floats, most: int = MOST_DRAWN) -> NDArray[np.intp]:
     """The rows of the lowest and highest of each short run, which look the same as all."""
     if (run := -(-len(values) // (most // 2))) <= 2:
         return np.arange(len(values))
@@ -111,7 +117,7 @@ def thinned_rows(values: Floats, most: int) -> NDArray[np.intp]:
 def draw_readings(
     ax: Axes, angles: Floats, values: Floats, label: str, color: str = READINGS
 ) -> None:
-    rows = thinned_rows(values, MOST_DRAWN)
+    rows = thinned_rows(values)
     dots = "." if len(rows) <= FEW_ENOUGH_FOR_DOTS else ""
     ax.plot(
         angles[rows], values[rows], color=color, linewidth=1, marker=dots, label=label, zorder=2.5

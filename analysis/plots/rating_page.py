@@ -16,8 +16,8 @@ from ...training.jobs.tasks import MOST_ROUNDS
 from ..files import Rows
 from ..rating import JobRating, JointResult, Seal, Spread
 from . import style
-from .passes import draw_passes
 from .saving import Page
+from .through_job import draw_passes
 
 MOST_COLUMNS = 10  # of bolts in a printed table; the CSV has them all
 MOST_PANELS = 12
@@ -129,9 +129,9 @@ def _draw(
     grid = figure.subplots(len(shown), len(widths), squeeze=False, width_ratios=widths)
     firsts: dict[str, list[list[Axes]]] = {}
     for (name, rating, result), axes in zip(shown, grid, strict=True):
-        draw_passes(axes[0], result.joint, _passes(rating, result), units)
+        draw_passes(result.joint, _passes(rating, result), units, axes[0])
         if named:
-            axes[0].set_title(style.name_label(name, 30), loc="right", fontsize=style.SMALL + 1.5)
+            axes[0].set_title(style.name_label(name, 30), loc="right", fontsize=style.TITLE)
         if result.seal:
             alike = [
                 r.seal.stress_mpa
@@ -166,7 +166,7 @@ def _draw_seal(ax: Axes, result: JointResult, seal: Seal, alike: Floats, units: 
         ax.update_datalim([1.15 * at])
         number = str(place.number or "")
         ax.text(at[0], at[1], number, ha="center", va="center", size=style.SMALL, bbox=ring)
-    ax.set_title("The gasket, seen from the front", loc="left", fontsize=style.SMALL + 1.5)
+    ax.set_title("The gasket, seen from the front", loc="left", fontsize=style.TITLE)
     ax.autoscale_view()
     ax.set(aspect="equal", ylim=ax.get_ylim()[::-1])
     ax.set_axis_off()

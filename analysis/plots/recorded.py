@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +15,7 @@ from ...models.scene import Scene
 from ...models.units import Units
 from ...sim.recording.files import Recording
 from . import style
-from .history import LugHistory, TurnDirection, read_lugs
+from .history import LugHistory, RunHistory, TurnDirection
 
 VISIBLE_OVER_ROTATION_DEG = 0.1
 MOST_NAMED_SETTINGS = 3
@@ -70,8 +70,8 @@ def plot_recording(
     unit: str | None = None,
 ) -> Axes:
     """Draws every lug that a run touched, or just `lug`, on one pair of axes."""
-    recording = recording if isinstance(recording, Recording) else Recording(recording)
-    lugs, units = read_lugs(recording), style.units_on(ax, unit, recording.scene.units)
+    run = RunHistory.of(recording)
+    lugs, units = run.lugs, style.units_on(ax, unit, run.scene.units)
     if lug is not None and lug not in lugs:
         remedy = suggest(lug, lugs) if lugs else "it touched none"
         raise InputError(f"the run never touched {lug}; {remedy}")
@@ -81,10 +81,9 @@ def plot_recording(
         draw_lug(ax, history, units, history.lug, color)
     draw_settings(ax, histories, units)
     frame_curves(ax, histories, units)
-    if recording.flaw:
-        ax.set_title(f"The recording {recording.flaw}", color=style.RED)
-    handles, labels = ax.get_legend_handles_labels()
-    if entries := dict(zip(labels, handles, strict=True)):
+    if run.recording.flaw:
+        ax.set_title(f"The recording {run.recording.flaw}", color=style.RED)
+    if entries := style.labelled([ax]):
         ax.legend(entries.values(), entries.keys(), fontsize=style.SMALL, loc="lower right")
     return ax
 
@@ -99,9 +98,8 @@ def draw_lug(
     by_tool: bool = False,
 ) -> None:
     """With `by_tool`, a scene with several tools has each one's colour and name."""
-    angles, torques, loads = (
-        np.array(history.points).reshape(-1, 3) / (1, *[units.torque_size] * 2)
-    ).T
+    size = units.torque_size
+    angles, torques, loads = (np.array(history.points).reshape(-1, 3) / (1, size, size)).T
     pieces = [(np.ones(len(angles), dtype=bool), ToolLook(label, color))]
     if by_tool and len(history.scene.tools) > 1:
         pieces = [
@@ -111,9 +109,8 @@ def draw_lug(
         ]
     loosening = np.array([*map(TurnDirection().update, history.worked_by, angles)]) == "loosening"
     for own, (name, shade, hammers) in pieces:
-        ax.plot(
-            angles, only_where(own & ~loosening) * torques, c=shade, lw=width, label=name, zorder=3
-        )
+        shown = only_where(own & ~loosening) * torques
+        ax.plot(angles, shown, c=shade, lw=width, label=name, zorder=3)
         if (own & loosening).any():
             shown = only_where(own & loosening) * torques
             ax.plot(angles, shown, c=shade, lw=0.8 * width, ls=LOOSENING, gid="loosening", zorder=3)
@@ -144,37 +141,24 @@ def draw_settings(ax: Axes, histories: Sequence[LugHistory], units: Units) -> No
         name = units.show(setting) if len(settings) <= MOST_NAMED_SETTINGS else ""
         height = setting / units.torque_size
         ax.axhline(height, color=style.INK, linestyle="--", linewidth=0.9, label=f"setting {name}")
-    look: dict[str, Any] = {
-        "color": style.INK,
-        "linestyle": ":",
-        "linewidth": 1.2,
-        "label": "target",
-    }
     for history in histories:
         target, spec = history.place.target_torque, history.place.spec
-        if not (
-            spec.target_stretch or any(math.isclose(s, target, rel_tol=0.005) for s in settings)
-        ):
-            ax.axhline(target / units.torque_size, **look)
+        was_set = any(math.isclose(setting, target, rel_tol=0.005) for setting in settings)
+        if not (was_set or spec.target_stretch):
+            ax.axhline(target / units.torque_size, label="target", **style.TARGET)
         if spec.target_angle and (reached := history.target_reached_deg) is not None:
-            ax.axvline(reached + math.degrees(spec.target_angle), **look)
+            ax.axvline(reached + math.degrees(spec.target_angle), label="target", **style.TARGET)
 
 
 def frame_curves(
     ax: Axes, histories: Sequence[LugHistory], units: Units, least_nm: float = 1.0
 ) -> None:
     """Sets both axes to hold these curves, their settings and their targets."""
-    starts, ends = zip(
-        *[history.angle_range_deg for history in histories] or [(0.0, 0.0)], strict=True
-    )
+    starts, ends = np.transpose([each.angle_range_deg for each in histories] or [(0.0, 0.0)])
     style.fold_rundown(ax, min(starts), max(ends))
     torques = [least_nm]
-    for history in histories:
-        torques += [
-            *np.array(history.points)[:, 1:].flat,
-            *history.settings_nm,
-            history.place.target_torque,
-        ]
+    for each in histories:
+        torques += [*np.array(each.points)[:, 1:].flat, *each.settings_nm, each.place.target_torque]
     ax.set_ylim(0, 1.12 * float(np.nanmax(torques)) / units.torque_size)
 
 

@@ -1,8 +1,8 @@
 """The page of one or more recordings, in each of its views, with its summary and its numbers."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import cycle, islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import cycle
 from os import PathLike
 from pathlib import Path
 
@@ -20,13 +20,13 @@ from ...training.jobs.loading import restore_job
 from ..files import Rows
 from ..traces.records import Trace
 from . import measured, style
-from .history import LugHistory, TurnDirection, read_lugs
+from .history import LugHistory, RunHistory, TurnDirection
+from .measured import thinned_rows
 from .recorded import draw_lug, draw_settings, frame_curves, only_where, outcome, tool_looks
 from .saving import Page, add_legend, save_figure
-from .through_job import JobCourse, draw_course, panels_for
+from .through_job import course_panels
 
-Recordings = Mapping[str, Recording]  # by the run's name
-Runs = Mapping[str, Mapping[str, LugHistory]]  # by the run's name, then the lug's
+Runs = Mapping[str, RunHistory]  # by name
 VIEWS = {
     "angle": "Torque against angle",
     "gradient": "Gradient",
@@ -56,35 +56,32 @@ def runs_page(
     unit: str | None,
 ) -> Page:
     """With the traces laid over each lug. With no `unit`, it is that of the first run's scene."""
-    recordings = dict(zip(_names(paths), map(Recording, paths), strict=True))
-    runs = {name: read_lugs(recording) for name, recording in recordings.items()}
-    first = next(iter(recordings.values()))
+    runs = dict(zip(_names(paths), map(RunHistory.of, paths), strict=True))
+    first = next(iter(runs.values()))
     scene, units = first.scene, style.units_on(None, unit, first.scene.units)
     if view == "time":
-        _draw_loads(figure, recordings, units)
+        _draw_loads(figure, runs, units)
     elif view == "gradient":
         ax = _draw_gradients(figure, runs, units)
         measured.lay_gradients_over(ax, traces, scene.first_place.mechanics, units)
     elif view == "clamp":
-        _draw_courses(figure, recordings, units)
+        _draw_courses(figure, runs, units)
     else:
-        whole_job = not (view or paths[1:]) and any(runs.values()) and not _is_plain(scene)
-        course = JobCourse.of(first) if whole_job else None
+        whole_job = not (view or paths[1:]) and first.lugs and not _is_plain(scene)
+        course = course_panels(first, units) if whole_job else []
         for lug, ax in _draw_panels(figure, runs, units, course).items():
             measured.lay_over(ax, traces, scene.places.get(lug, scene.first_place).mechanics, units)
-    flaws = {name: recording.flaw for name, recording in recordings.items() if recording.flaw}
-    which = (
-        " and ".join(style.name_label(name, 36) for name in runs)
-        if len(runs) < 3
-        else f"{len(runs)} runs"
-    )
-    cautions = "".join(f"\n{style.name_label(name, 36)} {flaw}" for name, flaw in flaws.items())
+    flaws = {name: run.recording.flaw for name, run in runs.items() if run.recording.flaw}
+    labels = {name: style.name_label(name, 36) for name in runs}
+    which = " and ".join(labels.values()) if len(runs) < 3 else f"{len(runs)} runs"
+    cautions = "".join(f"\n{labels[name]} {flaw}" for name, flaw in flaws.items())
     figure.suptitle(f"{VIEWS[view or 'angle']}: {which}{cautions}")
     lines, summary = [f"{name} {flaw}" for name, flaw in flaws.items()], {}
     for name, run in runs.items():
-        lines += [f"{name}, {h.lug}: {outcome(h, units)}{_tools_used(h)}" for h in run.values()]
-        summary[name] = {lug: _summary(history) for lug, history in run.items()}
-    return Page(figure, {"runs": summary, "flaws": flaws}, lines, _rows(recordings), units)
+        lugs = run.lugs.items()
+        lines += [f"{name}, {lug}: {outcome(each, units)}{_tools_used(each)}" for lug, each in lugs]
+        summary[name] = {lug: _summary(each) for lug, each in lugs}
+    return Page(figure, {"runs": summary, "flaws": flaws}, lines, _rows(runs), units)
 
 
 def _is_plain(scene: Scene) -> bool:
@@ -122,26 +119,26 @@ def _tools_used(history: LugHistory) -> str:
 
 
 def _draw_panels(
-    figure: Figure, runs: Runs, units: Units, course: JobCourse | None
+    figure: Figure, runs: Runs, units: Units, course: Sequence[Callable[[Axes], None]]
 ) -> dict[str, Axes]:
     """A panel for each lug, with a colour for each run, above the `course` of one run's job.
 
     Places with the same fastener and target have the same scales.
     """
-    histories = [history for run in runs.values() for history in run.values()]
+    histories = [history for run in runs.values() for history in run.lugs.values()]
     touched = {each.lug: (each.place.kind, each.place.target_torque) for each in histories}
-    lugs = list(
-        dict.fromkeys(lug for each in histories for lug in each.scene.places if lug in touched)
-    )
+    in_order = dict.fromkeys(lug for each in histories for lug in each.scene.places)
+    lugs = [lug for lug in in_order if lug in touched]
     count = max(len(lugs), 1)
     columns = count if count <= 3 else max(math.ceil(math.sqrt(count)), 4 * (count in (7, 8)))
-    rows, below = math.ceil(count / columns), panels_for(course) if course else 0
+    rows, below = math.ceil(count / columns), len(course)
     figure.set_size_inches(max(9, 4 * columns), max(5, 1 + 3.2 * rows) + COURSE_HEIGHT * below)
     upper: Figure | SubFigure = figure
     if course:
         halves = figure.add_gridspec(2, height_ratios=(3.2 * rows, COURSE_HEIGHT * below))
         upper, lower = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
-        draw_course(list(lower.subplots(below, squeeze=False)[:, 0]), course, units)
+        for draw, ax in zip(course, lower.subplots(below, squeeze=False).flat, strict=True):
+            draw(ax)
     panels = [
         style.torque_axes(upper.add_subplot(rows, columns, i + 1), units) for i in range(count)
     ]
@@ -164,7 +161,7 @@ def _draw_panels(
 def _draw_panel(ax: Axes, lug: str, runs: Runs, units: Units) -> None:
     drawn, keys, alone = [], [], len(runs) == 1
     for index, ((name, run), color) in enumerate(zip(runs.items(), cycle(style.RUN_COLOURS))):
-        if history := run.get(lug):
+        if history := run.lugs.get(lug):
             width = 2.0 if alone else 4 - 2.6 * index / (len(runs) - 1)  # runs overlap
             label = "nut's torque" if alone else style.name_label(name)
             draw_lug(ax, history, units, label, color, width, by_tool=alone)
@@ -178,16 +175,15 @@ def _draw_panel(ax: Axes, lug: str, runs: Runs, units: Units) -> None:
     title = style.name_label(drawn[0].place.title, 28)
     if alone:
         title += (": " if len(title) < 8 else ":\n") + outcome(drawn[0], units)
-    ax.set_title(title, loc="left", fontsize=style.SMALL + 1.5)
+    ax.set_title(title, loc="left", fontsize=style.TITLE)
 
 
 def _draw_gradients(figure: Figure, runs: Runs, units: Units) -> Axes:
-    figure.set_size_inches(10, 5.5)
-    ax = measured.gradient_axes(figure.add_subplot(), "Angle past the seat (°)", units)
+    ax = measured.gradient_page_axes(figure, units)
     widths = np.linspace(4, 1.2, len(style.RUN_COLOURS))  # like lugs lie on one another
     looks = cycle(zip(style.RUN_COLOURS, widths, strict=True))
     for name, run in runs.items():
-        for (lug, history), (color, width) in zip(run.items(), looks, strict=False):
+        for (lug, history), (color, width) in zip(run.lugs.items(), looks, strict=False):
             turned, torques, _ = np.array(history.points).reshape(-1, 3).T
             x, y = measured.gradient_of(turned[torques > 0], torques[torques > 0])
             label = lug if len(runs) == 1 else f"{style.name_label(name)}, {lug}"
@@ -195,57 +191,51 @@ def _draw_gradients(figure: Figure, runs: Runs, units: Units) -> Axes:
     return ax
 
 
-def _draw_courses(figure: Figure, recordings: Recordings, units: Units) -> None:
+def _draw_courses(figure: Figure, runs: Runs, units: Units) -> None:
     """Each run's job, one under another."""
-    courses = {name: JobCourse.of(recording) for name, recording in recordings.items()}
-    count = sum(map(panels_for, courses.values()))
+    courses = {name: course_panels(run, units) for name, run in runs.items()}
+    count = sum(map(len, courses.values()))
     figure.set_size_inches(11, max(5.5, 1 + COURSE_HEIGHT * count))
-    panels = iter(figure.subplots(count, squeeze=False)[:, 0])
+    panels = figure.subplots(count, squeeze=False).flat
     for name, course in courses.items():
-        axes = list(islice(panels, panels_for(course)))
-        draw_course(axes, course, units)
-        axes[0].set_title(style.name_label(name), loc="right", fontsize=style.SMALL + 1.5)
+        for draw, ax in zip(course, panels, strict=False):
+            draw(ax)
+            if draw is course[0]:
+                ax.set_title(style.name_label(name), loc="right", fontsize=style.TITLE)
 
 
-def _draw_loads(figure: Figure, recordings: Recordings, units: Units) -> None:
+def _draw_loads(figure: Figure, runs: Runs, units: Units) -> None:
     """The tool's load through each run, with its clicks and blows. One run has a colour a tool."""
     figure.set_size_inches(11, 5.5)
     ax = style.bare_axes(figure.add_subplot(), "Time (s)", f"Load on the nut ({units.torque})")
-    for (name, recording), color in zip(recordings.items(), cycle(style.RUN_COLOURS)):
+    for (name, run), color in zip(runs.items(), cycle(style.RUN_COLOURS)):
         samples, tools, happened = [], [], list[events.Event]()
-        for frame in recording:
+        for frame in run.recording:
             samples.append((frame.sample.time_s, frame.sample.simulated_torque_nm))
             tools.append(frame.sample.tool)
             happened += frame.events
         times, loads = np.array(samples).reshape(-1, 2).T
-        start, rows = (
-            times[0] if len(times) else 0.0,
-            measured.thinned_rows(loads, measured.MOST_DRAWN),
-        )
+        start, rows = times[0] if len(times) else 0.0, thinned_rows(loads)
         x, y = times[rows] - start, loads[rows] / units.torque_size
-        if len(recordings) == 1 < len(recording.scene.tools):
-            for tool, look in tool_looks(recording.scene).items():
+        if len(runs) == 1 < len(run.scene.tools):
+            for tool, look in tool_looks(run.scene).items():
                 if tool and (own := np.array(tools)[rows] == tool).any():
                     ax.plot(x, only_where(own) * y, color=look.color, lw=1, label=look.name)
         else:
             ax.plot(x, y, color=color, lw=1, label=style.name_label(name))
         blows, clicks = (
-            [
-                (event.time_s - start, event.torque_nm)
-                for event in happened
-                if isinstance(event, kind)
-            ]
+            [(each.time_s - start, each.torque_nm) for each in happened if isinstance(each, kind)]
             for kind in (events.ImpactBlow, events.TorqueBreak)
         )
         style.mark(ax, blows, units, "impact blow", "_", size=4)
         style.mark(ax, clicks, units, "click", "*", style.CLICK, 12)
 
 
-def _rows(recordings: Recordings) -> Rows:
+def _rows(runs: Runs) -> Rows:
     """A row for every frame on a lug, and for every change to a lug that nothing is on."""
     yield COLUMNS
-    for name, recording in recordings.items():
-        yield from ([name, *map(row.get, COLUMNS[1:])] for row in _frame_rows(recording))
+    for name, run in runs.items():
+        yield from ([name, *map(row.get, COLUMNS[1:])] for row in _frame_rows(run.recording))
 
 
 def _frame_rows(recording: Recording) -> Iterator[dict[str, object]]:

@@ -17,8 +17,8 @@ from matplotlib.text import Text
 from ...models.errors import InputError, MachineError
 from ...models.fonts import fonts_with, letters_in
 from ...models.units import METRIC, Units
-from ..files import Rows, claimed_stem, in_units, whole_file, write_csv
-from .style import SMALL
+from ..files import Rows, claimed_stem, in_units, whole_file, write_csv, write_whole
+from .style import SMALL, labelled
 
 FORMATS = ("png", "svg", "pdf", "csv")
 DPI = 130
@@ -58,8 +58,7 @@ def save_page(page: Page, folder: Path, name: str, formats: Sequence[str]) -> di
             write_csv(files["csv"], in_units(page.rows, page.units))
         if page.configuration:
             files["config"] = folder / f"{stem}.toml"
-            with whole_file(files["config"]) as scratch:
-                scratch.write_text(page.configuration, encoding="utf-8")
+            write_whole(files["config"], page.configuration)
     return {"plot": (pictures or [files["csv"]])[0]} | files
 
 
@@ -68,22 +67,13 @@ def add_legend(figure: Figure, columns: int = 4) -> None:
 
     The page grows to hold a tall one.
     """
-    entries: dict[str, Artist] = {}
-    for ax in figure.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries.update(zip(labels, handles, strict=True))
+    entries = labelled(figure.axes)
     if len(entries) > MOST_IN_LEGEND:
         more = f"and {len(entries) - MOST_IN_LEGEND} more"
         entries = dict(list(entries.items())[:MOST_IN_LEGEND]) | {more: Line2D([], [], alpha=0)}
+    look: dict[str, Any] = {"loc": "outside lower center", "frameon": False, "fontsize": SMALL + 1}
     for count in range(min(columns, len(entries)), 0, -1):
-        legend = figure.legend(
-            entries.values(),
-            entries.keys(),
-            loc="outside lower center",
-            ncols=count,
-            frameon=False,
-            fontsize=SMALL + 1,
-        )
+        legend = figure.legend(entries.values(), entries.keys(), ncols=count, **look)
         _choose_fonts(legend)
         width, height = (side / figure.dpi for side in legend.get_window_extent().size)
         if width <= figure.get_figwidth() - 0.2 or count == 1:

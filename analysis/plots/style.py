@@ -1,10 +1,13 @@
 """What all plots share: colours, units, labels, and axes with the rundown folded up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
@@ -13,18 +16,13 @@ from ...models.text import visible
 from ...models.units import IMPERIAL, METRIC, Units, units_named
 
 # Okabe and Ito's colours, which people with any colour vision can tell apart
-BLUE, ORANGE, GREEN, PURPLE, SKY, RED = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-)
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PURPLE, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
 INK, GREY = "#222222", "#6b6b6b"
 CLICK = "#F0E442"
 RUN_COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, INK)
-SMALL = 8.5  # points
+SMALL, TITLE = 8.5, 10.0  # points
+TARGET: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 1.2}
 LONGEST_LABEL = 56  # characters
 LEAD_IN = 0.12  # of the loaded angle, shown at full scale before the seat
 FOLDED = 0.12  # of the loaded angle, given to all the rundown before that
@@ -33,13 +31,12 @@ FAR = 1e9
 
 def units_on(ax: Axes | None, unit: str | None, usual: Units) -> Units:
     """Those that `unit` names, or else those that the axes already show, or else the `usual`."""
-    label = ax.get_ylabel() if ax else ""
-    shown = (
-        each
-        for each in (METRIC, IMPERIAL)
-        if label.endswith((f"({each.torque})", f"({each.force})"))
-    )
-    return units_named(unit) if unit else next(shown, usual)
+    if unit:
+        return units_named(unit)
+    for units in (METRIC, IMPERIAL):
+        if ax and ax.get_ylabel().endswith((f"({units.torque})", f"({units.force})")):
+            return units
+    return usual
 
 
 def torque_axes(ax: Axes | None, units: Units) -> Axes:
@@ -53,13 +50,26 @@ def torque_axes(ax: Axes | None, units: Units) -> Axes:
 
 def bare_axes(ax: Axes, x_label: str, y_label: str, title: str = "") -> Axes:
     if title:
-        ax.set_title(title, loc="left", fontsize=SMALL + 1.5)
-    ax.set_xlabel(x_label)
-    ax.set_ylabel(y_label)
+        ax.set_title(title, loc="left", fontsize=TITLE)
+    ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
     ax.grid(visible=True, color="#000000", alpha=0.08, linewidth=0.8)
-    ax.set_axisbelow(True)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def labelled(axes: Iterable[Axes]) -> dict[str, Artist]:
+    """What a legend of these axes would show, with each label once."""
+    entries: dict[str, Artist] = {}
+    for ax in axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    return entries
+
+
+def key_beside(ax: Axes, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+    """A legend to the right of the axes."""
+    look = {"fontsize": SMALL, "frameon": False, "bbox_to_anchor": (1, 1)}
+    ax.legend(handles, labels, loc="upper left", **look)
 
 
 def mark(
@@ -138,16 +148,8 @@ def fold_rundown(ax: Axes, start: float, end: float, attachment: float = 0.0) ->
     ax.set_xscale("function", functions=(forward, inverse))
     ax.set_xlim(np.floor(start), right)
     ax.xaxis.set_major_locator(_UnfoldedTicks(start, fold))
-    for share in (0.45, 0.55):  # the usual sign for a broken axis
-        ax.plot(
-            inverse(np.array([edge + share * (fold - edge)])),
-            [0.0],
-            marker=[(-1, -2.5), (1, 2.5)],
-            markersize=10,
-            color=INK,
-            linestyle="none",
-            transform=ax.get_xaxis_transform(),
-            clip_on=False,
-            scalex=False,
-            scaley=False,
-        )
+    # Two slashes on the axis are the usual sign that it is broken.
+    across = inverse(edge + np.array([0.45, 0.55]) * (fold - edge))
+    slashes = Line2D(across, [0, 0], color=INK, linestyle="none", clip_on=False)
+    slashes.set(marker=[(-1, -2.5), (1, 2.5)], markersize=10, transform=ax.get_xaxis_transform())
+    ax.add_line(slashes)

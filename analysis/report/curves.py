@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from io import BytesIO
-from itertools import islice
 from xml.etree.ElementTree import Element
 
 from matplotlib.artist import Artist
@@ -13,10 +12,9 @@ from ...models.text import capitalised
 from ...training.jobs.plan import Plan
 from ...training.jobs.tasks import Measure
 from ..plots import recorded
-from ..plots.history import LugHistory, follow_lugs
-from ..plots.passes import draw_passes
+from ..plots.history import LugHistory
 from ..plots.style import BLUE, GREEN, torque_axes
-from ..plots.through_job import JobCourse
+from ..plots.through_job import draw_passes
 from .markup import tag
 from .review import Review
 from .work_map import reading
@@ -55,22 +53,17 @@ def _address(figure: Figure) -> str:
 
 def passes_section(review: Review) -> Element | None:
     """How the bolts of each coupled joint shared the load."""
-    if not any(joint.coupled for joint in review.plan.scene.joints):
-        return None
-    frames, pictures = review.assessed.frames, []
-    course = JobCourse.of(review.recording, islice(review.recording, frames.start, frames.stop))
-    for joint, passes in course.passes:
+    pictures = []
+    for joint, passes in review.history.passes:
         figure = Figure(figsize=(9, 3.8), layout="constrained")
-        draw_passes(figure.add_subplot(), joint, passes, review.plan.scene.units)
+        draw_passes(joint, passes, review.plan.scene.units, figure.add_subplot())
         alt = f"The {joint.title}: each clamp force after each pass"
         pictures.append(tag("img", src=_address(figure), alt=alt, class_="key"))
     return tag("section", tag("h2", "Pass by pass"), *pictures) if pictures else None
 
 
 def curves_section(review: Review) -> Element | None:
-    frames = review.assessed.frames
-    histories = follow_lugs(review.recording, islice(review.recording, frames.start, frames.stop))
-    if not histories:
+    if not (histories := review.history.lugs):
         return None
     pictures, legend = draw_curves(histories, review.plan)
     figures = []

@@ -41,7 +41,7 @@ def plot(
     as_json: opt.AsJson = False,
 ) -> None:
     """Plot torque against angle, of recordings, of measured traces or of the configured joint."""
-    from ...analysis.plots.joints_page import joints_page
+    from ...analysis.plots.joints import joints_page
     from ...analysis.plots.runs_page import VIEWS, runs_page
     from ...analysis.plots.saving import new_figure, read_formats
     from ...analysis.plots.style import units_on

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from ...analysis.plots.saving import add_legend
-from ...analysis.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, SMALL
+from ...analysis.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, SMALL, TITLE
 from ...models.geometry.docking import Flags, Floats
 from .screening import Rate, Sweep
 from .tuning import Tuning
@@ -148,7 +148,7 @@ def _trade_off(ax: Axes, sweep: Sweep, missed: Rate) -> None:
 
 
 def _label(ax: Axes, title: str, across: str, up: str) -> None:
-    ax.set_title(title, fontsize=SMALL + 1.5, loc="left")
+    ax.set_title(title, fontsize=TITLE, loc="left")
     ax.set_xlabel(across, fontsize=SMALL + 0.5)
     ax.set_ylabel(up, fontsize=SMALL + 0.5)
     ax.tick_params(labelsize=SMALL)

@@ -10,7 +10,7 @@ from staged_runs import StagedRun
 from wheel_as_places import AS_PLACES
 
 from torquewrench.analysis.files import in_units
-from torquewrench.analysis.plots.joints_page import joints_page
+from torquewrench.analysis.plots.joints import joints_page
 from torquewrench.analysis.plots.runs_page import runs_page
 from torquewrench.models import load_config
 from torquewrench.models.fasteners.fastener import Fastener

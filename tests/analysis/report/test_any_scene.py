@@ -88,3 +88,16 @@ def test_demo_shows_the_unit_that_it_is_asked_for(tmp_path):
     keys = ["--set", "wheel.lugs=1", "--set", "fastener.start_torque=120"]
     shown = torquewrench("demo", "--unit", "lbf-ft", *keys, cwd=tmp_path).stdout
     assert "Wrench set to 99.6 lbf·ft" in shown and not METRIC.search(shown)
+
+
+def test_a_coupled_joints_recording_is_read_once(tmp_path, monkeypatch):
+    with StagedRun(tmp_path / "run.jsonl", load_config(overrides={"wheel.coupled": True})) as run:
+        run.tighten("lug2")
+        run.reset()
+        run.tighten("lug1")
+    readings, read = [], Recording.__iter__
+    monkeypatch.setattr(Recording, "__iter__", lambda each: readings.append(each) or read(each))
+    result, _ = write_report(Recording(tmp_path / "run.jsonl"), None, tmp_path)
+    page = Path(result["files"]["html"]).read_text(encoding="utf-8")
+    assert len(readings) == 1
+    assert re.findall(r'alt="([^"]*): torque against angle"', page) == ["Nut 1"]
