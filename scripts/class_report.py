@@ -1,7 +1,8 @@
 """Keeps a class's report up to date while `run --class` goes on.
 
 Judging and drawing take seconds, so each update is a process of its own, which this module also
-is. One that has begun goes on to its end, whatever becomes of the run.
+is. One that has begun goes on to its end, whatever becomes of the run. What was found in each
+recording is stored beside it, so that none is judged twice.
 """
 
 import json
@@ -10,23 +11,29 @@ import signal
 import subprocess
 import sys
 import warnings
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from ..analysis.files import check_folder
-from ..analysis.report.class_files import job_identity
-from ..analysis.report.register import stored_runs, update_class_report
-from ..analysis.report.roll import JobIdentity, learner_records
+from ..analysis.files import check_folder, write_whole
+from ..analysis.report.class_page import save_class_files
+from ..analysis.report.roll import JobIdentity, RunSummary, job_identity, learner_records, summarise
 from ..lessons.scene_list import SceneEntry
 from ..lessons.turn import Turn
 from ..models.errors import InputError, MachineError
 from ..models.widgets import Tone
 from ..sim import Recording
-from ..training import Mode
+from ..sim.recording.lines import DAMAGE, validated
+from ..training import Assessment, Attempt, Mode
+from ..training.attempt import Ending
 from ..training.jobs.plan import Plan
 from .output import progress, say
+
+SUMMARIES = ".summaries"
 
 
 class ClassReport:
@@ -43,13 +50,11 @@ class ClassReport:
         if self._recordings:
             with progress("Reading the class's earlier runs", None):
                 self._update(self._recordings)
-        for record in learner_records(stored_runs(self._recordings)):
+        for record in learner_records(filter(None, map(_stored, self._recordings))):
             for job in record.jobs:
-                attempt = job.deciding
-                if attempt.modes == (Mode.ASSESSMENT,) and not attempt.assessment.cut_short:
-                    self._passed[record.name.casefold(), job.runs[0].job] = (
-                        attempt.assessment.passed
-                    )
+                verdict = job.deciding.assessment
+                if job.deciding.modes == (Mode.ASSESSMENT,) and not verdict.cut_short:
+                    self._passed[record.name.casefold(), job.runs[0].job] = verdict.passed
 
     def mark(self, learner: str, scene: SceneEntry) -> Tone:
         """By their last assessment in the scene's job. Practice leaves no mark."""
@@ -103,13 +108,69 @@ class ClassReport:
             say(f"warning: {self.page} is not up to date ({why}); the recordings are safe")
 
 
+def _write_report(recordings: Sequence[Path], learners: Sequence[str], page: Path) -> None:
+    """Writes the pages that are lacking, and then the class's `page` and its CSV, anew."""
+    done = [_stored(path) or _judged(path, page.parent) for path in recordings]
+    records = learner_records(r for r in done if isinstance(r, RunSummary) and r.deciding.worked)
+    tried = {record.name.casefold() for record in records}
+    waiting = [name for name in learners if name.casefold() not in tried]
+    save_class_files(records, [each for each in done if isinstance(each, str)], waiting, page)
+
+
+def _beside(recording: Path) -> Path:
+    return recording.parent / SUMMARIES / f"{recording.stem}.json"
+
+
+def _judged(recording: Path, out: Path) -> RunSummary | str:
+    """`summarise`, storing what it finds."""
+    if isinstance(run := summarise(recording, None, out, None), str):
+        return run
+    stored = vars(run) | {
+        "recording": zlib.crc32(recording.read_bytes()),
+        "page": run.page.name,
+        "attempts": [asdict(a) | {"frames": [a.frames.start, a.frames.stop]} for a in run.attempts],
+        "deciding": run.attempts.index(run.deciding),
+    }
+    _beside(recording).parent.mkdir(exist_ok=True)
+    write_whole(_beside(recording), json.dumps(stored))
+    return run
+
+
+def _stored(recording: Path) -> RunSummary | None:
+    """None if there is none, or the recording has changed since, or its page has gone."""
+    with suppress(OSError, *DAMAGE):
+        stored = json.loads(_beside(recording).read_bytes())
+        page = recording.with_name(stored["page"])
+        attempts = tuple(map(_attempt, stored["attempts"]))
+        if page.is_file() and stored["recording"] == zlib.crc32(recording.read_bytes()):
+            return RunSummary(
+                *(recording, page, stored["learner"], stored["started"]),
+                job=JobIdentity(*stored["job"]),
+                attempts=attempts,
+                deciding=attempts[stored["deciding"]],
+                remarks=tuple(stored["remarks"]),
+            )
+    return None
+
+
+def _attempt(stored: dict[str, Any]) -> Attempt:
+    return Attempt(
+        validated(Assessment, stored["assessment"]),
+        Ending(stored["ending"]),
+        range(*stored["frames"]),
+        stored["began_s"],
+        tuple(map(Mode, stored["modes"])),
+        stored["worked"],
+    )
+
+
 def _main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)  # the headset's frames matter more
     recordings, learners, page = json.load(sys.stdin)
     try:
-        update_class_report(list(map(Path, recordings)), learners, Path(page))
+        _write_report(list(map(Path, recordings)), learners, Path(page))
     except (InputError, MachineError) as error:
         sys.exit(str(error))
 

@@ -1,5 +1,6 @@
 """HTML built as a tree, so that every name and title is escaped, whoever wrote it."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
@@ -31,6 +32,21 @@ def table(columns: Iterable[str], rows: Iterable[Element], **attributes: object)
     return tag("table", head, tag("tbody", *rows), **attributes)
 
 
+def row(heading: Child, *cells: Child, **attributes: object) -> Element:
+    """A cell that needs attributes of its own is given as a `td`."""
+    data = (c if isinstance(c, Element) and c.tag == "td" else tag("td", c) for c in cells)
+    return tag("tr", tag("th", heading, scope="row"), *data, **attributes)
+
+
+def section(title: str, *children: Child, **attributes: object) -> Element:
+    return tag("section", tag("h2", title), *children, **attributes)
+
+
+def data_address(kind: str, picture: bytes) -> str:
+    """For a picture that lives inside the page. `kind` is like "webp"."""
+    return f"data:image/{kind};base64,{b64encode(picture).decode()}"
+
+
 def whole_page(title: str, *sections: Child) -> bytes:
     """One file, with no script, and nothing to fetch."""
     head = tag(
@@ -48,3 +64,11 @@ def document(root: Element) -> bytes:
     """Control codes, and the bytes of a file's name that are no characters, are spelt out."""
     text = f"<!doctype html>\n{tostring(root, encoding='unicode', method='html')}\n"
     return visible(text, keep="\n").encode()
+
+
+def date(started: str) -> str:
+    return started.replace("T", " ").replace("+00:00", " UTC")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,32 +1,81 @@
-"""The page on one run, for its learner."""
+"""The page on one run, for its learner, and its JSON."""
 
-from base64 import b64encode
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element
 
-from ...lessons.finding_clips import Clip
+from ...lessons.finding_clips import Clip, finding_clips
+from ...models import Config
 from ...models.text import capitalised, clock
+from ...sim import Recording
 from ...training import Finding
 from ...training.findings import LugResult
 from ...training.jobs.phrases import praise, procedure, target_phrase
 from ...training.jobs.tasks import Measure, Target, Verb
+from ..files import claimed_stem, write_whole
 from .curves import curves_section, passes_section
-from .markup import table, tag, whole_page
-from .notes import cautions, counted, date, notes
-from .review import Review
-from .verdict import ENDINGS, outcome
+from .markup import counted, data_address, date, row, section, table, tag, whole_page
+from .review import Review, cautions, judge, notes
+from .verdict import ENDINGS, attempts_json, outcome, verdict_json, verdict_lines
 from .work_map import reading, shown_round, work_map
 
 
-def report_page(review: Review, clips: Mapping[Finding, Clip]) -> bytes:
+def write_report(
+    recording: Recording, job_file: str | None, out: Path, config: Config | None = None
+) -> tuple[dict[str, Any], list[str]]:
+    """Returns the result for `--json`, which is also saved beside the page, and its text."""
+    reviewed = judge(recording, job_file, config)
+    result = save_report(reviewed, out)
+    verdict = verdict_lines(reviewed.assessed.assessment, reviewed.attempts)
+    return result, [*verdict, *result["notes"], f"Report: {result['files']['html']}"]
+
+
+def save_report(reviewed: Review, out: Path) -> dict[str, Any]:
+    """Writes the page, its clips and the result for `--json`, which it returns."""
+    attempt, plan, path = reviewed.assessed, reviewed.plan, reviewed.recording.path
+    clips = finding_clips(reviewed.recording, attempt.assessment.everything)
+    page, first = _page(reviewed, clips), next(iter(plan.last_passes or plan.scene.places))
+    result: dict[str, object] = {
+        "learner": reviewed.learner or None,
+        "job": plan.job.model_dump(mode="json"),
+        "target_torque_nm": plan.last_torque(first),
+        "order": attempt.assessment.order,
+        "lugs": {name: asdict(lug) for name, lug in attempt.assessment.lugs.items()},
+        "modes": list(attempt.modes),
+        "attempt": reviewed.number,
+        "attempts": attempts_json(reviewed.attempts),
+        "working_s": attempt.assessment.working_s,
+        "untracked_s": attempt.assessment.untracked_s,
+        "frame_gaps": reviewed.recording.continuity.gaps,
+        "frames_out_of_order": reviewed.recording.continuity.out_of_order,
+        "notes": [*cautions(reviewed), *notes(reviewed)],
+    }
+    with claimed_stem(out, f"{path.stem}-report") as stem:
+        html, data = out / f"{stem}.html", out / f"{stem}.json"
+        pictures = dict.fromkeys(clip.picture for clip in clips.values() if clip.picture)
+        films = {each: out / f"{stem}.clip-{n}.webp" for n, each in enumerate(pictures, 1)}
+        named = {found: str(films[clip.picture]) for found, clip in clips.items() if clip.picture}
+        result = verdict_json(attempt.assessment, named) | result
+        result["files"] = {"html": str(html), "json": str(data), "recording": str(path)}
+        text = f"{json.dumps(result, indent=2)}\n".encode()
+        for content, file in (*films.items(), (page, html), (text, data)):
+            write_whole(file, content)
+    return result
+
+
+def _page(review: Review, clips: Mapping[Finding, Clip]) -> bytes:
     attempt, assessment = review.assessed, review.assessed.assessment
+    items = {found: _item(found, clip, attempt.began_s) for found, clip in clips.items()}
     said = [tag("li", note) for note in notes(review)]
     return whole_page(
         f"{review.plan.job.title}: {review.learner or review.recording.path.name}",
         _heading(review),
-        _findings("What to work on", assessment.findings, clips, attempt.began_s, "bad"),
-        _findings("Put right along the way", assessment.mended, clips, attempt.began_s, "mended"),
-        _findings("Advice", assessment.advice, clips, attempt.began_s, "mended"),
+        _findings("What to work on", assessment.findings, items, "bad"),
+        _findings("Put right along the way", assessment.mended, items, "mended"),
+        _findings("Advice", assessment.advice, items, "mended"),
         _attempts(review) if len(review.attempts) > 1 else None,
         _work(review),
         passes_section(review),
@@ -51,11 +100,7 @@ def _heading(review: Review) -> Element:
         summary = "No pass can be given."
     elif assessment.passed:
         sign, style, summary = "✓", "good", praise(review.plan)
-    entries = (
-        tag("div", tag("dt", name), tag("dd", tag("bdi", fact)))
-        for name, fact in facts.items()
-        if fact
-    )
+    shown = {name: tag("bdi", fact) for name, fact in facts.items() if fact}
     verdict = tag("strong", f"{sign} {outcome(assessment)}")
     return tag(
         "header",
@@ -63,7 +108,7 @@ def _heading(review: Review) -> Element:
         tag("h1", tag("bdi", review.plan.job.title)),
         tag("p", verdict, summary, class_=f"verdict {style}"),
         *(tag("p", caution, class_="caution") for caution in cautions(review)),
-        tag("dl", *entries),
+        tag("dl", *(tag("div", tag("dt", name), tag("dd", fact)) for name, fact in shown.items())),
     )
 
 
@@ -72,45 +117,34 @@ def _attempts(review: Review) -> Element:
     for number, attempt in enumerate(review.attempts, 1):
         assessment = attempt.assessment
         titles = ", ".join(dict.fromkeys(found.title for found in assessment.findings))
-        cells = (outcome(assessment), titles or "–", ENDINGS[attempt.ending])
-        rows.append(tag("tr", tag("th", str(number), scope="row"), *(tag("td", c) for c in cells)))
+        rows.append(row(str(number), outcome(assessment), titles or "–", ENDINGS[attempt.ending]))
     columns = ("Attempt", "Verdict", "Findings", "Ended when")
-    return tag("section", tag("h2", "Every attempt"), table(columns, rows, class_="words"))
+    return section("Every attempt", table(columns, rows, class_="words"))
 
 
 def _findings(
-    title: str,
-    findings: Sequence[Finding],
-    clips: Mapping[Finding, Clip],
-    began_s: float,
-    style: str,
+    title: str, findings: Sequence[Finding], items: Mapping[Finding, Element], style: str
 ) -> Element | None:
     """One card for each kind, so that advice is given once."""
     cards = []
     for kind in dict.fromkeys(found.kind for found in findings):
         alike = [found for found in findings if found.kind is kind]
-        lines = [
-            tag(
-                "li",
-                found.what,
-                " ",
-                tag("span", f"at {clock(found.time_s - began_s)}"),
-                tag("p", found.cost, class_="cost") if found.cost else None,
-                _clip(found, clips[found]),
-            )
-            for found in alike
-        ]
+        listing = tag("ul", *(items[found] for found in alike))
         remedies = " ".join(dict.fromkeys(found.instead for found in alike))
         advice = tag("p", tag("strong", "Next time: "), remedies)
-        cards.append(tag("article", tag("h3", alike[0].title), tag("ul", *lines), advice))
-    return tag("section", tag("h2", title), *cards, class_=f"findings {style}") if cards else None
+        cards.append(tag("article", tag("h3", alike[0].title), listing, advice))
+    return section(title, *cards, class_=f"findings {style}") if cards else None
 
 
-def _clip(found: Finding, clip: Clip) -> Element:
-    if not clip.picture:
-        return tag("p", clip.why_not, class_="no-clip")
-    address = f"data:image/webp;base64,{b64encode(clip.picture).decode()}"
-    return tag("img", src=address, alt=f"A clip of it: {found.title.lower()}", class_="clip")
+def _item(found: Finding, clip: Clip, began_s: float) -> Element:
+    """What happened and when, what it costs, and its clip."""
+    film = tag("p", clip.why_not, class_="no-clip")
+    if clip.picture:
+        alt = f"A clip of it: {found.title.lower()}"
+        film = tag("img", src=data_address("webp", clip.picture), alt=alt, class_="clip")
+    when = tag("span", f"at {clock(found.time_s - began_s)}")
+    cost = tag("p", found.cost, class_="cost") if found.cost else None
+    return tag("li", found.what, " ", when, cost, film)
 
 
 def _work(review: Review) -> Element:
@@ -122,16 +156,11 @@ def _work(review: Review) -> Element:
     for lug, cells in zip(assessment.lugs, rows, strict=True):
         faulty = any(found.lug == lug for found in assessment.findings)
         sign, style = (" ✗", "bad") if faulty else ("", "")
-        name = tag("th", capitalised(plan.scene.places[lug].title) + sign, scope="row")
+        name = capitalised(plan.scene.places[lug].title) + sign
         specified = tag("td", target_phrase(plan, lug) or "–", class_="long")
-        lines.append(
-            tag("tr", name, specified, *(tag("td", c) for c in cells.values()), class_=style)
-        )
-    return tag(
-        "section",
-        tag("h2", "The work, at the cut" if assessment.cut_short else "The work"),
-        tag("div", figure, table(["Fastener", "Specified", *rows[0]], lines), class_="work"),
-    )
+        lines.append(row(name, specified, *cells.values(), class_=style))
+    work = tag("div", figure, table(["Fastener", "Specified", *rows[0]], lines), class_="work")
+    return section("The work, at the cut" if assessment.cut_short else "The work", work)
 
 
 def _cells(review: Review, lug: str) -> dict[str, str]:
@@ -140,16 +169,14 @@ def _cells(review: Review, lug: str) -> dict[str, str]:
     result, task = assessment.lugs[lug], plan.last_passes.get(lug)
     turns = (str(lugs.index(lug) + 1) if lug in lugs else "–" for lugs in assessment.order)
     cells = {"Order": ", ".join(turns), "Left at": reading(plan, result)}
-    if any(
-        each.targets[name].measure is not Measure.TORQUE for name, each in plan.last_passes.items()
-    ):
+    measures = {each.targets[name].measure for name, each in plan.last_passes.items()}
+    if measures - {Measure.TORQUE}:
         cells["Final torque"] = plan.show(result.torque_nm)
     cells["Against spec."] = _error(task.targets[lug], result) if task and result.due else "–"
     cells["Clamp force"] = plan.show_force(result.preload_kn)
     if any(each.verb is Verb.CHECK for each in plan.tasks):
-        cells["Checked"] = (
-            "yes" if result.checked else "no" if task and task.verb is Verb.CHECK else "–"
-        )
+        unchecked = "no" if task and task.verb is Verb.CHECK else "–"
+        cells["Checked"] = "yes" if result.checked else unchecked
     return cells
 
 

@@ -1,12 +1,24 @@
 """A class: who ran what, how each did, and what went wrong most often."""
 
+import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ...models.config import Config
+from ...models.errors import InputError
+from ...sim import Recording
+from ...sim.recording.files import FlawedRecordingWarning
 from ...training import Assessment, Attempt, Kind, Mode
+from ...training.jobs.phrases import procedure
+from ...training.jobs.plan import Plan
+from .markup import counted
+from .page import save_report
+from .review import Review, judge
+
+Reconfigure = Callable[[Config], Config]  # from a run's own, to the one that it is judged by
 
 
 class JobIdentity(NamedTuple):
@@ -122,3 +134,48 @@ def common_faults(records: Iterable[LearnerRecord]) -> list[CommonFault]:
         learners.update(set(kinds))
     faults = (CommonFault(kind, learners[kind], attempts[kind]) for kind in attempts)
     return sorted(faults, key=lambda fault: (-fault.learners, not fault.kind.fails, fault.kind))
+
+
+def summarise(
+    path: Path, job_file: str | None, out: Path, reconfigure: Reconfigure | None
+) -> RunSummary | str:
+    """Writes one run's own report, or says why it can't."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FlawedRecordingWarning)  # its verdict says so
+            recording = Recording(path)
+            config = reconfigure(recording.config) if reconfigure else None
+            review = judge(recording, job_file, config)
+            page = Path(save_report(review, out)["files"]["html"])
+    except InputError as error:
+        return str(error) if str(path) in str(error) else f"{path}: {error}"
+    return RunSummary(
+        recording=path,
+        page=page,
+        learner=review.learner,
+        started=recording.started,
+        job=job_identity(review.plan),
+        attempts=tuple(review.attempts),
+        deciding=review.assessed,
+        remarks=_remarks(review),
+    )
+
+
+def job_identity(plan: Plan) -> JobIdentity:
+    torques = dict.fromkeys(plan.show(plan.last_torque(name)) for name in plan.last_passes)
+    outline = ", ".join([counted(len(plan.scene.places), "fastener"), *torques])
+    places = [(name, place.fastener.thread) for name, place in plan.scene.places.items()]
+    return JobIdentity(plan.job.title, outline, f"{plan.job!r} {procedure(plan)} {places}")
+
+
+def _remarks(review: Review) -> tuple[str, ...]:
+    recording = review.recording
+    applies = {
+        "lines lost, gained or reordered": recording.altered,
+        "the machine stalled": recording.continuity.gaps and not recording.altered,
+        "scripted hands": review.scripted,
+        "a replay": recording.about.get("replay_of"),
+        "judged by another configuration": review.plan.config != recording.config,
+        "this job can't be passed": review.plan.problem,
+    }
+    return tuple(remark for remark, so in applies.items() if so)

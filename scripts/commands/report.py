@@ -25,8 +25,8 @@ def report(
     Several recordings also give a page and a CSV for the whole class. With --job, --config or
     --set, judge the same runs by another specification.
     """
-    from ...analysis.report.class_files import write_class_report
-    from ...analysis.report.writing import write_report
+    from ...analysis.report.class_page import write_class_report
+    from ...analysis.report.page import write_report
     from ...sim import Recording
     from ..output import finish, progress, say
 

@@ -12,8 +12,8 @@ from machine import lacks
 from PIL import Image, ImageSequence
 from seat import cell_named
 
+from torquewrench.analysis.report.page import write_report
 from torquewrench.analysis.report.review import judge
-from torquewrench.analysis.report.writing import write_report
 from torquewrench.lessons.job_runner import JobRunner
 from torquewrench.lessons.playback import LEAD_IN, Playback
 from torquewrench.models import InputError, Pose, load_config

@@ -9,7 +9,7 @@ from machine import torquewrench, torquewrench_json
 from staged_runs import StagedRun
 from wheel_as_places import AS_PLACES
 
-from torquewrench.analysis.report.writing import write_report
+from torquewrench.analysis.report.page import write_report
 from torquewrench.models import load_config
 from torquewrench.sim import Recording
 from torquewrench.training.jobs.loading import restore_job

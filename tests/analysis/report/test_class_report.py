@@ -10,7 +10,7 @@ from machine import torquewrench_json
 from staged_runs import StagedRun
 from typer.testing import CliRunner
 
-from torquewrench.analysis.report.class_files import write_class_report
+from torquewrench.analysis.report.class_page import write_class_report
 from torquewrench.models import load_config
 from torquewrench.scripts.cli import app
 

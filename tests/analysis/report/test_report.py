@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from machine import torquewrench, torquewrench_json
 
-from torquewrench.analysis.report.writing import write_report
+from torquewrench.analysis.report.page import write_report
 from torquewrench.lessons.job_runner import JobRunner
 from torquewrench.lessons.lesson import Lesson, about_training
 from torquewrench.models import InputError, load_config
