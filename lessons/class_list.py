@@ -31,7 +31,7 @@ _HEADINGS = (
     *((_FIRST, _LAST), (_FIRST, _WHOLE), (_WHOLE, _LAST)),
     *((_WHOLE,), (_FIRST,), (_LAST,), (_PERSON,)),
 )
-_GARBLED = re.compile(r"[¡-ÿ]{4}")  # another script's code page, read as Windows-1252
+_GARBLED = re.compile(r"[¡-ÿ]{4}|\ufffd")  # another script's code page, read as Windows-1252
 _TITLE = re.compile(r".*\b(class|group|course|list|roster|register)\b.*|#.*|.*:", re.I)
 _NO_NAME = re.compile(r"[\W\d]*|\S+@\S+")  # nothing, a number, a date or an email address
 

@@ -1,13 +1,16 @@
 """Users' text: files as editors, spreadsheets and rigs save them, and what in it can't be shown."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
+import chardet
+
 from .errors import InputError
 
+# Any more, and a short list of unusual names would be taken for another script's.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Control codes, marks that reorder the text around them, halves of characters and non-characters.
 _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -43,24 +46,13 @@ def read_text(path: str | PathLike[str], kind: str, most_bytes: int) -> str:
         raise InputError(f"{path} is too large: {kind} may be {most_bytes / 1e6:g} MB at most")
     if data.startswith(_SPREADSHEETS):
         raise InputError(f"{path} is a workbook or an archive, not text; save it as {kind}")
-    try:
-        text = _decoded(data).lstrip("\ufeff").rstrip("\0\x1a")
-    except UnicodeDecodeError:
-        raise InputError(
-            f"{path} is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8"
-        ) from None
+    body = data[: len(data.rstrip(b"\0")) + 3]  # less a logger's padding, but with a whole letter
+    found = chardet.detect(body, max_bytes=most_bytes, include_encodings=_ENCODINGS)["encoding"]
+    text = data.decode(found or "cp1252", "replace").lstrip("\ufeff").rstrip("\0\x1a")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{path}, line {line}: a zero byte, so this isn't text; give {kind}")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(data: bytes) -> str:
-    """By its first bytes. A guess from its letters would garble a short list of unusual names."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 def capitalised(words: str) -> str:

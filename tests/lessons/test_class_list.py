@@ -51,6 +51,8 @@ def test_no_script_is_garbled_in_silence(tmp_path):
     assert read(tmp_path, "\n".join(names)) == names
     with pytest.raises(InputError, match=r"line 2: .* save it as UTF-8"):
         read(tmp_path, "Name\nУченик Один", encoding="cp1251")
+    with pytest.raises(InputError, match=r"line 2: .* save it as UTF-8"):
+        read(tmp_path, "Name\nLabuť Dva", encoding="cp1250")
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,12 @@ def test_encodings_and_newlines(read, encoding, newline):
     assert_whole(read(ORDINARY["other order and case"].replace("\n", newline), encoding))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("padding", ["\x1a", "\0" * 512])
+def test_a_logger_may_pad_the_end_of_its_file(read, encoding, padding):
+    assert_whole(read("Winkel [°],Moment [N·m]\n" + rows() + padding, encoding))
+
+
 def test_angles_may_start_below_zero(read):
     assert read(HEADER + rows(angles=ANGLES - 1150)).angle_deg == pytest.approx(ANGLES - 1150)
 

@@ -29,12 +29,20 @@ def saved(text, name="my.toml"):
     return name
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_files_as_editors_save_them(encoding, newline):
     Path("my.toml").write_bytes(MINE.replace("\n", newline).encode(encoding))
     config = load_config("my.toml")
     assert (config.wheel.lugs, config.target_torque) == (4, pytest.approx(135.582, abs=1e-3))
+
+
+@pytest.mark.parametrize(("comment", "encoding"), [("車輪、ナット", "cp932"), ("ťažký", "cp1250")])
+def test_a_comment_in_another_code_page_does_not_keep_a_file_shut(comment, encoding):
+    Path("my.toml").write_bytes(f"# {comment}\n[wheel]\nlugs = 4\n".encode(encoding))
+    assert load_config("my.toml").wheel.lugs == 4
 
 
 def test_later_wins_key_by_key():
