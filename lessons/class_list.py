@@ -33,12 +33,25 @@ _HEADINGS = (
 )
 _GARBLED = re.compile(r"[¡-ÿ]{4}|\ufffd")  # another script's code page, read as Windows-1252
 _TITLE = re.compile(r".*\b(class|group|course|list|roster|register)\b.*|#.*|.*:", re.I)
+_TALLY = re.compile(  # the whole of a row that sums a class up
+    r"[\W\d]*((grand |sub-?|class )?(totals?|average)"
+    r"|count|summe|gesamt|totale|totaal|итого|合计|合計)"
+    r"(\W+(number of )?(learner|student|trainee|pupil)s)?[\W\d]*"
+    r"|\d+ (learner|student|trainee|pupil)s",
+    re.I,
+)
 _NO_NAME = re.compile(r"[\W\d]*|\S+@\S+")  # nothing, a number, a date or an email address
 
 
 def read_class(path: Path) -> list[str]:
     """In the file's order. Raises InputError, with the line and a remedy."""
     rows, lines = list(_rows(path)), dict[str, tuple[int, str]]()
+    while rows[1:] and _TALLY.fullmatch(last := " ".join(filter(None, rows[-1][1]))):
+        warnings.warn(
+            f'{path}, line {rows.pop()[0]}: "{last}" is taken for a total; if it is a learner, '
+            "add their other name or an initial",
+            stacklevel=1,
+        )
     rows, columns = _under_headings(rows) or _with_no_headings(rows, path)
     for number, cells in rows:
         if written := " ".join(cells[column] for column in columns if column < len(cells)).strip():

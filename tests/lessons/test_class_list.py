@@ -37,6 +37,25 @@ def test_a_title_with_no_headings_is_left_out_and_said(tmp_path, text):
         assert read(tmp_path, text) == TWO
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë One\n李 明\nTotal",
+        "Name,Mark\nZoë One,4\n李 明,5\nTotal students: 2,\nAverage,4.5",
+        "No.,Name\n1,Zoë One\n2,李 明\nTOTAL,2",
+        "1,Zoë One\n2,李 明\n2 learners,",
+    ],
+)
+def test_a_closing_total_is_left_out_and_said(tmp_path, text):
+    with pytest.warns(UserWarning, match=r"line \d: .* is taken for a total"):
+        assert read(tmp_path, text) == TWO
+
+
+@pytest.mark.parametrize("name", ["Count Basie", "Jo Total", "Sum"])
+def test_a_last_learner_is_no_total(tmp_path, name):
+    assert read(tmp_path, f"Zoë One\n{name}") == ["Zoë One", name]
+
+
 def test_in_a_plain_list_a_comma_or_a_quote_is_a_part_of_the_name(tmp_path):
     names = ["One, Zoë", '"Two" Learner', "Three"]
     assert read(tmp_path, "\n".join(names), ".txt") == names
