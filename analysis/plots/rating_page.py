@@ -79,6 +79,8 @@ def _table(rating: JobRating, result: JointResult, units: Units) -> Iterator[str
 
 def _summary(rating: JobRating, result: JointResult, units: Units) -> Iterator[str]:
     plan, names = rating.plan, set(result.joint.names)
+    if optional := [name for name in result.joint.names if name in plan.optional]:
+        yield f"The job leaves a choice of port, and may not come to {listed(plan, optional)}."
     if any(each.round == MOST_ROUNDS and names & {*each.task.places} for each in rating.passes):
         yield f"It was stopped after {MOST_ROUNDS} rounds, so it may not be still."
     if yielded := [name for name in result.yielded if name not in result.failed]:

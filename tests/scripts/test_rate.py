@@ -138,3 +138,9 @@ def test_a_joint_that_settles_slowly_is_taken_round_until_it_is_still():
     assert rating.passes[-1].round > 12
     assert list(rating.passes[-1].clamp_kn.values()) == approx([61.4] * 16, rel=0.05)
     assert listed(rating.plan, rating.passes[-1].clamp_kn) == "nuts 1 to 16"
+
+
+def test_a_place_that_the_job_may_not_come_to_is_said_to_be_a_choice(tmp_path):
+    said = torquewrench("rate", "--config", "front-corner", "--format", "csv", cwd=tmp_path).stdout
+    choices = [line.rpartition(" to ")[2] for line in said.splitlines() if "a choice" in line]
+    assert choices == ["the left axle nut.", "the right axle nut."]

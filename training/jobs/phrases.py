@@ -27,14 +27,14 @@ def joined(words: Sequence[str], last: str = "and") -> str:
 def listed(plan: Plan, names: Iterable[str]) -> str:
     """Like "nuts 1, 3 and 4", "bolts 1 to 10", "the left and right cover bolts" or, where a move
     leaves a choice, "the left or right axle nut"."""
-    choices = {port for task in plan.tasks if task.ports[task.moves :] for port in task.ports}
     places, said = sorted((plan.scene.places[n] for n in names), key=lambda p: p.number or 0), []
     groups: dict[tuple[bool, str], list[tuple[str, bool]]] = {}
     for place in places:
         words, numbered = place.title.split(" "), place.phrase == place.title
         own, shared = (words[-1], words[:-1]) if numbered else (words[0], words[1:])
-        optional = not choices.isdisjoint(place.needs)
-        groups.setdefault((numbered, " ".join(shared)), []).append((own, optional))
+        groups.setdefault((numbered, " ".join(shared)), []).append(
+            (own, place.name in plan.optional)
+        )
     for (numbered, kind), group in groups.items():
         either = all(optional for _, optional in group)
         own = joined([word for word, _ in group], "or" if either else "and")

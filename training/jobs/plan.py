@@ -48,6 +48,12 @@ class Plan:
         return {name: task for name, task in last.items() if task.verb in (*PULLING, Verb.TURN)}
 
     @cached_property
+    def optional(self) -> set[str]:
+        """The places that are due only if a move, which leaves a choice, goes their way."""
+        choices = {port for task in self.tasks if task.ports[task.moves :] for port in task.ports}
+        return {name for name, place in self.scene.places.items() if choices & {*place.needs}}
+
+    @cached_property
     def problem(self) -> str | None:
         """Why nobody could pass with these fasteners and these tools, if that is so."""
         by_cause: dict[str, str] = {}  # the first place that has a cause speaks for the rest
