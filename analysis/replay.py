@@ -1,117 +1,85 @@
 """Where a replay parts from its recording, and that in words."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice, zip_longest
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from ..models.config import Config
-from ..models.events import Event, WheelReset
-from ..models.hands.inputs import InputFrame
+from ..models.events import WheelReset
 from ..models.loading import dump_config
-from ..models.state import LugState
 from ..models.units import Units
 from ..sim.recording.files import Recording
 from ..sim.recording.lines import event_to_json
 
 # In a field's own unit. Linux and Windows round differently, by about 1e-13 N·m.
 TOLERANCE = 1e-6
-Result = Mapping[str, Any]  # of `compare`, and of the replay's own session
+WHAT_AND_WHEN = ("name", "time_s", "lug")
+Result = Mapping[str, Any]  # as --json has it: of a replay, of a difference or of an event
 
 
-class Original:
-    """A recording's side of the comparison, as far as its input has been played."""
+class Original(NamedTuple):
+    """A recording's side of the comparison. `torques_nm` are where it left each lug."""
 
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
-        self.length = sum(1 for _ in recording)  # any damage shows before a result is begun
-        self.events: list[Event] = []
-        self.torques_nm = self._at_the_start()
+    recording: Recording
+    frames: int
+    events: list[Result]
+    torques_nm: dict[str, float]
 
-    def play(self) -> Iterator[InputFrame]:
-        for frame in islice(self.recording, self.length):
-            self.events += frame.events
+    @classmethod
+    def of(cls, recording: Recording) -> "Original":
+        at_start = {name: lug.torque_nm for name, lug in recording.start_lugs.items()}
+        frames, events, torques = 0, list[Result](), dict(at_start)
+        for frame in recording:
+            frames += 1
+            events += map(event_to_json, frame.events)
             if any(isinstance(event, WheelReset) for event in frame.events):
-                self.torques_nm = self._at_the_start()
+                torques = dict(at_start)
+            torques |= {other.lug: other.torque_nm for other in frame.sample.others}
             if frame.sample.lug:
-                self.torques_nm[frame.sample.lug] = frame.sample.torque_nm
-            yield frame.input
-
-    def _at_the_start(self) -> dict[str, float]:
-        return {name: lug.torque_nm for name, lug in self.recording.start_lugs.items()}
+                torques[frame.sample.lug] = frame.sample.torque_nm
+        return cls(recording, frames, events, torques)
 
 
-@dataclass(frozen=True)
-class Difference:
-    """The runs' events at one place in their order. One is None if its run had no more."""
-
-    index: int
-    recorded: Event | None
-    replayed: Event | None
-
-    @property
-    def time_s(self) -> float:
-        return min(event.time_s for event in (self.recorded, self.replayed) if event)
-
-    def to_json(self) -> dict[str, Any]:
-        recorded, replayed = (e and event_to_json(e) for e in (self.recorded, self.replayed))
-        return {
-            "index": self.index,
-            "time_s": self.time_s,
-            "recorded": recorded,
-            "replayed": replayed,
-        }
-
-
-def _alike(old: object, new: object) -> bool:
-    if isinstance(old, float) and isinstance(new, float):
-        return math.isclose(old, new, rel_tol=0.0, abs_tol=TOLERANCE)
-    if isinstance(old, tuple) and isinstance(new, tuple):
-        return len(old) == len(new) and all(map(_alike, old, new))
-    return old == new
-
-
-def _every_field(event: Event) -> object:
-    return tuple(event_to_json(event).values())
-
-
-def _what_and_when(event: Event) -> object:
-    return event.name, event.time_s, getattr(event, "lug", None)
-
-
-def _first_difference(
-    recorded: Sequence[Event], replayed: Sequence[Event], key: Callable[[Event], object]
-) -> Difference | None:
-    """Numbers that are within `TOLERANCE` of each other count as the same."""
-    for index, (old, new) in enumerate(zip_longest(recorded, replayed)):
-        if old is None or new is None or not _alike(key(old), key(new)):
-            return Difference(index, old, new)
-    return None
-
-
-def compare(
-    original: Original, events: Sequence[Event], config: Config, lugs: Mapping[str, LugState]
-) -> dict[str, Any]:
-    """For --json: how a replay's events, configuration and lugs differ from the original's."""
-    first = _first_difference(original.events, events, _every_field)
-    course = _first_difference(original.events, events, _what_and_when)
-    before, after = original.torques_nm, {name: lug.torque_nm for name, lug in lugs.items()}
+def compare(original: Original, replay: Result, config: Config) -> dict[str, Any]:
+    """For --json: how a replay's events, lugs and configuration differ from the original's."""
+    first = _first_difference(original.events, replay["events"])
+    before = original.torques_nm
+    after = {name: lug["torque_nm"] for name, lug in replay["lugs"].items()}
     return {
         "matches": first is None,
         "tolerance": TOLERANCE,
-        "recorded_frames": original.length,
+        "recorded_frames": original.frames,
         "flaw": original.recording.flaw or None,
         "changed": {
             key: {"recorded": old, "replayed": new}
             for key, (old, new) in changed_keys(original.recording.config, config).items()
         },
-        "first_difference": first and first.to_json(),
-        "first_change_of_course": course and course.to_json(),
+        "first_difference": first,
+        "first_change_of_course": _first_difference(
+            original.events, replay["events"], WHAT_AND_WHEN
+        ),
         "final_torque_nm": {
             lug: {"recorded": before.get(lug), "replayed": after.get(lug)} for lug in before | after
         },
     }
+
+
+def _first_difference(
+    recorded: Sequence[Result], replayed: Sequence[Result], fields: Sequence[str] = ()
+) -> Result | None:
+    """In these `fields`, or else in any. One of its events is None if that run had no more."""
+    for index, (old, new) in enumerate(zip_longest(recorded, replayed)):
+        if not (old and new and all(_alike(old.get(key), new.get(key)) for key in fields or old)):
+            time_s = min(event["time_s"] for event in (old, new) if event)
+            return {"index": index, "time_s": time_s, "recorded": old, "replayed": new}
+    return None
+
+
+def _alike(old: object, new: object) -> bool:
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=0.0, abs_tol=TOLERANCE)
+    return old == new
 
 
 def changed_keys(old: Config, new: Config) -> dict[str, tuple[Any, Any]]:
@@ -128,17 +96,20 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + name, value
 
 
-def describe(result: Result, units: Units) -> list[str]:
-    return [*_changes(result), *_verdict(result), *_torques(result, units), *_files(result)]
-
-
-def _changes(result: Result) -> Iterator[str]:
+def describe(result: Result, units: Units) -> Iterator[str]:
     for key, value in result["changed"].items():
         yield f"{key}: {value['recorded']} in the recording, {value['replayed']} here"
     if result["flaw"]:
         yield f"The recording {result['flaw']}."
-    if result["frames"] < result["recorded_frames"]:
-        yield f"Stopped after {result['frames']} of {result['recorded_frames']} frames."
+    yield from _verdict(result)
+    yield f"{f'Final torque, {units.torque}':<21}{'recorded':>9}{'replayed':>10}"
+    for lug, torques in result["final_torque_nm"].items():
+        old, new = (
+            "none" if nm is None else f"{nm / units.torque_size:.1f}" for nm in torques.values()
+        )
+        yield f"  {lug:<19}{old:>9}{new:>10}"
+    yield f"Recording: {result['files']['recording']}"
+    yield f"Plot: {result['files']['plot']}"
 
 
 def _verdict(result: Result) -> Iterator[str]:
@@ -181,18 +152,3 @@ def _event(event: Result | None, precision: str) -> str:
     )
     happened = f"{event['name']} at {event['time_s']:.3f} s"
     return f"{happened}: {fields}" if fields else happened
-
-
-def _torques(result: Result, units: Units) -> Iterator[str]:
-    yield f"{f'Final torque, {units.torque}':<21}{'recorded':>9}{'replayed':>10}"
-    for lug, torques in result["final_torque_nm"].items():
-        old, new = (
-            "none" if value is None else f"{value / units.torque_size:.1f}"
-            for value in torques.values()
-        )
-        yield f"  {lug:<19}{old:>9}{new:>10}"
-
-
-def _files(result: Result) -> Iterator[str]:
-    yield f"Recording: {result['files']['recording']}"
-    yield f"Plot: {result['files']['plot']}"

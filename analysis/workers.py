@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import tempfile
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
+from ..models.compat import ignoring
 from ..models.errors import InputError
 from ..models.interrupts import ctrl_c_held
 
@@ -69,7 +69,6 @@ def in_parallel(
                 progress(1 / len(jobs))
             yield result
     finally:
-        with warnings.catch_warnings():  # joblib warns of the work that a Ctrl-C leaves undone
-            warnings.simplefilter("ignore", UserWarning)
-            if results:
+        if results:
+            with ignoring(UserWarning):  # joblib warns of the work that a Ctrl-C leaves undone
                 results.close()  # which ends the workers

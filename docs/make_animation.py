@@ -24,7 +24,7 @@ from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.geometry.shapes import ToolShape
 from torquewrench.models.view import SceneView
 from torquewrench.scripts.plot import save_run_plot
-from torquewrench.scripts.session import Session
+from torquewrench.scripts.runs import Session
 from torquewrench.sim import Operator
 from torquewrench.training import load_job
 from torquewrench.training.jobs.plan import Plan

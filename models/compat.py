@@ -1,6 +1,9 @@
 """What the standard library gained in Python 3.11, for Python 3.10 too."""
 
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 
 if sys.version_info >= (3, 11):
@@ -23,4 +26,12 @@ else:
             return name.lower()
 
 
-__all__ = ["Self", "StrEnum", "dataclass_transform", "tomllib"]
+@contextmanager
+def ignoring(category: type[Warning]) -> Iterator[None]:
+    """`warnings.catch_warnings(action="ignore", category=category)`."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", category)
+        yield
+
+
+__all__ = ["Self", "StrEnum", "dataclass_transform", "ignoring", "tomllib"]

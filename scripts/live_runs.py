@@ -1,5 +1,6 @@
-"""The work of `run`: opens the headset or a window, and keeps what each learner's turn leaves."""
+"""What happens in the headset or a window: the turns of `run`, and watching one back."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -7,27 +8,29 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from ..analysis.report.review import judge
 from ..analysis.report.verdict import attempts_json, outcome, verdict_json, verdict_lines
 from ..lessons.classroom import Classroom, Page
 from ..lessons.job_runner import frames_to_watch
 from ..lessons.live import live
 from ..lessons.menu import Choice, Menu
+from ..lessons.playback import Playback
 from ..lessons.scene_list import SceneEntry
 from ..lessons.turn import Turn, check_passable
 from ..models.config import Config
 from ..models.errors import MachineError
 from ..models.widgets import Tone
-from ..sim import Sandbox
+from ..sim import Recording, Sandbox
 from ..sim.operator import Frames
 from ..training import Mode
 from ..training.jobs.plan import Plan
+from ..urdf.own_bodies import open_scene
 from ..xr.backend import Backend
 from ..xr.desktop import open_desktop
 from ..xr.headset import open_headset
 from .class_report import ClassReport
-from .output import say
-from .runs import Result, run_demo
-from .session import Session
+from .output import progress, say
+from .runs import Result, Session, run_demo
 
 Where = Literal["xr", "desktop", "watch"]
 
@@ -185,3 +188,19 @@ def _first_that_opens(
             say(f"Running in {place} ({backend.runtime}). Ctrl-C ends the run and saves it.")
             return backend
     return None
+
+
+def watch(recording: Recording) -> None:
+    """Shows its stored views. For a script, which has no terminal, it ends with the recording."""
+    with progress("Reading", None):
+        footage, review = recording.footage(), judge(recording, None, None)
+    if footage:
+        found = [each for attempt in review.attempts for each in attempt.assessment.everything]
+        caption = " ".join(filter(None, (review.learner or recording.path.name, recording.flaw)))
+        if "replay_of" in recording.about:
+            caption += ", simulated again. It may differ from what they did."
+        scene = open_scene(recording.config)
+        playback = Playback(scene, footage, found, caption, unattended=not sys.stdout.isatty())
+        with closing(open_desktop()) as window:
+            window.load(scene)
+            live(window, playback, say)

@@ -7,7 +7,7 @@ from a user's title, name or file name, so it is spelt out.
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,16 +22,7 @@ def say(line: object) -> None:
     print(visible(line), file=sys.stderr, flush=True)
 
 
-@contextmanager
-def kept_if_interrupted(recording: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        say(f"Interrupted. The run so far is saved in {recording}")
-        raise
-
-
-def finish(result: Mapping[str, object], lines: list[str], as_json: bool) -> None:
+def finish(result: Mapping[str, object], lines: Iterable[str], as_json: bool) -> None:
     """Prints a command's result, as JSON or for people."""
     if as_json:
         print(json.dumps(result, default=os.fspath, allow_nan=False), flush=True)

@@ -1,12 +1,12 @@
 """A class: who ran what, how each did, and what went wrong most often."""
 
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ...models.compat import ignoring
 from ...models.config import Config
 from ...models.errors import InputError
 from ...sim import Recording
@@ -141,8 +141,7 @@ def summarise(
 ) -> RunSummary | str:
     """Writes one run's own report, or says why it can't."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", FlawedRecordingWarning)  # its verdict says so
+        with ignoring(FlawedRecordingWarning):  # its verdict says so
             recording = Recording(path)
             config = reconfigure(recording.config) if reconfigure else None
             review = judge(recording, job_file, config)

@@ -1,7 +1,6 @@
 """What `--noise-from` measures: a class's unsteadiness, aim and speed."""
 
 import math
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -11,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...analysis.workers import Progress, in_parallel
+from ...models.compat import ignoring
 from ...models.config import Config
 from ...models.enums import Side
 from ...models.errors import InputError
@@ -137,8 +137,7 @@ def _read(path: Path, tremor_hz: float, alone: bool) -> _Reading:
     try:
         if is_table(path):
             return _Reading(path, "", sample_hand(read_pose_logs(path), tremor_hz))
-        with warnings.catch_warnings():  # a worker's would be lost, so it is a remark
-            warnings.simplefilter("ignore", FlawedRecordingWarning)
+        with ignoring(FlawedRecordingWarning):  # a worker's would be lost, so it is a remark
             run = Recording(path)
             sources = run.about.get("source"), run.about.get("hands")
             if sources == ("desktop", None):

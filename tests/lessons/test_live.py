@@ -15,7 +15,7 @@ from torquewrench.models.cues import Cues, Tone
 from torquewrench.models.enums import Side
 from torquewrench.models.geometry.pose import angle_between
 from torquewrench.scripts.output import say
-from torquewrench.scripts.session import Session
+from torquewrench.scripts.runs import Session
 from torquewrench.sim import Operator
 from torquewrench.xr.feedback import Mixer
 

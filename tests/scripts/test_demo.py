@@ -8,7 +8,7 @@ from PIL import Image
 from pytest import approx
 
 from torquewrench.models import load_config
-from torquewrench.scripts.session import Session
+from torquewrench.scripts.runs import Session
 from torquewrench.sim import Recording
 
 

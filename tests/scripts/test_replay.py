@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import chain
 
 import pytest
 from machine import COMMAND, torquewrench, torquewrench_json
@@ -11,7 +12,7 @@ from machine import COMMAND, torquewrench, torquewrench_json
 from torquewrench.analysis.replay import describe
 from torquewrench.models import load_config
 from torquewrench.models.units import METRIC
-from torquewrench.scripts.commands.replay import run_replay
+from torquewrench.scripts.runs import Session, run_replay
 from torquewrench.sim import Operator, Recorder, Recording, Sandbox
 from torquewrench.sim.recording.files import FlawedRecordingWarning
 from torquewrench.sim.recording.lines import event_to_json
@@ -94,12 +95,27 @@ def test_a_run_with_fewer_events_or_other_lugs_is_compared_too(tmp_path, recorde
     config = load_config(overrides={"wrench.length": 150, "hands.grab_reach": 10}, base=config)
     with pytest.warns(FlawedRecordingWarning) as caught:
         result = run_replay(Recording(cut), config, tmp_path)
-    assert sum("cut.jsonl" in str(each.message) for each in caught) == 1 and result["frames"] == 98
+    assert len(caught) == 1 and result["frames"] == 98
     assert result["first_difference"]["replayed"] is None and "no more events" in " ".join(
         describe(result, METRIC)
     )
     assert "The recording is cut off" in " ".join(describe(result, METRIC))
     assert result["final_torque_nm"]["lug3"]["recorded"] is None
+
+
+def test_a_recorded_torque_includes_what_later_nuts_took_from_it(tmp_path):
+    config = load_config(overrides=START | {"wheel.lugs": 4, "wheel.coupled": True})
+    with Session(config, tmp_path, "run") as session:
+        hands = Operator(session.box)
+        for frame in hands.pick_up_wrench():
+            session.step(frame)
+        for lug in ("lug1", "lug2"):
+            for frame in chain(hands.seat(lug), hands.tighten(), hands.leave()):
+                session.step(frame)
+    torques = run_replay(Recording(session.recording), config, tmp_path)["final_torque_nm"]
+    assert abs(torques["lug3"]["replayed"] - 90) > 0.1  # though nothing touched it
+    for each in torques.values():
+        assert each["recorded"] == pytest.approx(each["replayed"], abs=0.05)
 
 
 def test_damage_in_the_middle_is_found_before_anything_is_written(tmp_path, recorded):
