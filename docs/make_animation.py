@@ -29,15 +29,8 @@ from torquewrench.sim import Operator
 from torquewrench.training import load_job
 from torquewrench.training.jobs.plan import Plan
 from torquewrench.training.jobs.tasks import Task, Verb
-from torquewrench.xr.render import (
-    Camera,
-    Overlay,
-    Renderer,
-    Sheet,
-    offscreen_context,
-    picture,
-    text_width,
-)
+from torquewrench.xr.render import Camera, Renderer, Sheet, offscreen_context, picture
+from torquewrench.xr.render.glyphs import text_width
 
 SIZE = (570, 380)
 DRAWN = (2 * SIZE[0], 2 * SIZE[1])  # and then reduced, which steadies the chrome's highlights
@@ -156,11 +149,11 @@ def plotted(config: Config, plot: Path) -> Iterator[Session]:
 
 
 def film(renderer: Renderer, shots: Iterable[Shot]) -> list[Image.Image]:
-    overlay, target, pictures = Overlay(renderer.ctx), renderer.ctx.simple_framebuffer(DRAWN), []
+    target, pictures = renderer.ctx.simple_framebuffer(DRAWN), []
     for view, camera, words in shots:
         renderer.update(view)
         renderer.draw(camera, target, DRAWN, srgb_target=False)
-        overlay.draw(words, target, DRAWN)
+        renderer.draw_over(target, DRAWN, words)
         upside_down = Image.frombytes("RGB", DRAWN, target.read()).reduce(2)
         pictures.append(upside_down.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
     return pictures

@@ -59,7 +59,7 @@ def _film(
     recording: Recording, footage: Footage, shots: Sequence[tuple[float, str | None]]
 ) -> Iterator[bytes]:
     try:
-        from ..xr.render import Camera, Overlay, Renderer, Sheet, offscreen_context, picture
+        from ..xr.render import Camera, Renderer, Sheet, offscreen_context, picture
         from ..xr.render.curve import LiveCurve
     except ImportError as error:
         raise MachineError(f"OpenGL didn't load ({error})") from None
@@ -67,7 +67,6 @@ def _film(
     try:
         plain = recording.config.scene.model_copy(update={"shadows": False})  # they are slow
         renderer = Renderer(ctx, recording.config.model_copy(update={"scene": plain}))
-        overlay = Overlay(ctx)
         for moment_s, lug in shots:
             start = max(moment_s - LEAD_IN, footage.start_s)
             count = round((min(moment_s + LEAD_OUT, footage.end_s) - start) * RATE)
@@ -81,7 +80,7 @@ def _film(
                 curve.follow(view, footage.events(view.time_s - 1 / RATE, view.time_s))
                 curve.draw(sheet := Sheet(), (left, 0), (left + CURVE[0], CURVE[1]), 0.75)
                 renderer.update(view)
-                frames.append(picture(renderer, camera, SIZE, (overlay, sheet)))
+                frames.append(picture(renderer, camera, SIZE, sheet))
             yield _animation(frames)
     finally:
         ctx.release()

@@ -65,9 +65,8 @@ def live(
                 haptics.play(events, cues.signal, view, paused)  # before the drawing, which is slow
             if sound:
                 sound.play(events, cues.signal, view, frame.head, paused)
-            backend.present(view, events, cues)
-            for press in backend.take_presses():  # between frames, as one may change the scene
-                press()
+            for press in backend.present(view, events, cues):
+                press()  # between frames, as one may change the scene
             if show.scene is not scene:
                 scene, haptics = show.scene, Haptics(show.scene, backend.pulse)
             start = frame.time_s if start is None else start

@@ -13,9 +13,9 @@ from ..models.view import HandView, SceneView
 from ..models.widgets import Action, Button, Label, Panel, Placing, Row, Timeline, Tone
 from ..sim.recording.views import Footage
 from ..training import Finding, Kind
+from ..xr.backend import SPEEDS
 from .live import Moment
 
-SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 LEAD_IN, LEAD_OUT = 3.0, 1.5  # s that are shown before a finding's moment, and after it
 WIDTH = 50.0
 OMISSIONS = (Kind.SKIPPED, Kind.LEFT_UNDONE, Kind.MISSING_PART, Kind.NOT_WOUND_DOWN)
@@ -60,7 +60,7 @@ class Playback:
         marks = [(footage.end_s if at is None else min(at, footage.end_s), f) for at, f in moments]
         self._marks = sorted(marks, key=lambda mark: mark[0])
         self.time_s, self._playing, self._cutaway = footage.start_s, True, False
-        self._gear, self._chosen = SPEEDS.index(1.0), -1
+        self._speed, self._chosen = 1.0, -1
         self._clock_s: float | None = None
 
     def step(self, frame: InputFrame) -> Moment | None:
@@ -72,7 +72,7 @@ class Playback:
                 return None
             self._playing = False
         if self._playing:
-            self.time_s = min(was + elapsed * SPEEDS[self._gear], footage.end_s)
+            self.time_s = min(was + elapsed * self._speed, footage.end_s)
         view, found = footage.view_at(self.time_s), self._finding()
         board = Board("Watching back", self._caption)
         if found:
@@ -117,8 +117,8 @@ class Playback:
             self.seek(self._footage.start_s)
         self._playing, self._unattended = at_the_end or not self._playing, False
 
-    def _shift(self, gears: int) -> None:
-        self._gear = int(clamp(self._gear + gears, 0, len(SPEEDS) - 1))
+    def _speed_up(self, factor: float) -> None:
+        self._speed = clamp(self._speed * factor, *SPEEDS)
 
     def _cut_away(self) -> None:
         self._cutaway = not self._cutaway
@@ -131,8 +131,8 @@ class Playback:
         timeline = Timeline(at, marks, lambda share: self.seek(start + share * span))
         buttons = (
             Button("Pause" if self._playing else "Play", self._play_or_pause, key="SPACE"),
-            Button("Slower", partial(self._shift, -1), key="LEFT"),
-            Button("Faster", partial(self._shift, 1), key="RIGHT"),
+            Button("Slower", partial(self._speed_up, 0.5), key="LEFT"),
+            Button("Faster", partial(self._speed_up, 2.0), key="RIGHT"),
             Button("← ✗", partial(self.go_to_finding, -1), enabled=any_found, key="UP"),
             Button("✗ →", partial(self.go_to_finding, 1), enabled=any_found, key="DOWN"),
             Button("Cutaway", self._cut_away, 1.2, chosen=self._cutaway),
@@ -140,7 +140,7 @@ class Playback:
         )
         words = [Label(f"{found.what} {found.instead}", tone=Tone.MISTAKE)] if found else []
         words += [Label(_KEY)] if self._right_movement else []
-        title = f"{clock(self.time_s - start)} of {clock(span)}, at {SPEEDS[self._gear]:g} × speed"
+        title = f"{clock(self.time_s - start)} of {clock(span)}, at {self._speed:g} × speed"
         # The words go above, so that in the window the buttons stay where they are.
         rows: tuple[Row, ...] = (*((label,) for label in words), (timeline,), buttons)
         return Panel(title, rows, WIDTH, placing=Placing.ASIDE, pauses=True, menu=self._close)

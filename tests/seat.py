@@ -72,8 +72,6 @@ class Seat:
         if self._real:
             self._real.next_frame()
             self._real.present(view, events, cues)
-
-    def take_presses(self):
         presses, self._presses = self._presses, []
         return presses
 

@@ -36,9 +36,6 @@ class Senses:
     def next_frame(self):
         return next(self._frames, None)
 
-    def take_presses(self):
-        return []
-
     def pulse(self, hand, profile):
         self._felt.append(profile)
 
@@ -56,6 +53,7 @@ class Senses:
             )
         )
         self._felt = []
+        return []
 
 
 @pytest.fixture

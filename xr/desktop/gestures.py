@@ -1,13 +1,15 @@
 """The window's mouse and key events, kept in order so that a slow picture loses none."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from ..window import Window
 from .viewpoint import Pixel
 
 DRAG_THRESHOLD = 6.0  # pixels that a click may wander
+
+Stop = TypeVar("Stop")
 
 
 class MouseButton(Enum):
@@ -43,16 +45,14 @@ class Key(Enum):
     PAGE_DOWN = auto()
 
 
-@dataclass(frozen=True)
-class MouseClick:
+class MouseClick(NamedTuple):
     """The left button went down and up in one place."""
 
     at: Pixel
     shift: bool = False
 
 
-@dataclass(frozen=True)
-class Drag:
+class Drag(NamedTuple):
     """The pointer moved with a button held."""
 
     button: MouseButton
@@ -60,32 +60,34 @@ class Drag:
     end: Pixel
 
 
-@dataclass(frozen=True)
-class Scroll:
+class Scroll(NamedTuple):
     """The wheel turned, with the pointer here."""
 
     at: Pixel
     steps: float
 
 
-@dataclass(frozen=True)
-class KeyPress:
+class KeyPress(NamedTuple):
     """A key went down. `repeat` is set when the system repeats one that is being held."""
 
     key: Key
     shift: bool = False
     repeat: bool = False
 
+    def tab_from(self, now: Stop | None, stops: Sequence[Stop]) -> Stop:
+        """The next stop or, with Shift, the one before. After the last comes the first."""
+        step = -1 if self.shift else 1
+        index = stops.index(now) + step if now in stops else min(step, 0)
+        return stops[index % len(stops)]
 
-@dataclass(frozen=True)
-class KeyRelease:
+
+class KeyRelease(NamedTuple):
     """A key came up."""
 
     key: Key
 
 
-@dataclass(frozen=True)
-class Hover:
+class Hover(NamedTuple):
     """The pointer moved with no button held. `at` is None once it has left the window."""
 
     at: Pixel | None
@@ -145,9 +147,8 @@ class Gestures:
             self._held, self._dragging = (button, self._pointer), False
         elif action == self._glfw.RELEASE and self._held and self._held[0] is button:
             if button is MouseButton.LEFT and not self._dragging:
-                self._waiting.append(
-                    MouseClick(self._held[1], bool(modifiers & self._glfw.MOD_SHIFT))
-                )
+                shift = bool(modifiers & self._glfw.MOD_SHIFT)
+                self._waiting.append(MouseClick(self._held[1], shift))
             self._held = None
 
     def _scrolled(self, _: Any, sideways: float, steps: float) -> None:

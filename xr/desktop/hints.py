@@ -22,7 +22,15 @@ _PURPOSES = {
     Aim.SNUG: "snug it",
     Aim.TURN: "turn it further",
 }
+_CLICKS = {  # for the steps that are one click on the bench's controls
+    Act.DRY_THREADS: "On oiled threads, the same torque clamps harder. "
+    "Click the lever to dry them.",
+    Act.OIL_THREADS: "The torque is for oiled threads. Click the lever.",
+    Act.TEST: "Click TEST, to put the joint under pressure.",
+    Act.APPLY_BRAKE: "The raised wheel would turn. Click the brake.",
+}
 OFF = "Space takes the tool off."
+STOPPED = "The handle goes no further."
 
 
 class Hint(NamedTuple):
@@ -116,11 +124,9 @@ class Hints:
     def _stopped(self, step: Step, view: SceneView, way: int) -> Hint:
         if view.state.tools[step.tool].direction is None:
             place = self._scene.places[step.thing].phrase
-            return Hint(
-                f"The handle goes no further. Click {place} for a new bite.", guide=step.thing
-            )
+            return Hint(f"{STOPPED} Click {place} for a new bite.", guide=step.thing)
         back = _ARROWS[Direction.COUNTER_CLOCKWISE if way > 0 else Direction.CLOCKWISE]
-        return Hint(f"The handle goes no further. Hold {back} to swing it back, and pull again.")
+        return Hint(f"{STOPPED} Hold {back} to swing it back, and pull again.")
 
     def _backing_out(self, step: Step, reason: Step, view: SceneView) -> Hint:
         """Nothing is forbidden, so it still says how to pull."""
@@ -138,9 +144,8 @@ class Hints:
         return Hint(f"{why} {OFF} {self._how_to_drive(view, tightening)} to pull all the same.")
 
     def _leaving(self, step: Step) -> Hint:
-        text, tone, _ = self._click or Hint(
-            "Stop there." if step.fault else "That will do.", Tone.GOOD
-        )
+        enough = Hint("Stop there." if step.fault else "That will do.", Tone.GOOD)
+        text, tone, _ = self._click or enough
         if step.why:
             return Hint(f"{text} {step.why} {OFF}", Tone.MISTAKE if step.fault else Tone.PLAIN)
         if self._click and step.next_lug:
@@ -207,19 +212,12 @@ class Hints:
             case Act.TAKE_OFF_NUT:
                 place = scene.places[thing].phrase
                 return Hint(f"Shift-click {place} to take it off with the fingers.", guide=thing)
-            case Act.DRY_THREADS:
-                text = "On oiled threads, the same torque clamps harder."
-                return Hint(f"{text} Click the lever to dry them.", guide=thing)
-            case Act.OIL_THREADS:
-                return Hint("The torque is for oiled threads. Click the lever.", guide=thing)
-            case Act.TEST:
-                return Hint("Click TEST, to put the joint under pressure.", guide=thing)
             case Act.RAISE_LIFT | Act.LOWER_LIFT:
                 return self._lifting(step.act is Act.RAISE_LIFT, view)
-            case Act.APPLY_BRAKE:
-                return Hint("The raised wheel would turn. Click the brake.", guide=thing)
             case Act.MOVE_PART:
                 return self._moving(step, view)
+            case act if act in _CLICKS:
+                return Hint(_CLICKS[act], guide=thing)
             case Act.DONE:
                 text = "The job is done. RESET on the panel starts it again; Esc ends."
                 return Hint(text, Tone.GOOD)

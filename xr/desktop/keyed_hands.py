@@ -3,10 +3,11 @@
 import math
 
 from ...models.events import Event, TorqueBreak
-from ...models.geometry.pose import Pose, Vec, add, clamp, wrap
+from ...models.geometry.pose import Pose, Vec, X, Y, add, clamp, sub, wrap
 from ...models.units import DEGREE
 from ...sim import Operator
 from ...sim.operator.skills.panel import HARD_OVER
+from .gestures import Key
 
 # Slack, and under load: nobody swings a loaded wrench as fast as a free one.
 KEY_SPEEDS = (75 * DEGREE, 20 * DEGREE)
@@ -21,9 +22,10 @@ RELAX_AFTER = 0.3  # s of stillness after a click
 HEAVY = 0.5  # the load at which the hand is at its slowest
 SLACK = 0.03
 
-
 SHORTEST_PRESS = 0.15  # s, so that a tap within one picture still does something
 STICK_SPEED = 0.6  # m/s, of the hand
+TRIGGER = Key.LEFT_CONTROL
+LEANS = {Key.UP: (Y, -1), Key.DOWN: (Y, 1), Key.LEFT: (X, -1), Key.RIGHT: (X, 1)}  # of the stick
 
 
 class SwingingHand:
@@ -110,68 +112,44 @@ class SwingingHand:
             self._behind, self._folded = 0.0, direction.sign
 
 
-class HeldKey:
-    """A key that counts as down for a moment after even the shortest tap."""
-
-    def __init__(self) -> None:
-        self._down, self._owed = False, 0.0
-
-    def press(self) -> None:
-        self._down, self._owed = True, SHORTEST_PRESS
-
-    def release(self) -> None:
-        self._down = False
-
-    def forget_tap(self) -> None:
-        self._owed = 0.0
-
-    def is_down(self, period: float) -> bool:
-        """Call once a frame."""
-        self._owed -= period
-        return self._down or self._owed > 0.0
-
-
-class TriggerFinger:
-    """Closes the trigger of the hand that holds the tool, while `key` is down."""
+class HeldKeys:
+    """Works the trigger and the lift's stick while their keys are down. A key counts as down for a
+    moment after even the shortest tap."""
 
     def __init__(self, operator: Operator) -> None:
         self._body, self._hand = operator.body, operator.hand
-        self.key, self._closed = HeldKey(), False
+        self.down: set[Key] = set()
+        self._owed = dict.fromkeys(Key, 0.0)  # s for which each counts as down
+        self._trigger_closed = False
+        self._stick_middle: Vec | None = None
 
-    def move(self) -> None:
-        self._closed = self.key.is_down(self._body.period)
-        self._body.press_at_once(self._hand, grab=1.0, pinch=float(self._closed))
-
-    def let_go(self) -> None:
-        if self._closed:
-            self._closed = False
-            self._body.press_at_once(self._hand, grab=1.0)
-
-
-class StickHand:
-    """Leans the stick. `keys` has one key for each way that the knob can go, in the room."""
-
-    RAISE, LOWER = (0.0, -1.0, 0.0), (0.0, 1.0, 0.0)
-    LEFT, RIGHT = (-1.0, 0.0, 0.0), (1.0, 0.0, 0.0)
-
-    def __init__(self, operator: Operator) -> None:
-        self._body, self._hand = operator.body, operator.hand.other
-        self.keys = {way: HeldKey() for way in (self.RAISE, self.LOWER, self.LEFT, self.RIGHT)}
-        self._middle: Vec | None = None
+    def press(self, key: Key) -> None:
+        self.down.add(key)
+        self._owed[key] = SHORTEST_PRESS
 
     def forget(self) -> None:
-        self._middle = None
+        self._owed[TRIGGER], self._stick_middle = 0.0, None
 
-    def move(self) -> None:
+    def work_trigger(self) -> None:
+        """Call once a frame, while a tool with a trigger is held."""
+        self._trigger_closed = self._counts_as_down(TRIGGER)
+        self._body.press_at_once(self._hand, grab=1.0, pinch=float(self._trigger_closed))
+
+    def open_trigger(self) -> None:
+        if self._trigger_closed:
+            self._trigger_closed = False
+            self._body.press_at_once(self._hand, grab=1.0)
+
+    def lean_stick(self) -> None:
         """Call once a frame, while the stick is held."""
-        pose, period = self._body.hands[self._hand].pose, self._body.period
-        goal = self._middle = self._middle or pose.position
-        for way, key in self.keys.items():
-            if key.is_down(period):
-                goal = add(goal, way, HARD_OVER)
-        most = STICK_SPEED * period
-        x, y, z = (
-            now + clamp(wanted - now, -most, most)
-            for now, wanted in zip(pose.position, goal, strict=True)
-        )
-        self._body.put(self._hand, Pose((x, y, z), pose.orientation))
+        pose, most = self._body.hands[self._hand.other].pose, STICK_SPEED * self._body.period
+        goal = self._stick_middle = self._stick_middle or pose.position
+        for key, (axis, way) in LEANS.items():
+            if self._counts_as_down(key):
+                goal = add(goal, axis, way * HARD_OVER)
+        x, y, z = (clamp(to_go, -most, most) for to_go in sub(goal, pose.position))
+        self._body.put(self._hand.other, Pose(add(pose.position, (x, y, z)), pose.orientation))
+
+    def _counts_as_down(self, key: Key) -> bool:
+        self._owed[key] -= self._body.period
+        return key in self.down or self._owed[key] > 0.0

@@ -1,13 +1,13 @@
 """Whose hands the window shows: the user's, or a script's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple
 
 from ...models.cues import Cues
-from ...models.geometry.pose import Vec
+from ...models.geometry.pose import Vec, clamp
 from ...models.hands.inputs import InputFrame
 from ...models.view import SceneView
+from ..backend import SPEEDS
 from .gestures import Gesture, Key, KeyPress, MouseClick
 from .hints import Hint
 from .hud import view_tab_at
@@ -15,12 +15,10 @@ from .targets import Target
 from .viewpoint import Lens, Size
 from .views import Views
 
-SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 LOOKING = (("Drag", "look round"), ("Scroll", "zoom"))
 
 
-@dataclass(frozen=True)
-class Guidance:
+class Guidance(NamedTuple):
     """What a picture adds to the scene. `controls` pairs each gesture with what it does.
 
     `ringed` are things to click that might be missed. `attention` is a thing that should be in
@@ -34,44 +32,43 @@ class Guidance:
     attention: tuple[str, Vec] | None = None
 
 
-class Pilot(Protocol):
-    """Whoever moves the hands that the window shows."""
+class Pilot:
+    """Whoever moves the hands that the window shows. This one is nobody, as in a playback.
 
-    @property
-    def speed(self) -> float:
-        """Simulated seconds in a real one."""
+    `speed` is the simulated seconds in a real one.
+    """
+
+    speed = 1.0
 
     def handle(self, gesture: Gesture, lens: Lens) -> bool:
         """False leaves the gesture to the camera."""
+        return False
 
-    def next_frame(self) -> InputFrame | None: ...
+    def next_frame(self) -> InputFrame | None:
+        return None
 
-    def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance: ...
+    def guidance(self, view: SceneView, cues: Cues, lens: Lens) -> Guidance:
+        lit = ((name, view.seats[name].position) for name in cues.guides if name in view.seats)
+        return Guidance(Hint(), LOOKING, attention=next(lit, None))
 
 
-def route(gesture: Gesture, pilot: Pilot | None, views: Views, size: Size) -> None:
+def route(gesture: Gesture, pilot: Pilot, views: Views, size: Size) -> None:
     """Gives a gesture to a view's tab, to the pilot, or to the camera."""
     if isinstance(gesture, MouseClick) and (tab := view_tab_at(size, views.names, gesture.at)):
         views.choose(tab)
-    elif not (pilot and pilot.handle(gesture, views.lens(size))):
+    elif not pilot.handle(gesture, views.lens(size)):
         views.handle(gesture, size)
 
 
-class Scripted:
+class Scripted(Pilot):
     """Plays the scripted operator's frames."""
 
     def __init__(self, frames: Iterator[InputFrame], caption: str) -> None:
         self._frames, self._caption = frames, caption
-        self._gear = SPEEDS.index(1.0)
-
-    @property
-    def speed(self) -> float:
-        return SPEEDS[self._gear]
 
     def handle(self, gesture: Gesture, lens: Lens) -> bool:
         if isinstance(gesture, KeyPress) and gesture.key in (Key.LEFT, Key.RIGHT):
-            gear = self._gear + (1 if gesture.key is Key.RIGHT else -1)
-            self._gear = min(max(gear, 0), len(SPEEDS) - 1)
+            self.speed = clamp(self.speed * (2 if gesture.key is Key.RIGHT else 0.5), *SPEEDS)
             return True
         return False
 

@@ -36,28 +36,18 @@ class Pointing:
         self.panel: Panel | None = None
         self._picked: Point | None = None  # in the panel's units
         self._dragged: Cell | None = None
-        self._pressed: list[Action] = []
+        self.pressed: list[Action] = []
 
     def show(self, panel: Panel | None) -> None:
         if not (panel and self.panel and panel.placing is self.panel.placing):
             self._picked = self._dragged = None
         self.panel = panel
 
-    @property
-    def is_pressed(self) -> bool:
-        return bool(self._pressed)
-
-    def take_presses(self) -> list[Action]:
-        pressed, self._pressed = self._pressed, []
-        return pressed
-
     def decal(self, size: Size) -> Decal | None:
         if self.panel is None:
             return None
         cell = cell_at(self.panel, self._picked) if self._picked else None
-        return panel_decal(self.panel, cell.box if cell else None).on_screen(
-            *placed(self.panel, size)
-        )
+        return panel_decal(self.panel, cell and cell.box).on_screen(*placed(self.panel, size))
 
     def handle(self, gesture: Gesture, size: Size) -> bool:
         """False leaves the gesture to the hands or the camera."""
@@ -85,44 +75,37 @@ class Pointing:
 
     def _press(self, cell: Cell | None, at: Point) -> None:
         if action := cell and cell.action(at):
-            self._pressed.append(action)
+            self.pressed.append(action)
 
     def _press_key(self, panel: Panel, press: KeyPress) -> bool:
         if press.key is MENU_KEY:
-            self._pressed += [panel.menu] if panel.menu and not press.repeat else []
+            self.pressed += [panel.menu] if panel.menu and not press.repeat else []
             return True
         if panel.placing is Placing.CORNER:
             return False
         live = [c for c in cells_of(panel) if c.is_live and isinstance(c.widget, Button)]
         for cell in live:
             if getattr(cell.widget, "key", "") == press.key.name:
-                self._press(cell, _middle(cell))
+                self._press(cell, cell.middle)
                 return True
         picked = cell_at(panel, self._picked) if self._picked else None
         if press.key is Key.ENTER and picked and not press.repeat:
-            self._press(picked, _middle(picked))
+            self._press(picked, picked.middle)
         elif press.key is Key.TAB or (press.key in _WAYS and picked not in live):
-            step = -1 if press.shift else 1
-            index = live.index(picked) + step if picked in live else min(step, 0)
-            self._picked = _middle(live[index % len(live)])
+            self._picked = press.tab_from(picked, live).middle
         elif press.key in _WAYS and picked:
-            self._picked = _middle(_neighbour(picked, live, _WAYS[press.key]))
+            self._picked = _neighbour(picked, live, _WAYS[press.key]).middle
         else:
             return False
         return True
 
 
-def _middle(cell: Cell) -> Point:
-    left, bottom, right, top = cell.box
-    return (left + right) / 2, (bottom + top) / 2
-
-
 def _neighbour(cell: Cell, cells: list[Cell], way: Point) -> Cell:
     """The next along its row, or the nearest in the next row."""
-    x, y = _middle(cell)
+    x, y = cell.middle
 
     def distance(other: Cell) -> tuple[float, float]:
-        across, up = _middle(other)[0] - x, _middle(other)[1] - y
+        across, up = other.middle[0] - x, other.middle[1] - y
         lies_that_way = across * way[0] + up * way[1] > 0 and not (way[0] and up)
         return abs(up) if lies_that_way else math.inf, abs(across)
 

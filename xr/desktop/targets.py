@@ -197,14 +197,13 @@ def _parts(scene: Scene, view: SceneView) -> Iterator[Target]:
 
 def _ports_for(part: Component, scene: Scene, view: SceneView) -> Iterator[Target]:
     title, radius = part.title, part.shape.half[0]
-    for owner, each in scene.components.items():
-        for short, port in each.ports.items():
-            name = f"{owner}.{short}"
-            free = view.state.ports[name] is None and owner != part.name
-            if free and part.inlet and part.inlet.fits(port):
-                label = f"Put the {title} on {things.port_title(scene, name)}"
-                at = view.poses[owner].apply(port.pose.position)
-                yield Target.at(TargetKind.PORT, name, label, at, radius)
+    for name, port in scene.ports.items():
+        owner = name.partition(".")[0]
+        free = view.state.ports[name] is None and owner != part.name
+        if free and part.inlet and part.inlet.fits(port):
+            label = f"Put the {title} on {things.port_title(scene, name)}"
+            at = view.poses[owner].apply(port.pose.position)
+            yield Target.at(TargetKind.PORT, name, label, at, radius)
     yield _whole_part(TargetKind.HOME, HOME, f"Lay the {title} aside", part, part.home)
 
 
@@ -234,6 +233,5 @@ def _panel(scene: Scene, view: SceneView) -> Iterator[Target]:
         "test": "Make the pressure test",
     }
     for name, at in scene.toggles.items():
-        yield Target.at(
-            TargetKind.PANEL, f"panel.{name}", labels[name], room.PANEL.apply(at), 0.015
-        )
+        toggle = room.PANEL.apply(at)
+        yield Target.at(TargetKind.PANEL, f"panel.{name}", labels[name], toggle, 0.015)

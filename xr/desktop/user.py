@@ -7,60 +7,62 @@ from ...models.hands.inputs import InputFrame
 from ...models.scene import Scene
 from ...models.view import SceneView
 from ...sim import Sandbox
-from . import gestures, things
+from . import things
 from .assistant import Assistant
+from .gestures import (
+    Drag,
+    Gesture,
+    Hover,
+    Key,
+    KeyPress,
+    KeyRelease,
+    MouseButton,
+    MouseClick,
+    Scroll,
+)
 from .hints import Hint, Hints
-from .keyed_hands import StickHand
-from .pilots import LOOKING, Guidance
+from .keyed_hands import LEANS, TRIGGER
+from .pilots import LOOKING, Guidance, Pilot
 from .targets import Target, TargetKind, point_on, pointed_at, targets
 from .viewpoint import Lens, Pixel
 
 SHIFT_NOTCHES = 10
 DEAD_RADIUS = 0.03  # m round the lug, where the pointer's angle means nothing
 FAR = 1.7  # m from the camera, beyond which the scene's own arrow is too small to notice
-TRIGGER = gestures.Key.LEFT_CONTROL
-_PULLS = {gestures.Key.RIGHT: 1, gestures.Key.LEFT: -1}
-_TWISTS = {gestures.Key.UP: 1, gestures.Key.DOWN: -1}
-_LEANS = {
-    gestures.Key.UP: StickHand.RAISE,
-    gestures.Key.DOWN: StickHand.LOWER,
-    gestures.Key.LEFT: StickHand.LEFT,
-    gestures.Key.RIGHT: StickHand.RIGHT,
-}
+_PULLS = {Key.RIGHT: 1, Key.LEFT: -1}
+_TWISTS = {Key.UP: 1, Key.DOWN: -1}
 
 
-class User:
+class User(Pilot):
     """The pilot for someone at the desk: turns gestures into requests, and says what is next."""
 
-    speed = 1.0
-
     def __init__(self, box: Sandbox) -> None:
-        self._box = box
-        self.assistant = Assistant(box)
-        self._hints = Hints(box.scene)
+        self._box, self.assistant, self._hints = box, Assistant(box), Hints(box.scene)
         box.subscribe(self._hints.hear)
         self._pointer: Pixel | None = None
         self._chosen: str | None = None  # by Tab, until the pointer moves
         self._scrolled = 0.0  # a touchpad scrolls by parts of a step
 
     def next_frame(self) -> InputFrame:
-        return self.assistant.next_frame()
+        return next(self.assistant.frames)
 
-    def handle(self, gesture: gestures.Gesture, lens: Lens) -> bool:
+    def handle(self, gesture: Gesture, lens: Lens) -> bool:
         match gesture:
-            case gestures.Hover(at):
+            case Hover(at):
                 self._pointer, self._chosen = at, None
-            case gestures.MouseClick(at, shift):
+            case MouseClick(at, shift):
                 if target := pointed_at(self._targets(), lens, at):
                     self.assistant.click(target, shift, point_on(target, lens, at))
-            case gestures.Drag(button, start, end):
+            case Drag(button, start, end):
                 self._pointer = None
-                return button is gestures.MouseButton.LEFT and self._swing(lens, start, end)
-            case gestures.Scroll(at, steps):
+                return button is MouseButton.LEFT and self._swing(lens, start, end)
+            case Scroll(at, steps):
                 return self._scroll(pointed_at(self._targets(), lens, at), steps)
-            case gestures.KeyRelease(key):
-                self._release(key)
-            case gestures.KeyPress():
+            case KeyRelease(key):
+                self.assistant.keys.down.discard(key)
+                if _PULLS.get(key) == self.assistant.pulling.key:
+                    self.assistant.pulling.key = 0
+            case KeyPress():
                 return self._press(gesture)
         return True
 
@@ -74,13 +76,9 @@ class User:
         if guide and (guide.kind is TargetKind.HOME or lens.depth(guide.middle) > FAR):
             ringed.append(guide)
         wanted = chosen or guide
-        return Guidance(
-            hint,
-            controls_for(scene, view, self.assistant.tool.name),
-            pointed or None,
-            ringed,
-            (f"{wanted.name}: {wanted.label}", wanted.middle) if wanted else None,
-        )
+        attention = (f"{wanted.name}: {wanted.label}", wanted.middle) if wanted else None
+        controls = controls_for(scene, view, self.assistant.tool.name)
+        return Guidance(hint, controls, pointed or None, ringed, attention)
 
     def _hint(self, view: SceneView, cues: Cues) -> Hint:
         """An assessment is told only why something didn't happen."""
@@ -98,44 +96,30 @@ class User:
     def _targets(self) -> list[Target]:
         return targets(self._box.scene, self._box.view)
 
-    def _press(self, press: gestures.KeyPress) -> bool:
+    def _press(self, press: KeyPress) -> bool:
         key, assistant = press.key, self.assistant
-        if key in _LEANS and self._at_the_stick():
-            assistant.stick.keys[_LEANS[key]].press()
+        at_the_stick = assistant.last_asked == things.STICK or things.holds_stick(self._box.view)
+        if key in LEANS and at_the_stick:
+            assistant.keys.press(key)
         elif key in _TWISTS:
             assistant.adjust(_TWISTS[key] * (SHIFT_NOTCHES if press.shift else 1))
-        elif key is gestures.Key.TAB:
-            names = [target.name for target in self._targets()]
-            step = -1 if press.shift else 1
-            index = names.index(self._chosen) + step if self._chosen in names else min(step, 0)
-            self._chosen = names[index % len(names)]
-        elif key not in (*_PULLS, TRIGGER, gestures.Key.SPACE, gestures.Key.ENTER):
+        elif key is Key.TAB:
+            self._chosen = press.tab_from(self._chosen, [each.name for each in self._targets()])
+        elif key not in (*_PULLS, TRIGGER, Key.SPACE, Key.ENTER):
             return False
         elif press.repeat:
             pass
         elif key is TRIGGER:
-            assistant.trigger.key.press()
+            assistant.keys.press(key)
         elif key in _PULLS and assistant.tool.hammers:
             assistant.say(f"Hold Ctrl to run the {assistant.tool.title}.", 2.0)
         elif key in _PULLS:
             assistant.pulling.press(_PULLS[key])
-        elif key is gestures.Key.SPACE:
+        elif key is Key.SPACE:
             assistant.take_or_let_go()
         elif target := next((t for t in self._targets() if t.name == self._chosen), None):
             assistant.click(target, press.shift)
         return True
-
-    def _release(self, key: gestures.Key) -> None:
-        assistant = self.assistant
-        if key is TRIGGER:
-            assistant.trigger.key.release()
-        if key in _LEANS:
-            assistant.stick.keys[_LEANS[key]].release()
-        if _PULLS.get(key) == assistant.pulling.key:
-            assistant.pulling.key = 0
-
-    def _at_the_stick(self) -> bool:
-        return self.assistant.last_asked == things.STICK or things.holds_stick(self._box.view)
 
     def _swing(self, lens: Lens, start: Pixel, end: Pixel) -> bool:
         place, tool = things.place_at_work(self._box.state), self.assistant.tool
@@ -152,9 +136,7 @@ class User:
     def _scroll(self, target: Target | None, steps: float) -> bool:
         tool = self.assistant.tool
         on_handle = target is not None and target.name == f"{tool.name}.primary_grip"
-        if not (on_handle and tool.has_collar):
-            return False
-        if things.place_at_work(self._box.state):
+        if not (on_handle and tool.has_collar) or things.place_at_work(self._box.state):
             return False
         self._scrolled += steps
         if notches := int(self._scrolled):

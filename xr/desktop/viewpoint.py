@@ -38,14 +38,12 @@ class Orbit:
         """The nearest view from this side that shows all these points."""
         x, y, z = ((min(each) + max(each)) / 2 for each in zip(*points, strict=True))
         orbit = cls((x, y, z), heading, clamp(dip, -STEEPEST / 3, STEEPEST), FARTHEST)
-        middle = [size * sum(limits) / 2 for size, limits in zip(WINDOW, IN_SIGHT, strict=True)]
+        middle = WINDOW[0] * sum(IN_SIGHT[0]) / 2, WINDOW[1] * sum(IN_SIGHT[1]) / 2
         while orbit.distance > NEAREST:
             lens = orbit.lens(WINDOW)
-            seen = [lens.pixel(point) or (middle[0], middle[1]) for point in points]
+            seen = [lens.pixel(point) or middle for point in points]
             across, up = ((min(each) + max(each)) / 2 for each in zip(*seen, strict=True))
-            was, wanted = (
-                lens.point(at, orbit.distance) for at in ((across, up), (middle[0], middle[1]))
-            )
+            was, wanted = (lens.point(at, orbit.distance) for at in ((across, up), middle))
             focus = add(orbit.focus, sub(was, wanted))
             nearer = cls(focus, heading, orbit.dip, 0.96 * orbit.distance)
             if not all(map(nearer.shows, points)):

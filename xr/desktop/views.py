@@ -1,7 +1,7 @@
 """The places that the camera looks from, and when it goes from one to another."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -29,13 +29,13 @@ class Views:
     the usual one has no other. The user may move it from any of them."""
 
     def __init__(self, scene: Scene) -> None:
-        self._views = dict(_views_of(scene))
+        self._views = _views_of(scene)
         self.names = list(self._views)
         self.chosen = self.names[0]
         self.orbit = replace(self._views[self.chosen])
         self._glide: tuple[Orbit, float] | None = None  # from where, and since when
         self._time_s = 0.0
-        self._work_at = self._middle_of_work(scene.seats.values())
+        self._work_height = _mean_height(scene.seats)
         self._attending: str | None = None
         self._was_working = False
 
@@ -76,13 +76,10 @@ class Views:
             self.choose(WORK)
         self._was_working = working
         if attention and attention[0] != self._attending:
-            self._attending = attention[0]
-            self.show(attention[1])
-
-    def show(self, point: Vec) -> None:
-        if not self.orbit.shows(point):
-            showing = (name for name, orbit in self._views.items() if orbit.shows(point))
-            self.choose(next(showing, self.chosen))
+            self._attending, point = attention
+            if not self.orbit.shows(point):
+                showing = (name for name, orbit in self._views.items() if orbit.shows(point))
+                self.choose(next(showing, self.chosen))
 
     def handle(self, gesture: Gesture, size: Size) -> None:
         orbit, lens = self.orbit, self.lens(size)
@@ -103,25 +100,22 @@ class Views:
                 self.choose(self.names[VIEW_KEYS.index(key)])
 
     def _ride_the_lift(self, view: SceneView) -> None:
-        now = self._middle_of_work(view.seats.values())
-        rise, self._work_at = now[2] - self._work_at[2], now
+        was, self._work_height = self._work_height, _mean_height(view.seats)
         for orbit in (self._views[WORK], *([self.orbit] if self.chosen == WORK else [])):
-            orbit.focus = add(orbit.focus, Z, rise)
-
-    def _middle_of_work(self, seats: Iterable[Pose]) -> Vec:
-        points = [seat.position for seat in seats]
-        x, y, z = (sum(each) / len(points) for each in zip(*points, strict=True))
-        return x, y, z
+            orbit.focus = add(orbit.focus, Z, self._work_height - was)
 
 
-def _views_of(scene: Scene) -> Iterator[tuple[str, Orbit]]:
+def _mean_height(seats: Mapping[str, Pose]) -> float:
+    return sum(seat.position[2] for seat in seats.values()) / len(seats)
+
+
+def _views_of(scene: Scene) -> dict[str, Orbit]:
     seats = [seat.position for seat in scene.seats.values()]
     names = sorted(scene.components, key=lambda name: not scene.components[name].ports)
     parts = {name: stand for name in names if (stand := _stand(scene, name))}  # racks first
     usual, elsewhere = Orbit(), [at for stand in parts.values() for at in stand]
     if room.TROLLEY not in scene.furniture and all(map(usual.shows, (*seats, *elsewhere))):
-        yield ROOM, usual
-        return
+        return {ROOM: usual}
     bench = _top(room.BENCH_X, room.BENCH_Y)
     trolley = _top(room.TROLLEY_X, room.TROLLEY_Y) if room.TROLLEY in scene.furniture else []
     board = [room.BOARD.apply((x * room.BOARD_SIZE[0], 0.2, 0.0)) for x in (-0.5, 0.5)]
@@ -137,7 +131,7 @@ def _views_of(scene: Scene) -> Iterator[tuple[str, Orbit]]:
             if scene.components[name].hold is not Holding.FIXED and ASIDE not in views:
                 title = ASIDE if scene.components[name].starts_on else title
             views[title] = _from_the_aisle(scene, stand[0], _around(near, ROUND_THE_WORK))
-    yield from views.items()
+    return views
 
 
 def _stand(scene: Scene, name: str) -> list[Vec]:

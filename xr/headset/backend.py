@@ -19,6 +19,7 @@ from ...models.view import SceneView
 from ...models.widgets import Action
 from ...sim import Sandbox
 from ...urdf.own_bodies import open_scene
+from ..backend import Backend
 from ..comfort import ComfortMonitor
 from ..render import Renderer, Wearer
 from .api import LOST, name_of, stderr_dropped, xr
@@ -38,12 +39,14 @@ NO_HANDS = "No hand is tracked. Pick up the controllers, or hold your hands wher
 NO_GRIP = "There is no grip button. Pick up the controllers, or turn on hand tracking."
 
 
-class Headset:
+class Headset(Backend):
     """Reads the hands and shows the scene through OpenXR, and connects again if it is cut off."""
+
+    comfort: ComfortMonitor
 
     def __init__(self, config: Config) -> None:
         self._config, self._connected, self._loaded = config, ExitStack(), ExitStack()
-        self.comfort = ComfortMonitor()
+        self.comfort, self.device = ComfortMonitor(), Device.CONTROLLERS
         with ExitStack() as opened:
             opened.callback(self._connected.close)
             runtime = self._open_runtime()
@@ -67,15 +70,6 @@ class Headset:
         self._time_s = self._interval = 0.0
         self._wall: float | None = None
         self._display_time: int | None = None
-
-    @property
-    def hindrance(self) -> str | None:
-        return self._hindrance.words
-
-    @property
-    def device(self) -> Device:
-        bare = len(self._hands.skeletons) == len(Side)
-        return Device.BARE_HANDS if bare else Device.CONTROLLERS
 
     def load(self, scene: Scene, box: Sandbox | None = None) -> None:
         self._unfelt_click = (-math.inf, "")
@@ -110,6 +104,8 @@ class Headset:
                 if was_focused and hands.focused:
                     self.comfort.count_frame(interval, timing.predicted_display_period * 1e-9)
         self._hindrance.update(self._what_hinders(), interval)
+        self.hindrance, bare = self._hindrance.words, len(hands.skeletons) == len(Side)
+        self.device = Device.BARE_HANDS if bare else Device.CONTROLLERS
         self._interval, head = interval, connection.room.head if connection else None
         self._press = self._pointing.press(hands.rays, hands.menu_pressed)
         if recentred:
@@ -119,16 +115,12 @@ class Headset:
         left, right = hands[Side.LEFT], hands[Side.RIGHT]
         return InputFrame(self._time_s, left, right, head, hands.focused, recentred)
 
-    def take_presses(self) -> Sequence[Action]:
-        press, self._press = self._press, None
-        return [press] if press else []
-
     def pulse(self, hand: Side, profile: HapticProfile) -> None:
         if self._connection and self._connection.session.running:
             with self._explained():
                 self._hands.pulse(hand, profile)
 
-    def present(self, view: SceneView, events: Sequence[Event], cues: Cues) -> None:
+    def present(self, view: SceneView, events: Sequence[Event], cues: Cues) -> Sequence[Action]:
         connection, hands = self._connection, self._hands
         hands.note_holds(view.hands)
         for click in (event for event in events if isinstance(event, TorqueBreak)):
@@ -137,8 +129,12 @@ class Headset:
                 self._unfelt_click = (view.time_s, click.tool)
         self._window.say(cues.hindrance)
         self._instructor.curve.follow(view, events)
-        if not (connection and connection.timing):
-            return
+        if connection and connection.timing:
+            self._draw(connection, view, cues)
+        return [self._press] if self._press else []
+
+    def _draw(self, connection: Connection, view: SceneView, cues: Cues) -> None:
+        hands = self._hands
         with self._explained():
             if cameras := connection.cameras():
                 head = cameras[0].pose.toward(cameras[1].pose, 0.5)
@@ -162,7 +158,6 @@ class Headset:
         self._scene, self._renderer = scene, Renderer(self._window.ctx, scene)
         self._loaded.callback(self._renderer.release)
         self._instructor = InstructorsView(self._renderer, scene)
-        self._loaded.callback(self._instructor.release)
 
     def _open_runtime(self) -> Runtime:
         runtime = Runtime()

@@ -11,7 +11,7 @@ from ...models.cues import Overview
 from ...models.geometry.pose import Pose, Vec, add, sub
 from ...models.scene import Scene
 from ...models.widgets import Label, Panel, Tone
-from ..render import Camera, Overlay, Renderer, Sheet
+from ..render import Camera, Renderer, Sheet
 from ..render.curve import LiveCurve
 from ..render.panels import BACKING, panel_decal, size_of
 from ..window import Window
@@ -32,8 +32,7 @@ class InstructorsView:
     picture are the learner, the step, the findings so far and the live curve."""
 
     def __init__(self, renderer: Renderer, scene: Scene) -> None:
-        self._renderer, self._overlay = renderer, Overlay(renderer.ctx)
-        self.curve = LiveCurve(scene)
+        self._renderer, self.curve = renderer, LiveCurve(scene)
         self._sight: list[Vec] = []  # from where, and toward what
 
     def follow(self, head: Pose, elapsed: float) -> None:
@@ -55,10 +54,7 @@ class InstructorsView:
         panel = _sidebar(told)
         scale = min(LETTER * unit, (height - CURVE * unit) / size_of(panel)[1])
         middle = (left + width) / 2, height - scale * size_of(panel)[1] / 2
-        self._overlay.draw(sheet, target, size, panel_decal(panel).on_screen(middle, scale))
-
-    def release(self) -> None:
-        self._overlay.release()
+        self._renderer.draw_over(target, size, sheet, panel_decal(panel).on_screen(middle, scale))
 
 
 def _sidebar(told: Overview) -> Panel:

@@ -1,6 +1,6 @@
 """Sheets laid onto surfaces, as triangles for the ink shader."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, ParamSpec
 
@@ -9,14 +9,12 @@ import numpy as np
 
 from ...models.geometry.pose import Pose, X, Y, Z, rotate
 from ...urdf.meshes.mesh import Floats
-from .batches import Draw, ShaderPass, Span
-from .glyphs import ATLAS_SIZE, atlas
-from .gpu import FRAMEBUFFER_SRGB, OVER, GlResources, Unit, program, uniform
+from .glyphs import atlas
+from .gpu import Draw, GlResources, ShaderPass, Span
 from .sheet import QUAD, Point, Sheet
 
 INK_COLUMNS = {"position": 3, "uv": 2, "ink": 4, "slot": 1}
 LIFT = 0.00012  # off a curved surface, so that the decal's facets don't dip beneath it
-_MIPMAPS = 5
 
 Given = ParamSpec("Given")
 
@@ -95,14 +93,13 @@ def _corners(across: int, up: int) -> Floats:
     return weights.reshape(QUAD, -1)
 
 
-class DecalBuffer(GlResources):
+class DecalBuffer:
     """One decal on the GPU, which can be replaced."""
 
-    def __init__(self, shader: moderngl.Program) -> None:
-        super().__init__()
-        self._vertices = self.keep(shader.ctx.buffer(reserve=4, dynamic=True))
-        self._indices = self.keep(shader.ctx.buffer(reserve=4, dynamic=True))
-        self._pass = self.keep(ShaderPass(shader, (self._vertices, self._indices), INK_COLUMNS))
+    def __init__(self, gl: GlResources, shader: moderngl.Program) -> None:
+        self._vertices = gl.keep(gl.ctx.buffer(reserve=4, dynamic=True))
+        self._indices = gl.keep(gl.ctx.buffer(reserve=4, dynamic=True))
+        self._pass = ShaderPass(gl, shader, (self._vertices, self._indices), INK_COLUMNS)
         self._room = 0
         self._span = Span(0, 0)
         self._shown: tuple[object, ...] | None = None
@@ -131,56 +128,3 @@ class DecalBuffer(GlResources):
 
 
 DecalDraw = tuple[DecalBuffer, int, int]  # with its first slot, and its number of copies
-
-
-class DecalRenderer(GlResources):
-    """Makes and draws decal buffers, and owns the shader and the glyphs that they share."""
-
-    def __init__(self, ctx: moderngl.Context, *defines: str) -> None:
-        super().__init__()
-        self._shader = self.keep(program(ctx, "ink", *defines))
-        self._glyphs = self.keep(ctx.texture(ATLAS_SIZE, 1))
-        self._glyphs.repeat_x = self._glyphs.repeat_y = False
-        self._upload_glyphs()
-
-    def buffer(self, *decals: Decal) -> DecalBuffer:
-        buffer = self.keep(DecalBuffer(self._shader))
-        if decals:
-            buffer.load(gather(*decals))
-        return buffer
-
-    def render(self, draws: Iterable[DecalDraw]) -> None:
-        if self._atlas_version != atlas().version:
-            self._upload_glyphs()
-        self._glyphs.use(Unit.GLYPHS)
-        for buffer, slot, copies in draws:
-            buffer.render(slot, copies)
-
-    def _upload_glyphs(self) -> None:
-        self._atlas_version = atlas().version
-        self._glyphs.write(atlas().image.tobytes())
-        self._glyphs.build_mipmaps(0, _MIPMAPS)
-
-
-class Overlay(DecalRenderer):
-    """Draws words and lines over a window's picture."""
-
-    def __init__(self, ctx: moderngl.Context) -> None:
-        super().__init__(ctx, "ON_SCREEN")
-        self._buffer = self.buffer()
-
-    def draw(
-        self, sheet: Sheet, target: moderngl.Framebuffer, size: tuple[int, int], *over: Decal
-    ) -> None:
-        """The sheet, and any decals `over` it, are in pixels from the bottom left corner."""
-        if min(size) < 1:
-            return
-        ctx = self._shader.ctx
-        self._buffer.load(gather(Decal.flat(sheet), *over))
-        target.use()
-        target.viewport, uniform(self._shader, "size").value = (0, 0, *size), size
-        ctx.disable_direct(FRAMEBUFFER_SRGB)
-        ctx.enable_only(moderngl.BLEND)
-        ctx.blend_func = OVER
-        self.render([(self._buffer, 0, 1)])
-        ctx.disable(moderngl.BLEND)

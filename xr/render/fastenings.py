@@ -13,8 +13,8 @@ from ...models.view import SceneView
 from ...urdf.meshes import fasteners
 from ...urdf.meshes.fasteners import Damage
 from ...urdf.meshes.look import PartLook
-from .batches import Draw, MeshLibrary, Span, Tint
-from .frame import Frame
+from .frame import Frame, Library
+from .gpu import Draw, Span
 
 Looks = dict[Damage, Span]
 
@@ -28,7 +28,7 @@ class _Kind(NamedTuple):
     swarf: Span | None
 
     @classmethod
-    def of(cls, fastener: FastenerConfig, library: MeshLibrary) -> "_Kind":
+    def of(cls, fastener: FastenerConfig, library: Library) -> "_Kind":
         is_bolt, add = fastener.form == "bolt", library.add
         heads = {
             damage: fasteners.bolt(fastener, damage) if is_bolt else fasteners.nut(fastener)
@@ -47,7 +47,7 @@ class _Kind(NamedTuple):
 class Fastenings:
     """What is in each place, what lies loose, and the studs that are parts of their own."""
 
-    def __init__(self, scene: Scene, looks: Mapping[str, PartLook], library: MeshLibrary) -> None:
+    def __init__(self, scene: Scene, looks: Mapping[str, PartLook], library: Library) -> None:
         kinds = {name: _Kind.of(each, library) for name, each in scene.fasteners.items()}
         self._places = [(name, kinds[p.kind], p.stud) for name, p in scene.places.items()]
         self._loose = [(name, kinds[kind].loose) for name, kind in scene.loose.items()]
@@ -58,7 +58,7 @@ class Fastenings:
             if look.by_damage
         ]
 
-    def arrange(self, frame: Frame, view: SceneView, tints: Mapping[str, Tint]) -> None:
+    def arrange(self, frame: Frame, view: SceneView) -> None:
         poses, lugs, sound = view.poses, view.state.lugs, Damage.NONE
         damage = dict.fromkeys(view.crossed, Damage.CROSSED)
         damage |= dict.fromkeys(view.broken, Damage.BROKEN)
@@ -81,4 +81,4 @@ class Fastenings:
             if name in poses:
                 alike[looks[damage.get(name, sound)]][name] = poses[name]
         for span, copies in alike.items():
-            frame.solid.append(Draw(span, frame.slots.put_all(copies, tints), len(copies)))
+            frame.solid.append(Draw(span, frame.put_all(copies), len(copies)))

@@ -10,12 +10,11 @@ from ...urdf.meshes.furniture import furniture
 from ...urdf.meshes.lookup import part_look
 from ...urdf.meshes.mesh import join
 from ...urdf.meshes.room import room
-from .batches import Draw, MeshLibrary
 from .board import board_decal, idle_board
-from .decals import DecalRenderer
 from .fastenings import Fastenings
-from .frame import Frame
+from .frame import WORLD, Frame, Library
 from .gloves import Gloves
+from .gpu import Draw
 from .handholds import Handholds
 from .instruments import Instruments, LiftControls
 from .lettering import inscribed, tray_labels
@@ -32,11 +31,11 @@ _BLANK = Board()
 class FrameBuilder:
     """Builds every mesh of a scene once, and then says where each is in a frame."""
 
-    def __init__(self, scene: Scene, library: MeshLibrary, decals: DecalRenderer) -> None:
+    def __init__(self, scene: Scene, library: Library) -> None:
         looks = {name: part_look(part, scene) for name, part in scene.components.items()}
         supports = [look.support for look in looks.values() if look.support]
         self._displays = [
-            LoadDisplay(scene, joint, decals)
+            LoadDisplay(scene, joint, library)
             for joint in scene.joints
             if joint.coupled and joint.spec.load_display
         ]
@@ -50,49 +49,47 @@ class FrameBuilder:
             nearest_of(part, scene.start_pose(name).inverse())
             for name, part in scene.components.items()
         )
-        self._tray_labels = decals.buffer(*map(inscribed, tray_labels(scene)))
-        self._board = decals.buffer()
+        self._tray_labels = library.decal_buffer(*map(inscribed, tray_labels(scene)))
+        self._board = library.decal_buffer()
         self._idle_board = idle_board(scene)
-        self._work = Work(scene, looks, library, decals)
+        self._work = Work(scene, looks, library)
         self._fastenings = Fastenings(scene, looks, library)
-        self._tools = Tools(scene, library, decals)
+        self._tools = Tools(scene, library)
         self._gloves = Gloves(Handholds(scene, self._tools.looks), library)
-        self._instruments = Instruments(scene, library, decals)
-        self._lift_controls = LiftControls(library, decals) if scene.has_stick else None
+        self._instruments = Instruments(scene, library)
+        self._lift_controls = LiftControls(library) if scene.has_stick else None
         self._markers = Markers(scene, library)
-        self._signs = WearerSigns(scene, library, decals)
+        self._signs = WearerSigns(scene, library)
 
     def at_rest(self) -> Frame:
         """Only the room and the work, as they start."""
-        frame = Frame()
+        frame = Frame(tints={})
         self._work.arrange_at_start(frame)
         self._arrange_workshop(frame, 0.0)
         return frame
 
     def arrange(self, view: SceneView, cues: Cues, floor_z: float, wearer: Wearer) -> Frame:
         """Near things go first, so that less is shaded and then hidden."""
-        frame, tints = Frame(), lit_things(view.lights, cues.guides)
+        frame = Frame(lit_things(view.lights, cues.guides))
         self._gloves.arrange(frame, view, cues, wearer.skeletons)
-        self._tools.arrange(frame, view, tints, cues.plain_scale)
-        self._fastenings.arrange(frame, view, tints)
+        self._tools.arrange(frame, view, cues.plain_scale)
+        self._fastenings.arrange(frame, view)
         if self._lift_controls:
-            self._lift_controls.arrange(frame, view, tints)
-        self._work.arrange(frame, view, tints)
-        self._instruments.arrange(frame, view, cues, tints)
+            self._lift_controls.arrange(frame, view)
+        self._work.arrange(frame, view)
+        self._instruments.arrange(frame, view, cues)
         for display in self._displays:
             display.arrange(frame, view, cues)
         self._markers.arrange(frame, view, cues.guides)
         self._signs.arrange(frame, view, cues, wearer)
         self._board.show(board_decal, self._idle_board if cues.board == _BLANK else cues.board)
-        frame.decals.append((self._board, self._arrange_workshop(frame, floor_z), 1))
+        frame.decals += (self._tray_labels, WORLD, 1), (self._board, WORLD, 1)
+        self._arrange_workshop(frame, floor_z)
         return frame
 
-    def _arrange_workshop(self, frame: Frame, floor_z: float) -> int:
-        """Gives the slot of the world's own frame."""
+    def _arrange_workshop(self, frame: Frame, floor_z: float) -> None:
         # The drawn floor is the real one, unless the work stands on it or would be buried in it.
         floor_z = 0.0 if self._clearance < ON_THE_GROUND else min(floor_z, self._clearance)
-        world, floor = frame.slots.put(Pose()), frame.slots.put(Pose((0.0, 0.0, floor_z)))
-        frame.matte.append(Draw(self._furniture, world))
+        world, floor = frame.put(Pose()), frame.put(Pose((0.0, 0.0, floor_z)))
+        frame.matte.append(Draw(self._furniture, world))  # whose feet are in the floor's slot
         frame.scenery.append(Draw(self._room, floor))
-        frame.decals.append((self._tray_labels, world, 1))
-        return world

@@ -12,8 +12,8 @@ from ...models.geometry.pose import Pose, clamp, multiply, shortest_arc, smooths
 from ...models.hands.bare import DIGITS, PALM, Skeleton, palm_length
 from ...models.view import HandShape, HandView, SceneView
 from ...urdf.meshes.hands import bone_sleeves, jointed_palm, right_hand
-from .batches import UNLIT, Draw, MeshLibrary, Slots, Span, Tint
-from .frame import Frame
+from .frame import UNLIT, Frame, Library, Tint
+from .gpu import Draw, Span
 from .handholds import Grasp, Handholds
 
 _BONES = [bone for digit in DIGITS for bone in pairwise(digit)]
@@ -33,16 +33,16 @@ TEACHER, LEADING, LOST = (0.35, 0.12, 1.0, 0.75), (0.75, 0.85, 1.0), (0.5, 0.5, 
 class JointedGlove:
     """A glove for either bare hand: a palm, and a rigid piece that is scaled to each bone."""
 
-    def __init__(self, library: MeshLibrary) -> None:
+    def __init__(self, library: Library) -> None:
         self._span = library.add(jointed_palm(), *bone_sleeves())
 
-    def draw(self, slots: Slots, joints: Skeleton, grip: Pose, tint: Tint, size: float) -> Draw:
+    def draw(self, frame: Frame, joints: Skeleton, grip: Pose, tint: Tint, size: float) -> Draw:
         """The joints are in the frame of `grip`."""
-        first = slots.put(grip @ joints[PALM], tint, size * palm_length(joints))
+        first = frame.put(grip @ joints[PALM], tint, size * palm_length(joints))
         for start, end in _BONES:
             (position, orientation), back = joints[start], sub(joints[start][0], joints[end][0])
             aimed = multiply(shortest_arc(joints[start].z_axis, unit(back)), orientation)
-            slots.put(grip @ Pose(position, aimed), tint, size * math.hypot(*back))
+            frame.put(grip @ Pose(position, aimed), tint, size * math.hypot(*back))
         return Draw(self._span, first)
 
 
@@ -62,7 +62,7 @@ class Gloves:
     """Draws the hands. One can take hold from some way off, so its glove is drawn closed round the
     handle. When the hand then gets ahead of a loaded handle, a faint ghost shows where it is."""
 
-    def __init__(self, handholds: Handholds, library: MeshLibrary) -> None:
+    def __init__(self, handholds: Handholds, library: Library) -> None:
         self._handholds = handholds
         self._gloves = {side: _Glove() for side in Side}
         self._time_s = math.inf
@@ -75,20 +75,14 @@ class Gloves:
             self._spans[Side.LEFT, hand_shape, step] = library.add(mesh.mirrored())
 
     def arrange(
-        self,
-        frame: Frame,
-        view: SceneView,
-        cues: Cues,
-        skeletons: Mapping[Side, Skeleton],
+        self, frame: Frame, view: SceneView, cues: Cues, skeletons: Mapping[Side, Skeleton]
     ) -> None:
         elapsed = view.time_s - self._time_s if view.time_s > self._time_s else math.inf
         self._time_s = view.time_s
         for side, hand in view.hands.items():
             glove, grasp = self._gloves[side], self._handholds.grasp(side, hand, view)
             _close(glove, hand.shape, grasp.closed if grasp else 1.0, elapsed / CLOSING_TIME)
-            draw = partial(
-                self._draw, frame.slots, side, None if cues.playback else skeletons.get(side)
-            )
+            draw = partial(self._draw, frame, side, None if cues.playback else skeletons.get(side))
             pose, lead = self._settle(glove, hand, grasp, view, elapsed / SETTLING_TIME)
             if hand.tracked and cues.playback:
                 frame.ghosts.append(draw(pose, EARLIER))
@@ -102,12 +96,12 @@ class Gloves:
                 tint = EARLIER[:3] if cues.playback else LEADING
                 frame.ghosts.append(draw(lead, (*tint, strength), INSIDE))
         for side, hand in cues.ghost_hands.items():
-            slot = frame.slots.put(hand.pose, TEACHER)
+            slot = frame.put(hand.pose, TEACHER)
             frame.ghosts.append(Draw(self._span(side, hand.shape, 1.0), slot))
 
     def _draw(
         self,
-        slots: Slots,
+        frame: Frame,
         side: Side,
         joints: Skeleton | None,
         pose: Pose,
@@ -115,9 +109,9 @@ class Gloves:
         size: float = 1.0,
     ) -> Draw:
         if joints:
-            return self._jointed.draw(slots, joints, pose, tint, size)
+            return self._jointed.draw(frame, joints, pose, tint, size)
         glove = self._gloves[side]
-        return Draw(self._span(side, glove.shape, glove.closed), slots.put(pose, tint, size))
+        return Draw(self._span(side, glove.shape, glove.closed), frame.put(pose, tint, size))
 
     def _span(self, side: Side, shape: HandShape, closed: float) -> Span:
         step = 0 if shape is HandShape.OPEN else math.ceil(closed * STEPS)

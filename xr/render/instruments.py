@@ -8,10 +8,10 @@ from ...models.geometry.pose import Pose, Vec, Y, about, add, clamp
 from ...models.scene import Scene, room
 from ...models.view import SceneView
 from ...urdf.meshes import bench_controls as meshes
-from .batches import UNLIT, Draw, MeshLibrary, Tint
-from .decals import Decal, DecalRenderer, gather
-from .frame import Frame
+from .decals import Decal, gather
+from .frame import UNLIT, WORLD, Frame, Library
 from .glyphs import text_width
+from .gpu import Draw
 from .sheet import BLACK, WHITE, Point, Sheet
 
 DIAL_SWEEP = math.radians(270)
@@ -46,7 +46,7 @@ def dial_divisions(highest: float) -> tuple[float, int]:
 class Instruments:
     """Draws the panel. Its dial shows the load of whichever tool is working, and its target."""
 
-    def __init__(self, scene: Scene, library: MeshLibrary, decals: DecalRenderer) -> None:
+    def __init__(self, scene: Scene, library: Library) -> None:
         self._unit, self._size = scene.units.torque, scene.units.torque_size
         self._targets = {name: place.target_torque for name, place in scene.places.items()}
         self._target = next(iter(self._targets.values()))
@@ -66,10 +66,10 @@ class Instruments:
             *toggles,
             meshes.panel_trim(scene.toggles.values()).placed(room.PANEL),
         )
-        self._legends, self._changing = decals.buffer(), decals.buffer()
+        self._legends, self._changing = library.decal_buffer(), library.decal_buffer()
 
-    def arrange(self, frame: Frame, view: SceneView, cues: Cues, tints: Mapping[str, Tint]) -> None:
-        put, covered = frame.slots.put, cues.dial_covered
+    def arrange(self, frame: Frame, view: SceneView, cues: Cues) -> None:
+        put, covered = frame.put, cues.dial_covered
         load = 0.0
         for tool in view.state.tools.values():
             if tool.engaged_lug and tool.simulated_torque_nm >= load:
@@ -78,14 +78,14 @@ class Instruments:
         frame.solid.append(Draw(self._pieces, put(None if covered else needle)))
         put(_DIAL if covered else None)
         knob = room.PANEL.apply(add(room.OIL_LEVER, Y, (view.panel.oil - 0.5) * room.OIL_TRAVEL))
-        put(Pose(knob, room.PANEL.orientation), tints.get("panel.oil", UNLIT))
+        put(Pose(knob, room.PANEL.orientation), frame.tints.get("panel.oil", UNLIT))
         for name in self._toggles:
-            put(Pose(), tints.get(f"panel.{name}", UNLIT))
-        world = put(Pose())
+            put(Pose(), frame.tints.get(f"panel.{name}", UNLIT))
+        put(Pose())  # the trim
         gaze = tuple(int(view.panel.gaze.get(name, 0.0) * GAZE_STEPS) for name in room.TOGGLES)
         self._legends.show(self._face, self._target)
         self._changing.show(_changing, cues.mode, cues.toggle_says_done, covered, gaze)
-        frame.decals += (self._legends, world, 1), (self._changing, world, 1)
+        frame.decals += (self._legends, WORLD, 1), (self._changing, WORLD, 1)
 
     def _angle(self, torque_nm: float) -> float:
         """Anticlockwise from the right. The needle stops on a pin just past full scale."""
@@ -146,15 +146,15 @@ def _changing(mode: str, says_done: bool, covered: bool, gaze: tuple[int, ...]) 
 class LiftControls:
     """Draws the stick, and the brake switch with the word that it leans to picked out."""
 
-    def __init__(self, library: MeshLibrary, decals: DecalRenderer) -> None:
+    def __init__(self, library: Library) -> None:
         self._pieces = library.add(meshes.stick(), meshes.brake_lever(), meshes.stick_plate())
-        self._legends = decals.buffer()
+        self._legends = library.decal_buffer()
 
-    def arrange(self, frame: Frame, view: SceneView, tints: Mapping[str, Tint]) -> None:
-        put, braked = frame.slots.put, view.state.lift.braked
-        knob = tints.get("stick.grip") or tints.get("stick", UNLIT)
+    def arrange(self, frame: Frame, view: SceneView) -> None:
+        put, braked = frame.put, view.state.lift.braked
+        knob = frame.tints.get("stick.grip") or frame.tints.get("stick", UNLIT)
         frame.solid.append(Draw(self._pieces, put(view.poses["stick"], knob)))
-        put(_LEVER[braked], tints.get("stick.brake", UNLIT))
+        put(_LEVER[braked], frame.tints.get("stick.brake", UNLIT))
         self._legends.show(_lift_legends, braked)
         frame.decals.append((self._legends, put(Pose()), 1))
 

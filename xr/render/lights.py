@@ -10,8 +10,8 @@ from ...models.view import Light, SceneView
 from ...urdf.fitting import tool_urdf
 from ...urdf.meshes import markers
 from ...urdf.parsing import parse_urdf
-from .batches import Draw, MeshLibrary, Tint
-from .frame import Frame
+from .frame import Frame, Library, Tint
+from .gpu import Draw
 
 TINTS: dict[Light, Tint] = {
     Light.REACH: (0.25, 0.75, 1.2, 0.45),
@@ -36,7 +36,7 @@ def lit_things(lights: Mapping[str, Light], guides: tuple[str, ...]) -> dict[str
 class Markers:
     """The rings, crosses and arrows that hang in the air beside what is lit."""
 
-    def __init__(self, scene: Scene, library: MeshLibrary) -> None:
+    def __init__(self, scene: Scene, library: Library) -> None:
         self._scene = scene
         self._ring, self._pointer = library.add(markers.ring()), library.add(markers.pointer())
         self._mounts, self._sites = dict(_mounts(scene)), dict(_sites(scene))
@@ -57,7 +57,7 @@ class Markers:
             self._mark(frame, view, name, Light.GUIDE, 1.12 + 0.12 * swing)
             if at := self._point_at(view, name):
                 tip = Pose(add(at, Z, 0.026 + 0.005 * swing), _DOWN)
-                slot = frame.slots.put(tip, (*TINTS[Light.GUIDE][:3], 0.9), 0.009)
+                slot = frame.put(tip, (*TINTS[Light.GUIDE][:3], 0.9), 0.009)
                 frame.marks.append(Draw(self._pointer, slot))
 
     def _mark(self, frame: Frame, view: SceneView, name: str, light: Light, swell: float) -> None:
@@ -65,11 +65,11 @@ class Markers:
         if name in view.seats and light in self._on_lug:
             head = self._scene.places[name].head
             where = view.seats[name].advanced(-0.3 * head.hex_height)
-            slot = frame.slots.put(where, tint, swell * head.corner_radius)
+            slot = frame.put(where, tint, swell * head.corner_radius)
             frame.marks.append(Draw(self._on_lug[light], slot))
         elif name in self._mounts:
             body, within, size = self._mounts[name]
-            slot = frame.slots.put(view.poses[body] @ within, tint, swell * size)
+            slot = frame.put(view.poses[body] @ within, tint, swell * size)
             frame.marks.append(Draw(self._ring, slot))
 
     def _point_at(self, view: SceneView, name: str) -> Vec | None:

@@ -7,8 +7,8 @@ from ...models.geometry.pose import Pose, X, about, add
 from ...models.scene import Joint, Scene
 from ...models.view import SceneView
 from ...urdf.meshes.bench_controls import screen_on_post
-from .decals import Decal, DecalRenderer
-from .frame import Frame
+from .decals import Decal
+from .frame import WORLD, Frame, Library
 from .glyphs import text_width
 from .sheet import WHITE, Ink, Sheet
 
@@ -23,7 +23,7 @@ BLUE, AMBER, GREEN = (0.3, 0.7, 1.0, 1.0), (1.0, 0.6, 0.0, 1.0), (0.3, 0.9, 0.4,
 class LoadDisplay:
     """Draws the loads of one joint. In assessment it shows only how a test went."""
 
-    def __init__(self, scene: Scene, joint: Joint, decals: DecalRenderer) -> None:
+    def __init__(self, scene: Scene, joint: Joint, library: Library) -> None:
         self._joint, self._units, first = joint, scene.units, joint.places[0].mechanics
         self._target_kn = first.preload_for(first.target_torque) / 1000
         self._target = f"Line: at {scene.units.show(first.target_torque)}"
@@ -32,14 +32,14 @@ class LoadDisplay:
         at = add(middle, (-joint.radius - GAP - SIZE[0] / 2, 0.12, 0.22))
         self._pose = Pose(at).turned(TURN) @ Pose(orientation=about(X, math.pi / 2))
         self.support = screen_on_post(*SIZE, self._pose)
-        self._face = decals.buffer()
+        self._face = library.decal_buffer()
 
     def arrange(self, frame: Frame, view: SceneView, cues: Cues) -> None:
         loads = (view.state.lugs[name].preload_kn for name in self._joint.names)
         steps = () if cues.mode == "assessment" else (STEPS * kn / self._full_kn for kn in loads)
-        weeps, world = view.state.joints[self._joint.name].weeps, frame.slots.put(Pose())
+        weeps = view.state.joints[self._joint.name].weeps
         self._face.show(self._lettered, tuple(map(round, steps)), weeps)
-        frame.decals.append((self._face, world, 1))
+        frame.decals.append((self._face, WORLD, 1))
 
     def _lettered(self, steps: tuple[int, ...], weeps: tuple[str, ...] | None) -> Decal:
         sheet, units, places = Sheet(), self._units, self._joint.places

@@ -38,6 +38,11 @@ class Cell(NamedTuple):
     def is_live(self) -> bool:
         return isinstance(self.widget, Timeline) or getattr(self.widget, "enabled", False)
 
+    @property
+    def middle(self) -> Point:
+        left, bottom, right, top = self.box
+        return (left + right) / 2, (bottom + top) / 2
+
     def action(self, at: Point) -> Action | None:
         """What a press at this point does."""
         if isinstance(self.widget, Timeline):

@@ -7,10 +7,11 @@ import moderngl
 import numpy as np
 
 from ...models.geometry.pose import Pose, Vec, X, Y, Z, about, multiply, unit
+from ...models.scene import Scene
+from ...models.scene.room import TROLLEY
 from ...urdf.meshes.finishes import Pattern
 from ...urdf.meshes.mesh import Floats
 from .camera import Camera
-from .gpu import GlResources, Unit
 
 TO_LIGHT = unit((-0.3, -0.55, 0.8))  # over the user's left shoulder, to light the wheel's face
 SHADOW_SIZE = 2048
@@ -19,6 +20,7 @@ SHADOW_REACH = 1.25
 WIDE_SHADOW_REACH = 1.9  # takes in a trolley, a rack and a raised car
 PROBE: Vec = (0.2, 0.15, 1.15)
 PROBE_SIZE = 128
+TILE_SIZE = 128
 
 _ROLL = about(Z, math.pi)
 _CUBE_FACES = (  # GL's order and orientations
@@ -31,33 +33,14 @@ _CUBE_FACES = (  # GL's order and orientations
 )
 
 
-TILE_SIZE = 128
-
-
-def shadow_from_world(reach: float) -> bytes:
+def shadow_from_world(scene: Scene) -> bytes:
+    """The key light's matrix, which takes in all within reach of the work."""
+    reach = WIDE_SHADOW_REACH if TROLLEY in scene.furniture or scene.has_stick else SHADOW_REACH
     across = np.cross(Z, TO_LIGHT) / math.hypot(*TO_LIGHT[:2])
     axes = np.array([across, np.cross(TO_LIGHT, across), np.multiply(TO_LIGHT, -0.4)]) / reach
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = axes, -axes @ SHADOW_CENTRE
     return matrix.T.astype("f4").tobytes()
-
-
-class ShadowMap(GlResources):
-    """The depth that the key light sees, within `reach` of the work."""
-
-    def __init__(self, ctx: moderngl.Context, reach: float) -> None:
-        super().__init__()
-        self._depth = self.keep(ctx.depth_texture((SHADOW_SIZE, SHADOW_SIZE)))
-        self._depth.filter = moderngl.LINEAR, moderngl.LINEAR
-        self._target = self.keep(ctx.framebuffer(depth_attachment=self._depth))
-        self.matrix = shadow_from_world(reach)
-
-    def begin(self) -> None:
-        self._target.use()
-        self._target.clear()
-
-    def use(self) -> None:
-        self._depth.use(Unit.SHADOW_MAP)
 
 
 def photograph_room(

@@ -3,7 +3,7 @@
 However many there are, their bodies take one draw call, and their lettering one more.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...models.enums import Direction
@@ -18,9 +18,9 @@ from ...urdf.meshes.look import ToolLook
 from ...urdf.meshes.lookup import tool_look
 from ...urdf.meshes.mesh import Mesh
 from ...urdf.parsing import parse_urdf
-from .batches import UNLIT, Draw, MeshLibrary, Slots, Tint
-from .decals import Decal, DecalRenderer
-from .frame import Frame
+from .decals import Decal
+from .frame import UNLIT, Frame, Library, Tint
+from .gpu import Draw
 from .lettering import direction_arrow, graduated, inscribed, makers_mark, stamp
 from .scale import Scale
 
@@ -48,29 +48,30 @@ class SlotGroup:
         self.pieces, self._tool = list(pieces), tool
         self._bodies = list(dict.fromkeys(piece.body for piece in self.pieces))
         self._sites = {site for piece in self.pieces for site in piece.lit_by}
-        self._slots = Slots()
+        self._slots: list[float] = []
         self._shown: object = None
 
-    def fill(self, slots: Slots, view: SceneView, tints: Mapping[str, Tint]) -> None:
+    def fill(self, frame: Frame, view: SceneView) -> None:
         poses, state = view.poses, view.state.tools.get(self._tool)
-        lit = {site: tint for site, tint in tints.items() if site in self._sites}
+        lit = {site: tint for site, tint in frame.tints.items() if site in self._sites}
         shown = (list(map(poses.get, self._bodies)), state, lit)
-        if shown != self._shown:
-            self._shown, self._slots = shown, Slots()
-            for piece in self.pieces:
-                pose = poses.get(piece.body)
-                if pose and state and piece.place:
-                    within = piece.place(state)
-                    pose = pose @ within if within else None
-                tint = next(filter(None, map(lit.get, piece.lit_by)), UNLIT) if lit else UNLIT
-                self._slots.put(pose, tint)
-        slots.numbers += self._slots.numbers
+        if shown == self._shown:
+            frame.slots += self._slots
+            return
+        first = len(frame.slots)
+        for piece in self.pieces:
+            pose = poses.get(piece.body)
+            if pose and state and piece.place:
+                within = piece.place(state)
+                pose = pose @ within if within else None
+            frame.put(pose, next(filter(None, map(lit.get, piece.lit_by)), UNLIT) if lit else UNLIT)
+        self._shown, self._slots = shown, frame.slots[first:]
 
 
 class Tools:
     """Draws each tool from its description, and what goes on their drives."""
 
-    def __init__(self, scene: Scene, library: MeshLibrary, decals: DecalRenderer) -> None:
+    def __init__(self, scene: Scene, library: Library) -> None:
         self.looks = {name: tool_look(tool) for name, tool in scene.tools.items()}
         self._groups = [
             SlotGroup(_pieces(tool, self.looks[name]), name) for name, tool in scene.tools.items()
@@ -79,9 +80,9 @@ class Tools:
         pieces = [piece for group in self._groups for piece in group.pieces]
         self._bodies = library.add(*(piece.mesh for piece in pieces))
         marks = (each.in_slot(slot) for slot, piece in enumerate(pieces) for each in piece.decals)
-        self._lettering = decals.buffer(*marks)
+        self._lettering = library.decal_buffer(*marks)
         self._scales = [
-            ScaleReading(each, decals) for each in scene.tools.values() if each.has_collar
+            ScaleReading(each, library) for each in scene.tools.values() if each.has_collar
         ]
 
         sockets = (
@@ -95,12 +96,10 @@ class Tools:
         self._phantom = library.add(phantom_socket(fitting.radius, fitting.length))
         self._first_tool = next(iter(scene.tools), None)
 
-    def arrange(
-        self, frame: Frame, view: SceneView, tints: Mapping[str, Tint], plain_scale: bool
-    ) -> None:
-        put, states, first = frame.slots.put, view.state.tools, len(frame.slots)
+    def arrange(self, frame: Frame, view: SceneView, plain_scale: bool) -> None:
+        put, states, first = frame.put, view.state.tools, frame.next_slot
         for group in self._groups:
-            group.fill(frame.slots, view, tints)
+            group.fill(frame, view)
         frame.solid.append(Draw(self._bodies, first))
         frame.decals.append((self._lettering, first, 1))
         for scale in self._scales:
@@ -117,9 +116,9 @@ class Tools:
 class ScaleReading:
     """The part of a tool's scale that changes with its setting."""
 
-    def __init__(self, tool: Tool, decals: DecalRenderer) -> None:
+    def __init__(self, tool: Tool, library: Library) -> None:
         self._tool, self._scale, urdf = tool.name, Scale(tool.config), parse_urdf(tool_urdf(tool))
-        self._reached, self._vernier = decals.buffer(), decals.buffer()
+        self._reached, self._vernier = library.decal_buffer(), library.decal_buffer()
         self._barrel = f"{tool.name}.{urdf.link_after('breakover')}"
         self._collar = f"{tool.name}.{urdf.link_after('collar_twist')}"
 
@@ -128,7 +127,7 @@ class ScaleReading:
         self._reached.show(scale.reached, setting, plain)
         self._vernier.show(scale.vernier, setting, plain)
         for buffer, link in (self._reached, self._barrel), (self._vernier, self._collar):
-            slots = [frame.slots.put(view.poses[link] @ face) for face in scale.faces]
+            slots = [frame.put(view.poses[link] @ face) for face in scale.faces]
             frame.decals.append((buffer, slots[0], len(slots)))
 
 

@@ -15,11 +15,11 @@ from ...models.view import SceneView
 from ...models.widgets import Label, Panel, Placing
 from ...urdf.meshes import markers
 from . import cutaway
-from .batches import Draw, MeshLibrary
-from .decals import Decal, DecalBuffer, DecalRenderer
+from .decals import Decal, DecalBuffer
 from .floating import ABOVE, BELOW, LEFT, RIGHT, Floating, Hung, facing
-from .frame import Frame
+from .frame import Frame, Library
 from .glyphs import Box, wrap_text
+from .gpu import Draw
 from .panels import panel_decal, size_of
 from .sheet import BLACK, BLUE, WHITE, Sheet
 
@@ -120,10 +120,17 @@ class WearerSigns:
     it, a placard that says why the hands have no effect, and a flash for a click that isn't felt.
     """
 
-    def __init__(self, scene: Scene, library: MeshLibrary, decals: DecalRenderer) -> None:
-        self._placard, self._word = decals.buffer(), decals.buffer(_click_decal())
-        self._card, self._section, self._panel = decals.buffer(), decals.buffer(), decals.buffer()
-        self._ray, self._spot = decals.buffer(_ray_decal()), decals.buffer(_spot_decal())
+    def __init__(self, scene: Scene, library: Library) -> None:
+        self._placard, self._word = library.decal_buffer(), library.decal_buffer(_click_decal())
+        self._card, self._section, self._panel = (
+            library.decal_buffer(),
+            library.decal_buffer(),
+            library.decal_buffer(),
+        )
+        self._ray, self._spot = (
+            library.decal_buffer(_ray_decal()),
+            library.decal_buffer(_spot_decal()),
+        )
         self._burst = library.add(markers.burst())
         self._at_the_work, self._cutaway = WorkSigns(), cutaway.Cutaway(scene)
         self._place: Pose | None = None
@@ -133,7 +140,7 @@ class WearerSigns:
             return
 
         def show(buffer: DecalBuffer, pose: Pose, scale: float = 1.0) -> None:
-            frame.signs.append((buffer, frame.slots.put(pose, size=scale), 1))
+            frame.signs.append((buffer, frame.put(pose, size=scale), 1))
 
         card, section = self._at_the_work.hang(view, cues, wearer)
         if card and cues.card:
@@ -146,7 +153,7 @@ class WearerSigns:
             hung, box, rays = wearer.pointed
             self._panel.show(panel_decal, cues.panel, box)
             if cues.panel.placing is Placing.CORNER:  # which is a part of the room
-                frame.decals.append((self._panel, frame.slots.put(hung.pose, size=hung.scale), 1))
+                frame.decals.append((self._panel, frame.put(hung.pose, size=hung.scale), 1))
             else:
                 show(self._panel, hung.pose, hung.scale)
             for start, end in rays:
@@ -164,7 +171,7 @@ class WearerSigns:
         if 0 <= age < 1 and (tool := view.pose_of(wearer.clicked_tool)):
             at = facing(tool.position, head).advanced(0.04)
             radius = FLASH_RADII[0] + age * (FLASH_RADII[1] - FLASH_RADII[0])
-            slot = frame.slots.put(at, (*FLASH_COLOUR, 1 - age**2), radius)
+            slot = frame.put(at, (*FLASH_COLOUR, 1 - age**2), radius)
             frame.marks.append(Draw(self._burst, slot))
             show(self._word, at)
 

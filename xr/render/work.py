@@ -9,10 +9,10 @@ from ...models.view import SceneView
 from ...urdf.meshes.forging import FROM_BEHIND
 from ...urdf.meshes.look import PartLook
 from ...urdf.meshes.parts.wheels import SEAT_RING
-from .batches import UNLIT, Draw, MeshLibrary, Tint
-from .decals import Decal, DecalRenderer
-from .frame import Frame
+from .decals import Decal
+from .frame import Frame, Library
 from .glyphs import text_width
+from .gpu import Draw
 from .lettering import inscribed
 from .sheet import WHITE, Sheet
 
@@ -26,13 +26,7 @@ CLEAR = 1.3  # times as far as a number is from its own place, that it is from a
 class Work:
     """Draws all the parts in one call, and all that is written on them in one more."""
 
-    def __init__(
-        self,
-        scene: Scene,
-        looks: Mapping[str, PartLook],
-        library: MeshLibrary,
-        decals: DecalRenderer,
-    ) -> None:
+    def __init__(self, scene: Scene, looks: Mapping[str, PartLook], library: Library) -> None:
         drawn = {name: look for name, look in looks.items() if not look.by_damage}
         self._start_poses = {name: scene.start_pose(name) for name in drawn}
         self._bodies = library.add(*(look.mesh for look in drawn.values()))
@@ -50,19 +44,17 @@ class Work:
             ]:
                 lettering += (each.in_slot(len(drawn) + len(self._numbered)) for each in numbers)
                 self._numbered.append((joint.owner, *_layers(joint.places[0], scene)))
-        self._lettering = decals.buffer(*lettering)
+        self._lettering = library.decal_buffer(*lettering)
 
     def arrange_at_start(self, frame: Frame) -> None:
-        frame.solid.append(Draw(self._bodies, frame.slots.put_all(self._start_poses, {})))
+        frame.solid.append(Draw(self._bodies, frame.put_all(self._start_poses)))
 
-    def arrange(self, frame: Frame, view: SceneView, tints: Mapping[str, Tint]) -> None:
-        put, poses, first = frame.slots.put, view.poses, len(frame.slots)
-        for name in self._start_poses:
-            put(poses[name], tints.get(name, UNLIT))
+    def arrange(self, frame: Frame, view: SceneView) -> None:
+        first = frame.put_all({name: view.poses[name] for name in self._start_poses})
         # A wheel goes on at any stud, so the numbers are the hub's, and show through the wheel.
         for owner, layers, bare in self._numbered:
             filled = (move for port, move in layers.items() if view.state.ports.get(port))
-            put(poses[owner] @ next(filled, bare))
+            frame.put(view.poses[owner] @ next(filled, bare))
         frame.solid.append(Draw(self._bodies, first))
         frame.decals.append((self._lettering, first, 1))
 

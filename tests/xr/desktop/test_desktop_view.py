@@ -22,7 +22,7 @@ def test_frames_keep_up_with_the_clock_until_pictures_are_very_slow(picture_s):
     while now[0] < 60:
         pacer.begin_picture(speed=1.0)
         while pacer.owed > 0:
-            pacer.spend(1 / 90)
+            pacer.owed -= 1 / 90
             frames += 1
         now[0] += picture_s
     assert frames / 90 == pytest.approx(60 * min(LONGEST_PICTURE / picture_s, 1), rel=0.04)
@@ -61,6 +61,6 @@ def test_the_curve_is_drawn_unless_the_dial_is_covered():
             screen.draw(target, lens, desk.box.view, cues, desk.guidance())
             corner = np.frombuffer(target.read(), np.uint8).reshape(450, 800, 3)[:130, :205]
             counts.append((abs(corner / 255 - BLUE[:3]).max(axis=2) < 0.2).sum())
-    screen.release()
+    screen.renderer.release()
     ctx.release()
     assert counts[0] > counts[1] + 10

@@ -140,8 +140,7 @@ def test_a_bare_hand_presses_a_button_and_the_scene_rises():
             vr.send(Side.RIGHT, **changes)
             for _ in range(frames):
                 frame = headset.next_frame()
-                headset.present(vr.box.view, (), cues)
-                for press in headset.take_presses():
+                for press in headset.present(vr.box.view, (), cues):
                     press()
             return frame
 

@@ -14,8 +14,8 @@ from torquewrench.models.cues import Board, Tone
 from torquewrench.models.enums import Side
 from torquewrench.models.scene import compile_scene, room
 from torquewrench.models.view import HandShape, HandView, PanelView
-from torquewrench.xr.render import text_width
 from torquewrench.xr.render.board import LEADING, fit_text, idle_board
+from torquewrench.xr.render.glyphs import text_width
 
 DIAL = square_on(room.PANEL @ Pose(room.DIAL), 0.15, 0.11)
 BOARD = square_on(room.BOARD, 0.4, 0.56)

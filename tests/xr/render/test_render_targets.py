@@ -7,18 +7,19 @@ import sys
 
 import numpy as np
 import pytest
-from studio import changed, studio
+from studio import QUICK, changed, studio
 
 from torquewrench.models import MachineError, Pose, load_config
-from torquewrench.models.cues import Cues
+from torquewrench.models.cues import Cues, Overview
 from torquewrench.models.geometry.pose import X, about
 from torquewrench.models.scene.room import EYES, WORK_CENTRE
 from torquewrench.sim import Sandbox
-from torquewrench.xr.render import Camera, Overlay, Renderer, Sheet, Wearer, picture
-from torquewrench.xr.render.batches import MeshLibrary
-from torquewrench.xr.render.decals import DecalRenderer
+from torquewrench.xr.headset import mirror
+from torquewrench.xr.render import Camera, Renderer, Sheet, Wearer, picture
+from torquewrench.xr.render.frame import Library
 from torquewrench.xr.render.frame_builder import FrameBuilder
-from torquewrench.xr.render.gpu import program
+from torquewrench.xr.render.gpu import GlResources
+from torquewrench.xr.render.panels import BACKING
 
 SRGB8_ALPHA8 = 0x8C43
 WIDE = Camera.looking_at(EYES, (0.1, 0.6, 1.1), math.radians(80), 1.0)
@@ -44,11 +45,30 @@ def test_gamma_is_encoded_once_for_either_target(ctx, samples):
     assert 70 < floor.mean() < 120
 
 
+@pytest.mark.parametrize("samples", [0, 4])
+def test_the_mirror_shows_its_cameras_picture_in_a_multisampled_window(ctx, samples):
+    """Some drivers force multisampling on a window, and then refuse a blit into it."""
+    size, wide = (320, 180), 320 - mirror.SIDEBAR // 4
+    window, seen = ctx.simple_framebuffer(size, samples=4), ctx.simple_framebuffer(size)
+    window.clear(1.0, 0.0, 1.0)
+    with studio(ctx, {"scene.multisampling": samples}) as scene:
+        view = mirror.InstructorsView(scene.renderer, scene.box.scene)
+        view.follow(WIDE.pose, 0.0)
+        expected = scene.shoot(view.camera((wide, 180)), (wide, 180))
+        stored(scene.renderer, ctx, srgb=True)  # an eye is drawn first
+        view.draw(window, size, Overview())
+    ctx.copy_framebuffer(seen, window)
+    pixels = np.frombuffer(seen.read(), "u1").reshape(180, 320, 3)[::-1].astype(int)
+    assert expected.std() > 20 and np.abs(pixels[:, :wide] - expected).max() <= 1
+    assert np.abs(pixels[90:, wide:] - 255 * np.array(BACKING[:3])).max() <= 1
+    assert ctx.error == "GL_NO_ERROR"
+
+
 def test_what_a_driver_refuses_is_one_line_with_a_remedy(ctx):
     with pytest.raises(
         MachineError, match=r"^.* refused the shader solid.glsl \(.*TO_LIGHT.*driver$"
     ):
-        program(ctx, "solid")
+        GlResources(ctx).program("solid")
     with studio(ctx) as scene, pytest.raises(MachineError, match=r"lower scene\.render_scale"):
         scene.renderer.draw(WIDE, ctx.simple_framebuffer(SIZE), (1 << 20, 1), srgb_target=False)
     while ctx.error != "GL_NO_ERROR":
@@ -111,28 +131,30 @@ def test_a_renderer_copes_with_any_size_and_no_update(ctx):
 
 def test_draw_calls_do_not_grow_with_the_lugs(ctx):
     def calls(lugs):
-        config, decals = (
+        config, gl = (
             load_config(overrides={"wheel.lugs": lugs, "wheel.bolt_circle": 900}),
-            DecalRenderer(ctx),
+            GlResources(ctx),
         )
         with Sandbox(config) as box:
-            frame = FrameBuilder(box.scene, MeshLibrary(), decals).arrange(
-                box.view, Cues(), 0.0, Wearer()
-            )
-        decals.release()
+            frame = FrameBuilder(box.scene, Library(gl)).arrange(box.view, Cues(), 0.0, Wearer())
+        gl.release()
         return sum(map(len, (frame.solid, frame.matte, frame.scenery, frame.decals, frame.marks)))
 
     assert calls(64) == calls(5) <= 20
 
 
 def test_an_overlay_prints_in_pixels_from_the_bottom_left(ctx):
-    target, sheet, overlay = ctx.simple_framebuffer(SIZE), Sheet(), Overlay(ctx)
+    target, sheet, renderer = (
+        ctx.simple_framebuffer(SIZE),
+        Sheet(),
+        Renderer(ctx, load_config(overrides=QUICK)),
+    )
     target.clear()
-    overlay.draw(Sheet(), target, SIZE)
+    renderer.draw_over(target, SIZE, Sheet())
     sheet.box((10, 10), (50, 30), (1.0, 0.0, 0.0, 0.5))
     sheet.text("1", (100, 100), 30)
-    overlay.draw(sheet, target, SIZE)
-    overlay.release()
+    renderer.draw_over(target, SIZE, sheet)
+    renderer.release()
     pixels = np.frombuffer(target.read(), "u1").reshape(*SIZE, 3).astype(int)
     assert pixels[10:30, 10:50, 0] == pytest.approx(128, abs=1)
     assert changed(pixels, 0)[:60].sum() == 800
