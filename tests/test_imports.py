@@ -127,6 +127,13 @@ def test_only_the_engines_room_touches_pybullet():
     assert {path.parent for path in source_files() if touches(path)} == {ROOT / "sim" / "engine"}
 
 
+def test_trimesh_is_loaded_in_one_place_which_holds_a_ctrl_c():
+    def loads(path):
+        return any(name.partition(".")[0] == "trimesh" for name in imports_of(path))
+
+    assert list(filter(loads, source_files())) == [ROOT / "urdf/cad/native.py"]
+
+
 def module_of(name):
     """The file that an imported name is in."""
     path = ROOT / name.replace(".", "/")

@@ -10,9 +10,9 @@ from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 import numpy as np
 
 from ..models.geometry.pose import Pose
-from ..models.interrupts import ctrl_c_held
 from ..models.scene.attachments import STEEL_DENSITY
 from ..models.scene.parts import Box
+from .cad.native import load_trimesh
 from .cad.surface import Floats, Indices, axes_of, carried, convex_hull
 from .fitting import CROSS_INERTIA, SPIN_INERTIA, origin_tag
 from .geometry import ConvexSolid, convex_solids
@@ -74,9 +74,7 @@ def _inertia(link: Link, solids: Sequence[ConvexSolid]) -> Inertia:
 
 def _of_steel(solids: Sequence[ConvexSolid], mass: float) -> Inertia:
     """Or of whatever gives it this mass, if that isn't zero."""
-    with ctrl_c_held():
-        from trimesh.triangles import mass_properties
-
+    mass_properties = load_trimesh().triangles.mass_properties
     hulls = (mass_properties(np.take(*_outward(each.corners), axis=0)) for each in solids)
     whole = _summed([Inertia(each.volume, each.center_mass, each.inertia) for each in hulls])
     mass = mass or min(whole.mass * STEEL_DENSITY, MASSES[1])

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.interrupts import ctrl_c_held
 from ..models.scene.parts import Box
+from .cad.native import load_trimesh
 from .cad.reading import GAMMA, read_shapes
 from .cad.surface import Floats, Surface, carried, convex_hull
 from .parsing import Geometry
@@ -100,9 +100,7 @@ def _hulls(surface: Surface, most: int) -> list[Floats]:
 
 @lru_cache(maxsize=64)
 def _primitive(kind: str, sizes: tuple[float, ...]) -> Surface:
-    with ctrl_c_held():
-        from trimesh import creation  # slow to load, and most scenes have no file
-
+    creation = load_trimesh().creation
     if kind == "box":
         mesh = creation.box(sizes)
     elif kind == "cylinder":

@@ -12,6 +12,7 @@ from ...models.errors import MachineError
 from ...models.loading import load_config
 from ...models.scene.clashes import clashes
 from ...urdf.cad.holes import Seat
+from ...urdf.cad.native import load_trimesh
 from ...urdf.cad.surface import Surface
 from ...urdf.geometry import MOST_DRAWN
 from ...urdf.own_bodies import open_scene
@@ -74,14 +75,14 @@ def import_file(path: Path, out: Path, unit: str | None) -> tuple[dict[str, Any]
 
 def _glb(part: Surface) -> bytes:
     """glTF has colours only at vertices, so those on a border between two are given twice."""
-    from trimesh import Trimesh
-
+    trimesh = load_trimesh()
     if np.isnan(part.colours).all():
-        return bytes(Trimesh(part.vertices, part.faces, process=False).export(file_type="glb"))
+        mesh = trimesh.Trimesh(part.vertices, part.faces, process=False)
+        return bytes(mesh.export(file_type="glb"))
     colours = (255 * part.painted(STEEL).colours).round().repeat(3, axis=0)
     rows = np.column_stack([part.faces.ravel(), colours]).astype(np.int64)
     rows, faces = np.unique(rows, axis=0, return_inverse=True)
-    mesh = Trimesh(part.vertices[rows[:, 0]], faces.reshape(-1, 3), process=False)
+    mesh = trimesh.Trimesh(part.vertices[rows[:, 0]], faces.reshape(-1, 3), process=False)
     mesh.visual.vertex_colors = rows[:, 1:].astype(np.uint8)
     return bytes(mesh.export(file_type="glb"))
 

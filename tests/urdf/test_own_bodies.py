@@ -1,8 +1,11 @@
 """A body that is given as a file has one shape, for the eye, the engine and the operator."""
 
+import builtins
 import json
 import os
 import shutil
+import signal
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -196,6 +199,23 @@ def test_a_native_library_can_print_and_crash_unseen(capfd):
         native.run_apart(crash)
     assert native.run_apart(np.arange, 2) is not None
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_ctrl_c_that_trimesh_swallows_as_it_loads_is_still_heard(monkeypatch):
+    def swallowing(name, *rest, usual=builtins.__import__):
+        if name == "trimesh":
+            with suppress(BaseException):
+                signal.raise_signal(signal.SIGINT)
+        return usual(name, *rest)
+
+    native.load_trimesh.cache_clear()
+    monkeypatch.setattr(builtins, "__import__", swallowing)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            native.load_trimesh()
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def test_a_look_that_reaches_out_of_its_box_one_way_still_opens(tmp_path):

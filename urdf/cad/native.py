@@ -2,6 +2,7 @@
 each runs in a process of its own, and its result is kept under a hash of what it was given."""
 
 import atexit
+import logging
 import os
 import tempfile
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from ...models.interrupts import ctrl_c_held
+
 Arrays = list[NDArray[Any]]
 
 CACHE_VARIABLE = "TORQUEWRENCH_CACHE"
@@ -25,6 +28,16 @@ IDLE_TIME = 5  # s, after which the process ends and gives back its memory
 
 class NativeError(Exception):
     """A library failed, crashed or took too long. Its text follows a file's name."""
+
+
+@cache
+def load_trimesh() -> Any:
+    """It is slow to load, most scenes have no file, and loading it would swallow a Ctrl-C."""
+    with ctrl_c_held():
+        import trimesh
+
+    logging.getLogger("trimesh").setLevel(logging.CRITICAL)  # a missing texture is a traceback
+    return trimesh
 
 
 def tessellate(step: bytes) -> Arrays:

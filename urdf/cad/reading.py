@@ -6,7 +6,6 @@ OBJ's materials, a glTF's buffers, and textures.
 
 import hashlib
 import io
-import logging
 import re
 import sys
 import warnings
@@ -21,7 +20,6 @@ from urllib.parse import unquote
 import numpy as np
 
 from ...models.errors import InputError, MissingExtraError
-from ...models.interrupts import ctrl_c_held
 from . import native
 from .surface import Floats, Surface
 
@@ -127,10 +125,7 @@ def _tessellated(path: Path, data: bytes) -> bytes:
 
 
 def _bodies(path: Path, data: bytes, suffix: str) -> tuple[list[Surface], float]:
-    with ctrl_c_held():
-        import trimesh  # slow to load, and most scenes have no file
-
-    logging.getLogger("trimesh").setLevel(logging.CRITICAL)  # a missing texture is a traceback
+    trimesh = native.load_trimesh()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], _Beside(path), process=False)
@@ -162,18 +157,17 @@ def _bodies(path: Path, data: bytes, suffix: str) -> tuple[list[Surface], float]
 
 def _colours(mesh: Any, is_linear: bool) -> Floats:
     """A texture gives each triangle the colour at its middle."""
-    from trimesh.visual import DEFAULT_COLOR, uv_to_color
-
+    paints = native.load_trimesh().visual
     visual, material = mesh.visual, getattr(mesh.visual, "material", None)
     image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
     if image and image.size != (2, 2) and visual.uv is not None:  # that size is a stand-in
-        given, is_linear = uv_to_color(visual.uv[mesh.faces].mean(axis=1), image), False
+        given, is_linear = paints.uv_to_color(visual.uv[mesh.faces].mean(axis=1), image), False
     elif material:
         given = material.main_color
     else:
         given = visual.face_colors
     given = np.broadcast_to(given[..., :3], mesh.faces.shape)
-    if (given == DEFAULT_COLOR[:3]).all():
+    if (given == paints.DEFAULT_COLOR[:3]).all():
         return np.full(given.shape, np.nan)
     return np.asarray((given / 255) ** (1.0 if is_linear else GAMMA))
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from ...models.errors import InputError
 from ...models.geometry.pose import Pose, X, Y, Z, rotate
-from ...models.interrupts import ctrl_c_held
 from . import native
 
 Floats = NDArray[np.float64]
@@ -70,12 +69,9 @@ class Surface:
     @cached_property
     def patches(self) -> Indices:
         """A label for each triangle, which it shares with those that it joins smoothly."""
-        with ctrl_c_held():
-            from trimesh.graph import connected_component_labels
-
-        mesh = self._trimesh()
+        mesh, graph = self._trimesh(), native.load_trimesh().graph
         smooth = mesh.face_adjacency[mesh.face_adjacency_angles < CREASE]
-        return np.asarray(connected_component_labels(smooth, len(self.faces)), np.int64)
+        return np.asarray(graph.connected_component_labels(smooth, len(self.faces)), np.int64)
 
     def simplified(self, most: int) -> "Surface":
         """Each new triangle has the colour of the nearest old one."""
@@ -101,10 +97,7 @@ class Surface:
         return self._run(native.decompose, self.vertices, self.faces, most) or whole
 
     def _trimesh(self) -> Any:
-        with ctrl_c_held():
-            import trimesh  # slow to load, and most scenes have no file
-
-        return trimesh.Trimesh(self.vertices, self.faces, process=False)
+        return native.load_trimesh().Trimesh(self.vertices, self.faces, process=False)
 
     def _run(self, job: Any, *arguments: object) -> native.Arrays:
         try:
