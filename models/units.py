@@ -157,7 +157,7 @@ TORQUE_RATE = Dimension(
 
 @dataclass(frozen=True)
 class Units:
-    """How torque, force and stress are shown: each one's name, CSV suffix and size in SI."""
+    """How torque, force, stress and length are shown: each one's name and its size in SI."""
 
     torque: str
     torque_suffix: str
@@ -166,10 +166,18 @@ class Units:
     force_size: float
     stress: str
     stress_size: float
+    length: str
+    length_size: float
 
     def show_stress(self, stress_mpa: float) -> str:
         stress = stress_mpa * 1e6 / self.stress_size
         return f"{stress:{',.0f' if stress >= 1000 else '.3g'}} {self.stress}"
+
+    def show_length(self, metres: float, *, rounded_up: bool = False) -> str:
+        """A least length is `rounded_up`, to a millimetre or to a hundredth of an inch."""
+        length, steps = metres / self.length_size, 1 if self.length == "mm" else 100
+        length = math.ceil(length * steps) / steps if rounded_up else float(f"{length:.4g}")
+        return f"{length:g} {self.length}"
 
     def show_force(self, force_kn: float) -> str:
         force = force_kn * 1000 / self.force_size
@@ -198,8 +206,8 @@ class Units:
         return f"{float(f'{torque_nm / self.torque_size:.4g}'):g} {self.torque}"
 
 
-METRIC = Units("N·m", "nm", 1.0, "kN", 1000.0, "MPa", 1e6)
-IMPERIAL = Units("lbf·ft", "lbf_ft", LBF_FT, "lbf", LBF, "psi", LBF / INCH**2)
+METRIC = Units("N·m", "nm", 1.0, "kN", 1000.0, "MPa", 1e6, "mm", 1e-3)
+IMPERIAL = Units("lbf·ft", "lbf_ft", LBF_FT, "lbf", LBF, "psi", LBF / INCH**2, "in", INCH)
 
 
 def units_named(name: str) -> Units:

@@ -13,7 +13,7 @@ from ..models.errors import InputError
 from ..models.geometry.pose import Pose
 from ..models.scene import Component, Scene, Tool, compile_scene
 from ..models.scene.parts import Box, Hulls, Shape
-from ..models.units import LENGTH
+from ..models.units import IMPERIAL, LENGTH, METRIC
 from .cad.reading import STEP_FILES, read_shapes
 from .cad.surface import convex_hull
 from .engine_urdf import jointed_urdf, rigid_urdf
@@ -127,9 +127,10 @@ def _unit(body: Tool | Component, urdf: Urdf) -> float:
             return _metres(unit)
     remedy = 'give mesh_unit = "m", "cm", "mm" or "in"'
     if is_stated and config.mesh_collides:
+        size = " or ".join(units.show_length(stated.max()) for units in (METRIC, IMPERIAL))
         raise InputError(
             f"{config.mesh} is {extent.max():.4g} long, which in no unit is near its body's "
-            f"{LENGTH.show(stated.max())}; {remedy}, or correct the body's size"
+            f"{size}; {remedy}, or correct the body's size"
         )
     unit = "mm" if abs(file.whole.vertices).max() > MILLIMETRES_FROM * body.reach else "m"
     taken = f"so it is taken as {extent.max():.4g} {unit} long"

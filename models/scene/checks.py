@@ -13,8 +13,8 @@ from ..config.fields import ConflictError
 from ..enums import Holding, Motion
 from ..errors import suggest
 from ..joints.outline import is_ring, plate_size, ring_diameters
-from ..units import LENGTH, TORQUE
-from .attachments import AttachmentKind, check_chain
+from ..units import TORQUE, Units
+from .attachments import AttachmentKind, check_chain, size_label
 from .parts import Component, same_size
 from .places import Joint, Place
 from .scene import Scene
@@ -94,7 +94,7 @@ def check_tools(scene: Scene) -> None:
     used: dict[str, str] = {}
     for name, tool in scene.tools.items():
         chain, keys = tool.config.attachment_chain, (f"{name}.attachment_chain", "bench")
-        _check_collar(tool)
+        _check_collar(tool, scene.units)
         if chain and not tool.takes_sockets:
             raise ConflictError(f"{name} has no square drive, so leave this out", *keys)
         try:
@@ -122,7 +122,7 @@ def check_fasteners(scene: Scene) -> None:
         _check_loads(place)
 
 
-def check_joint(joint: Joint, parts: Mapping[str, Component]) -> None:
+def check_joint(joint: Joint, parts: Mapping[str, Component], units: Units) -> None:
     """Its bolts pass through its member, and its gasket lies within them."""
     table, spec, points = joint.places[0].table, joint.spec, list(joint.points.values())
     if spec.test_pressure and not joint.gasket:
@@ -143,12 +143,12 @@ def check_joint(joint: Joint, parts: Mapping[str, Component]) -> None:
     if is_ring(points) and not spec.member.size:
         circle = 2 * joint.radius
         bore, outside = ring_diameters(circle, spec.member)
-        shown = f"the bolt circle of {LENGTH.show(circle)}"
+        shown = f"the bolt circle of {units.show_length(circle)}"
         if not bore < circle < outside:
             message = f"{shown} must lie between the member's bore and its diameter"
             raise ConflictError(message, f"{table}.member.bore", f"{table}.member.diameter")
         if sealing and not (bore <= sealing[0] and sealing[1] <= outside):
-            face = f"from {LENGTH.show(bore)} to {LENGTH.show(outside)}"
+            face = f"from {units.show_length(bore)} to {units.show_length(outside)}"
             raise ConflictError(f"it must lie on the member's face, which runs {face}", keys)
         if sealing and sealing[0] > circle:
             message = f"the seal lies outside {shown}, so the bolts' holes would leak"
@@ -228,12 +228,12 @@ def _least_spacing(scene: Scene, place: Place) -> float:
 
 
 def _check_spacing(scene: Scene, places: Sequence[Place]) -> None:
-    least = _least_spacing(scene, places[0])
+    least, show = _least_spacing(scene, places[0]), scene.units.show_length
     for one, other in combinations(places, 2):
         if (apart := math.dist(one.face.position, other.face.position)) < least:
             raise ConflictError(
-                f"{one.name} and {other.name} are {apart * 1000:.3g} mm apart, and a socket "
-                f"needs {math.ceil(least * 1000)} mm; move one",
+                f"{one.name} and {other.name} are {show(apart)} apart, and a socket "
+                f"needs {show(least, rounded_up=True)}; move one",
                 f"{one.table}.each_at",
             )
 
@@ -241,13 +241,13 @@ def _check_spacing(scene: Scene, places: Sequence[Place]) -> None:
 def _check_circle(
     scene: Scene, place: Place, count: int, diameter: float, keys: tuple[str, str]
 ) -> None:
-    head, table = place.head, place.fastener_table
+    head, table, show = place.head, place.fastener_table, scene.units.show_length
     least = _least_spacing(scene, place) / math.sin(math.pi / count) if count > 1 else 0.0
     if diameter < least:
         raise ConflictError(
             f"a socket won't fit between {count} {place.fastener.form}s of "
-            f"{LENGTH.show(head.across_flats)} on a circle of {LENGTH.show(diameter)}; "
-            f"make {keys[0]} at least {math.ceil(least * 1000)} mm, or lower {keys[1]}",
+            f"{size_label(head.across_flats)} on a circle of {show(diameter)}; "
+            f"make {keys[0]} at least {show(least, rounded_up=True)}, or lower {keys[1]}",
             *(*keys, f"{table}.head_size", f"{table}.thread"),
         )
 
@@ -277,7 +277,7 @@ def _check_loads(place: Place) -> None:
         )
 
 
-def _check_collar(tool: Tool) -> None:
+def _check_collar(tool: Tool, units: Units) -> None:
     """The collar travels along the bare tube, between the grip and the hinge."""
     config, room = tool.config, tool.shape.collar_x - tool.shape.hinge_x
     span = config.maximum_torque - config.minimum_torque
@@ -286,9 +286,9 @@ def _check_collar(tool: Tool) -> None:
     if tool.has_collar and travel > room:
         keys = ("axial_travel_per_revolution", "torque_per_notch", "notches_per_revolution")
         raise ConflictError(
-            f"over its range of {TORQUE.show(span)} the collar would travel {travel * 1000:.0f} "
-            f"mm, and this wrench has room for {room * 1000:.0f} mm; lower "
-            "axial_travel_per_revolution, or raise torque_per_notch or length",
+            f"over its range of {TORQUE.show(span)} the collar would travel "
+            f"{units.show_length(travel)}, and this wrench has room for {units.show_length(room)}; "
+            "lower axial_travel_per_revolution, or raise torque_per_notch or length",
             *(
                 f"{tool.name}.{key}"
                 for key in (*keys, "maximum_torque", "minimum_torque", "length")

@@ -81,7 +81,7 @@ def compile_scene(config: Config) -> Scene:
     checks.check_tools(scene)
     checks.check_fasteners(scene)
     for joint in joints:
-        checks.check_joint(joint, components)
+        checks.check_joint(joint, components, scene.units)
     return scene
 
 

@@ -64,7 +64,7 @@ def test_a_stored_job_opens_for_ever():
 def test_a_bad_job_gets_its_file_line_and_remedy(tmp_path, line, remedy):
     with pytest.raises(InputError) as error:
         job_from(tmp_path, f"# A job\n{line}\n")
-    assert f"job.toml, line 2: {line[:5]}" in str(error.value) and remedy in str(error.value)
+    assert f"job.toml, line 2: {line[:20]}" in str(error.value) and remedy in str(error.value)
 
 
 def test_a_missing_job_suggests_the_example():

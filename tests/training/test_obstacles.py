@@ -26,6 +26,7 @@ def problem(scene, keys):
     ("scene", "keys", "cause"),
     [
         (None, M20, "at most 346.5 N·m on the torque wrench: 900 N at 385 mm"),
+        ("pipe-flange", {"wrench.hand_force": "50 lbf"}, "wrench: 50 lbf at 15.16 in."),
         (None, {"wrench.torque_per_notch": 40}, "nearest setting is 120 N·m"),
         (None, {"wheel.target_torque": 10}, "goes only from 40 N·m to 200 N·m"),
         (None, {"wrench.calibration_error": 0.1}, "clicks at 148.5 N·m"),

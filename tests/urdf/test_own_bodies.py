@@ -224,6 +224,12 @@ def test_a_look_that_reaches_out_of_its_box_one_way_still_opens(tmp_path):
     assert np.ptp(look.positions, axis=0) == approx((0.2, 0.2, 0.6))
 
 
+def test_a_size_that_a_mesh_does_not_fit_is_given_in_both_units_that_it_may_be_in(tmp_path):
+    trimesh.creation.box((40, 40, 40)).export(tmp_path / "a.stl")
+    with pytest.raises(InputError, match=r"near its body's 190\.5 mm or 7\.5 in;"):
+        drawn(tmp_path, "mesh = 'a.stl'\nsize = ['7.5 in', '7.5 in', '7.5 in']")
+
+
 def test_in_an_older_recording_a_mesh_of_any_size_is_only_a_look(tmp_path):
     trimesh.creation.box((320, 320, 320)).export(tmp_path / "a.stl")
     config = load_config(scene_with(tmp_path, "mesh = 'a.stl'\nsize = [100, 20, 20]"))

@@ -94,7 +94,7 @@ class GripCheck(JobCheck):
         tool, show = self.evidence.tools.get(event.tool), self.plan.show
         matters = tool and tool.kind.config.pivot != 0 and not event.repeat
         if matters and event.choked_mm > MOST_CHOKING:
-            short = f"{event.choked_mm:.0f} mm short"
+            short = f"{self.plan.scene.units.show_length(round(event.choked_mm) / 1000)} short"
             what = "The wrench wasn't held at its mark on {nut}."
             cost = f"Held {short}, so {show(event.torque_nm)} for {show(event.setting_nm)}."
             self.evidence.condemn(replace(self.fault(Kind.CHOKED_GRIP, nut, what), cost=cost), nut)

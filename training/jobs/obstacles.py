@@ -8,6 +8,7 @@ from ...models.scene import AttachmentKind, Joint, Place, Scene, Tool, size_labe
 from ...models.scene.clashes import clashes
 from ...models.scene.parts import HEX, same_size
 from ...models.text import capitalised
+from ...models.units import METRIC
 from .assembling import Assemblies
 from .tasks import PULLING, UNDOING, Measure, Task, Verb
 
@@ -152,10 +153,11 @@ def _in_the_strength(scene: Scene, task: Task, place: Place, tool: Tool) -> Iter
         if needed >= most:
             yield f"{takes}, but at power {power} the {tool.title} levels off at {show(most)}."
     elif needed > (most := config.hand_force * tool.shape.grip_x):
+        units, force = scene.units, config.hand_force
+        pull = f"{force:g} N" if units == METRIC else units.show_force(force / 1000)
         yield (
             f"{takes}, but a hand gives at most {show(most)} on the {tool.title}: "
-            f"{config.hand_force:g} N at {1000 * tool.shape.grip_x:.0f} mm. "
-            f"Raise {tool.name}.length."
+            f"{pull} at {units.show_length(round(tool.shape.grip_x, 3))}. Raise {tool.name}.length."
         )
 
 

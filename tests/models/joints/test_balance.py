@@ -174,9 +174,15 @@ def test_it_weeps_beside_a_slack_bolt_and_where_it_is_crushed():
     [
         ({"parts.gasket.gasket.diameters": [150, 127]}, "give the inside first"),
         ({"parts.gasket.gasket.diameters": [50, 90]}, "must lie on the member's face"),
+        ({"parts.gasket.gasket.diameters": [50, 90]}, "runs from 4.028 in to 9.055 in"),
+        ({"places.stud.circle.count": 24}, r"1-1/16 in on .* 7.5 in; .* least [\d.]+ in,"),
+        (
+            {"wrench.axial_travel_per_revolution": 20, "wrench.torque_per_notch": 0.5},
+            r"travel [\d.]+ in, .* room for [\d.]+ in;",
+        ),
         ({"parts.gasket.gasket.least_stress": "40 ksi"}, "under the greatest_stress"),
         ({"parts.gasket.gasket.compression": "60 %"}, "no thickness left"),
-        ({"places.stud.member.diameter": 150}, "bolt circle of 190.5 mm must lie between"),
+        ({"places.stud.member.diameter": 150}, "bolt circle of 7.5 in must lie between"),
         ({"places.stud.needs": ["pipe.studs"]}, "only a gasket can be tested"),
         ({"parts.pipe.ports.studs.needs": ["faec"]}, "did you mean face"),
         ({"fastener.grade": "B9"}, "B7, B16"),
