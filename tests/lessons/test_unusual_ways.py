@@ -112,9 +112,9 @@ def test_a_crowfoot_is_judged_by_the_torque_that_it_gives(setting, kinds):
 @pytest.mark.parametrize(
     ("order", "words"),
     [
-        ((0, 2), "run off with the car's weight"),
-        ((0, 1, 2, 3), "lowered before"),
-        ((0, 1, 3), None),
+        ((0, 2), ["run off before the lift was raised", "run off with the car's weight"]),
+        ((0, 1, 2, 3), ["lowered before"]),
+        ((0, 1, 3), []),
     ],
 )
 def test_the_car_must_not_stand_on_a_loose_wheel(order, words):
@@ -123,7 +123,7 @@ def test_the_car_must_not_stand_on_a_loose_wheel(order, words):
     run = Watched(config, tasks_of(config, 0, 1, 2, 7))
     findings = run.do(*(run.runner.do_task(run.tasks[number]) for number in order)).findings
     said = [found.what for found in findings if found.kind is Kind.WRONG_ORDER]
-    assert any(words in each for each in said) if words else said == []
+    assert len(said) == len(words) and all(map(str.__contains__, said, words)), said
 
 
 def test_a_wheel_that_is_slackened_all_round_has_its_order_judged_afresh():

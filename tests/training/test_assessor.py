@@ -101,8 +101,11 @@ def test_stages():
     assert Told(job=TWO_STAGES).set(68).pull(*STAR).set(135).pull(*STAR, *STAR).findings == []
     straight = Told(job=TWO_STAGES).pull(*STAR, *STAR)
     assert straight.findings == [("wrong_setting", f"lug{number}") for number in STAR]
-    one_left_out = Told(job=TWO_STAGES).set(68).pull(1, 3, 5, 2).set(135).pull(4)
-    assert one_left_out.findings[0] == ("skipped", "lug4")
+    one_left_out = Told(job=TWO_STAGES).set(68).pull(1, 3, 5, 2).set(135).pull(*STAR, *STAR)
+    too_soon = [("wrong_order", f"lug{number}") for number in (1, 3, 5, 2)]
+    assert one_left_out.findings == [*too_soon, ("skipped", "lug4")]
+    caught_up = Told(job=TWO_STAGES).set(68).pull(1, 3, 5, 2).set(135).pull(4, 1, 3, 5, 2, 4, *STAR)
+    assert caught_up.findings == [("skipped", "lug4")]
     ahead = Told(job=TWO_STAGES, wheel__lugs=2).set(68).pull(1).set(135).pull(1)
     [found] = ahead.set(68).pull(2).set(135).pull(2, 1, 2).trainer.assessment.findings
     assert found.what == "Nut 1 was pulled tighter before nut 2 was tightened to 68 N·m."

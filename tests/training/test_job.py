@@ -64,6 +64,8 @@ def test_a_stored_job_opens_for_ever():
 def test_a_bad_job_gets_its_file_line_and_remedy(tmp_path, line, remedy):
     with pytest.raises(InputError) as error:
         job_from(tmp_path, f"# A job\n{line}\n")
+    if remedy == "a share or a torque":  # of a list, it quotes the item that is at fault
+        line = line.replace(" = [", "[1] = ").removesuffix("]")
     assert f"job.toml, line 2: {line[:20]}" in str(error.value) and remedy in str(error.value)
 
 

@@ -51,8 +51,10 @@ def test_a_crossed_nut_clicks_with_little_clamp_force_and_its_stud_is_replaced()
     found = run.take("wrench").set(135).seat("lug1").click().leave().finding("cross_threaded")
     clamp = run.nuts["lug1"].preload / 1000
     assert clamp < 36.9 / 3 and f"clamps {clamp:.3g} kN for 36.9 kN" in found.cost
-    assert not {"under_torque", "skipped"} & {kind for kind, lug in run.findings if lug == "lug1"}
-    assert run.obey_until().findings == [] and ("cross_threaded", "lug1") in run.mended
+    kinds = ["cross_threaded", "wrong_tool", "wrong_order"]  # the gun was to snug them all first
+    assert [kind for kind, lug in run.findings if lug == "lug1"] == kinds
+    assert run.obey_until().findings == []
+    assert sorted(run.mended) == [(kind, "lug1") for kind in sorted(kinds)]
 
 
 def test_a_spoilt_stud_or_bolt_that_goes_back_in_is_found_again():

@@ -178,14 +178,18 @@ MESSES = st.tuples(
 @settings(max_examples=8)
 @given(st.lists(MESSES, min_size=2, max_size=5))
 def test_from_any_mess_the_steps_lead_to_a_pass_or_say_that_none_can(scene, messes):
-    run = ToldJob(scene)
+    """Free play goes on to sound work even then."""
+    run = ToldJob(scene, "free")
     for steps, kind, pick in messes:
         for _ in range(steps):
             if run.trainer.step.act not in (Act.DONE, Act.RESET):
                 run.obey(run.trainer.step)
         blunder(run, kind, pick)
-    past_mending = run.trainer.step.act is Act.RESET
-    assert run.findings if past_mending else not run.obey_until().findings, run.findings
+    run.obey_until()
+    past_mending = {"wrong_tool", "loosened_with_wrench", "wrong_order", "cross_threaded"}
+    assert {kind for kind, _ in run.findings} <= past_mending
+    run.tell(events.ToggleFlipped, "mode", None)
+    assert run.trainer.step.act is (Act.RESET if run.findings else Act.DONE)
 
 
 def test_a_bolt_that_was_snugged_too_tight_is_slackened_with_the_same_tool():

@@ -122,11 +122,13 @@ BLUNDERS = {
     "slacken": lambda run, n: run.slacken(n),
     "set": lambda run, n: run.set((50, 68, 120, 135, 160)[n - 1]),
 }
+PAST_MENDING = {"wrong_order", "loosened_with_wrench"}
 
 
 @given(st.lists(st.tuples(st.sampled_from(list(BLUNDERS)), st.integers(1, 5))), st.booleans())
 def test_from_any_mess_the_steps_lead_to_a_pass_or_say_that_none_can(blunders, staged):
-    run = Told("guided", job={"stages": ["50 %"] * staged, "wind_down": True})
+    """Free play goes on to a sound wheel even then."""
+    run = Told("free", job={"stages": ["50 %"] * staged, "wind_down": True})
     for name, number in blunders:
         BLUNDERS[name](run, number)
     for _ in range(200):
@@ -146,8 +148,9 @@ def test_from_any_mess_the_steps_lead_to_a_pass_or_say_that_none_can(blunders, s
                 run.leave()
             case _:
                 break
-    if run.put_down().trainer.step.act is Act.RESET:
-        assert {kind for kind, _ in run.findings} & {"wrong_order", "loosened_with_wrench"}
+    assert run.put_down().trainer.step.act is Act.DONE
+    if run.toggle_mode().toggle_mode().trainer.step.act is Act.RESET:
+        assert run.findings and {kind for kind, _ in run.findings} <= PAST_MENDING
     else:
         assert (run.trainer.step.act, run.findings) == (Act.DONE, [])
-        assert all(128.25 <= torque <= 141.75 for torque in run.torques.values())
+    assert all(128.25 <= torque <= 141.75 for torque in run.torques.values())

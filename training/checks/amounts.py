@@ -54,8 +54,11 @@ class SettingCheck(JobCheck):
             self.condemn(Kind.WRONG_SETTING, nut, what)
 
     def _others_had(self, task: Task, nut: Nut) -> bool:
-        others = (each for each in self.progress.of(task) if each is not nut)
-        return task is nut.due and any(each.has_had(task) and not each.redo for each in others)
+        """Properly: one that leapt over the task has to go back to it."""
+        return task is nut.due and any(
+            each.has_had(task) and not (each.redo and task in each.tasks[each.redo.position :])
+            for each in self.progress.of(task)
+        )
 
 
 class TorqueCheck(JobCheck):
