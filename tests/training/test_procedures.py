@@ -334,3 +334,27 @@ def test_a_nut_that_its_neighbours_slackened_is_not_said_to_have_been_left_so():
     run = ToldJob(None, job={"tasks": [tighten()], "check": False}).obey_until(Act.PUT_DOWN)
     run.tell(others=(OtherLug("lug1", 60.0, 16.0),))
     assert said(run) == ["Nut 1 reached 135 N·m, but has since slackened to 60 N·m."]
+
+
+def slacken_a_head_bolt(run, lug):
+    return run.take("ratchet").drive(BACK).seat(lug).turn(-1, lambda n: not n.preload).leave()
+
+
+def test_a_bolt_that_has_yielded_in_its_angle_is_replaced_and_never_turned_again():
+    run = ToldJob("cylinder-head").obey_until()
+    assert "replace any that you redo" in procedure(run.trainer.plan)[-1]
+    stretch = run.nuts["bolt1"].permanent_stretch
+    click(slacken_a_head_bolt(run, "bolt1"), "bolt1", torque=40)
+    run.take("ratchet").drive(ON).seat("bolt1").turn_by(90).leave().seat("bolt1").turn_by(
+        89
+    ).leave()
+    assert said(run) == ["Bolt 1 has yielded in its angle, so it can't be tightened again."]
+    assert run.obey_until().findings == [] and ("stud_damaged", "bolt1") in run.mended
+    assert run.nuts["bolt1"].permanent_stretch == pytest.approx(stretch, rel=0.05)
+    slacken_a_head_bolt(run, "bolt2").obey_until()
+    assert slacken_a_head_bolt(run, "bolt3").cues.board.title == CANT_PASS  # with no spare left
+
+
+def test_a_bolt_whose_angle_has_not_yet_yielded_it_may_be_done_again():
+    run = ToldJob("cylinder-head").obey_until(Act.PULL, Aim.TURN).turn_by(40).leave()
+    assert slacken_a_head_bolt(run, "bolt1").obey_until().mended == [("wrong_angle", "bolt1")]

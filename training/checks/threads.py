@@ -22,6 +22,7 @@ class ThreadCheck(JobCheck):
         super().__init__(evidence)
         self._studs = {nut.place.stud: nut for nut in self.progress.nuts.values()}
         self._crossed_studs: set[str] = set()
+        self._yielded: set[str] = set()  # places that their own angle has taken into yield
 
     def hear(self, event: events.Event, nut: Nut | None) -> None:
         match event:
@@ -36,7 +37,9 @@ class ThreadCheck(JobCheck):
             case events.ThreadCrossed() if nut:
                 self._spoil(nut, Kind.CROSS_THREADED, _CROSSED)
             case events.StudYielded() if nut:
-                if not _yields_by_design(nut):
+                if _yields_by_design(nut):
+                    self._yielded.add(nut.name)
+                else:
                     what = f"began to stretch for good at {self.plan.show(event.torque_nm)}"
                     self._spoil(nut, Kind.STUD_DAMAGED, f"{_shank(nut)} {what}.")
             case events.StudFailed() if nut:
@@ -50,6 +53,9 @@ class ThreadCheck(JobCheck):
     def touched(self, nut: Nut) -> None:
         """A bolt says nothing of its past as it goes in, so a spoilt one is known by its feel."""
         joint = nut.place.mechanics
+        if nut.redo and nut.name in self._yielded and not nut.spoilt:  # its angles would add up
+            what = "has yielded in its angle, so it can't be tightened again"
+            self._spoil(nut, Kind.STUD_DAMAGED, f"{_shank(nut)} {what}.")
         if nut.preload_kn or nut.spoilt or nut.phase in (Phase.OFF, Phase.FAILED):
             return
         nut.binds |= nut.torque > joint.prevailing_torque + BINDING
@@ -93,6 +99,7 @@ class ThreadCheck(JobCheck):
 
     def _renew(self, nut: Nut) -> None:
         """A stripped hole stays so, whatever goes into it."""
+        self._yielded.discard(nut.name)
         if not nut.stripped:
             nut.spoilt = nut.crossed = nut.binds = False
             self.ledger.mend(Kind.CROSS_THREADED, nut.name)

@@ -161,6 +161,7 @@ def procedure(plan: Plan) -> list[str]:
         lines.append(f"{first.number}. {words}" if tables[1:] else words)
     oiled = [name for name in plan.last_passes if plan.scene.places[name].spec.lubricated]
     oiling = [f"Oil the threads of {_named(plan, oiled)}."] if oiled else []
+    lines += ["A bolt yields in its angle, so replace any that you redo."] * plan.turns_into_yield
     return oiling + lines + ["Wind the wrench down."] * plan.wind_down
 
 

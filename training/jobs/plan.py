@@ -74,6 +74,15 @@ class Plan:
         angled = (task for task in self.tasks if task.verb in (Verb.TURN, Verb.BACK_OFF))
         return any(AttachmentKind.ANGLE_GAUGE not in (*t.attachments, *t.aids) for t in angled)
 
+    @cached_property
+    def turns_into_yield(self) -> bool:
+        """Whether an angle is meant to stretch a bolt for good."""
+        turned = (
+            at for task in self.tasks if task.verb is Verb.TURN for at in task.targets.items()
+        )
+        places = self.scene.places
+        return any(1000 * to.clamp_kn >= places[n].mechanics.yield_preload for n, to in turned)
+
     def last_torque(self, place: str) -> float:
         """N·m of its last pull, or its own target if the job has none."""
         pulls = [task.targets[place] for task in self.tasks_at[place] if task.verb in PULLING]
