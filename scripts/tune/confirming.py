@@ -52,9 +52,7 @@ class Confirmation:
 
     @property
     def agreement(self) -> Rate:
-        same = np.concatenate(
-            [self.screened[kind] == self.simulated[kind] for kind in self.screened]
-        )
+        same = np.hstack([self.screened[kind] == self.simulated[kind] for kind in self.screened])
         return Rate(np.asarray(same.sum()), len(same))
 
     @property
@@ -63,11 +61,7 @@ class Confirmation:
 
     @property
     def accidents(self) -> dict[str, Rate]:
-        return {
-            kind: self._rate(AttemptKind(kind))
-            for kind in self.simulated
-            if kind != AttemptKind.DELIBERATE
-        }
+        return {kind: self._rate(kind) for kind in self.simulated if kind != AttemptKind.DELIBERATE}
 
     @property
     def is_clear(self) -> bool:
@@ -79,11 +73,9 @@ class Confirmation:
     @property
     def contradictions(self) -> list[str]:
         """Why the values aren't to be trusted. A rate counts only if its whole interval misses."""
-        tune, found = self.config.tune, []
-        if self.agreement.value < LEAST_AGREEMENT:
-            found.append(
-                f"screening and the sandbox agreed on only {self.agreement.tally} attempts"
-            )
+        tune, agreement, found = self.config.tune, self.agreement, []
+        if agreement.value < LEAST_AGREEMENT:
+            found.append(f"screening and the sandbox agreed on only {agreement.tally} attempts")
         if self.success.high < tune.target_success_rate:
             found.append(f"only {self.success.tally} deliberate attempts seated in the sandbox")
         for kind, rate in self.accidents.items():
@@ -91,9 +83,9 @@ class Confirmation:
                 found.append(f"{rate.tally} {kind} attempts seated in the sandbox")
         return [f"{self.pair}: {each}" for each in found]
 
-    def _rate(self, kind: AttemptKind) -> Rate:
+    def _rate(self, kind: str) -> Rate:
         places = self.simulated[kind]
-        return Rate(np.asarray(counted(kind, places).sum()), len(places))
+        return Rate(np.asarray(counted(AttemptKind(kind), places).sum()), len(places))
 
 
 def confirm(
@@ -111,16 +103,14 @@ def confirm(
         raise InputError("tune.confirming_attempts = 0: confirming needs 1 or more")
     scene = compile_scene(config)
     setups = setups_for(scene, pair)
-    done: list[tuple[AttemptKind, tuple[Indices, Indices]]] = []
+    screened, simulated = ({str(kind): np.empty(0, np.int16) for kind in setups} for _ in range(2))
     left, tolerance = 1.0, pair.tolerance(scene)  # each round takes half of the bar that is left
     for number, count in batches(config.tune.confirming_attempts, ROUND):
         seeds, left = (seed, CONFIRMING, number), left / 2
         jobs = [(setup, kind, count, seeds, tolerance) for kind, setup in setups.items()]
-        done += in_parallel(_judge_twice, jobs, workers, paced(progress, left))
-        screened, simulated = (
-            {str(k): np.concatenate([by[way] for of, by in done if of is k]) for k in setups}
-            for way in range(2)
-        )
+        for kind, judged, played in in_parallel(_judge_twice, jobs, workers, paced(progress, left)):
+            screened[kind] = np.append(screened[kind], judged)
+            simulated[kind] = np.append(simulated[kind], played)
         if (found := Confirmation(config, pair, screened, simulated)).is_clear:
             break
     if progress:
@@ -135,10 +125,9 @@ def paced(progress: Progress | None, weight: float) -> Progress | None:
 
 def _judge_twice(
     setup: AttemptSetup, kind: AttemptKind, count: int, seed: tuple[int, ...], tolerance: Tolerance
-) -> tuple[AttemptKind, tuple[Indices, Indices]]:
+) -> tuple[AttemptKind, Indices, Indices]:
     attempts = make_attempts(setup, kind, count, seed)
-    screened = judge(attempts, tolerance)
-    return kind, (screened.within(attempts.first_try), play(attempts).places)
+    return kind, judge(attempts, tolerance).within(attempts.first_try), play(attempts).places
 
 
 def play(attempts: Attempts) -> Outcomes:
@@ -194,13 +183,11 @@ class _FetchingHand:
         return Pose(add(tip.position, self._way_on, -RUN_UP), tip.orientation)
 
     def _through(self, *stops: Pose) -> Iterator[Hand]:
-        hand_in_tip = self._hold.hand_in_tip
         for here, there in pairwise(stops):
             turn = angle_between(here.orientation, there.orientation)
-            way = math.dist(here.position, there.position)
-            way += turn * math.hypot(*hand_in_tip.position)
+            way = math.dist(here.position, there.position) + turn * self._hold.reach
             frames = max(math.ceil(way / FETCHING_SPEED / PERIOD), FEWEST_FRAMES)
-            path = reach(here, there, hand_in_tip)
+            path = reach(here, there, self._hold.hand_in_tip)
             for frame in range(1, frames + 1):
                 yield self._holding(path(frame / frames))
 

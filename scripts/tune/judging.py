@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +20,7 @@ Indices = NDArray[np.int16]
 STEPS = round(PERIOD / STEP)
 
 
-@dataclass(frozen=True)
-class Outcomes:
+class Outcomes(NamedTuple):
     """Which place each attempt seated on, and in which frame. Attempts are the last dimension."""
 
     places: Indices
@@ -91,17 +89,15 @@ def judge(attempts: Attempts, tolerance: Tolerance) -> Outcomes:
 def seatings(attempts: Attempts, tolerance: Tolerance) -> Iterator[tuple[int, Indices, Any]]:
     """Each frame's number, the place that each attempt is nearest, and which go on in it."""
     setup = attempts.setup
-    tip = trail(attempts.hand, setup.hold, setup.corners, setup.face)
-    tips = [tip.positions, tip.axes, tip.meant_positions, tip.meant_axes]
+    *tips, catching_up = trail(attempts.hand, setup.hold, setup.corners, setup.face)
     if setup.pair is Pair.ENGAGEMENT:  # lugs aren't sought while the wrench catches up
-        frames = np.arange(len(tip.positions))[:, None]
-        seen = np.maximum.accumulate(np.where(tip.catching_up, 0, frames))[..., None]
+        frames = np.arange(len(catching_up))[:, None]
+        seen = np.maximum.accumulate(np.where(catching_up, 0, frames))[..., None]
         tips = [np.take_along_axis(each, seen, 0) for each in tips]
     positions, axes, meant_positions, meant_axes = tips
     near = _nearest_places(setup.places, positions)
     if attempts.other and setup.other:
-        mount = trail(attempts.other, setup.other, (), math.inf)
-        places, place_axes = mount.positions, mount.axes
+        places, place_axes, *_ = trail(attempts.other, setup.other, (), math.inf)
     else:
         places = np.array([pose.position for pose in setup.places.values()])[near]
         place_axes = np.broadcast_to(Z, places.shape)
@@ -136,8 +132,7 @@ def _nearest_places(places: dict[str, Pose], positions: Floats) -> Indices:
     return near
 
 
-@dataclass(frozen=True)
-class Trail:
+class Trail(NamedTuple):
     """The tip as the rules find it at the start of each frame. `meant` is where the hand would
     have it, were nothing in the way."""
 

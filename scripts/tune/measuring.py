@@ -19,8 +19,7 @@ from ...models.scene import compile_scene
 from ...sim import Recording
 from ...sim.operator.pose_logs import is_table, log_files, read_pose_logs
 from ...sim.recording.files import FlawedRecordingWarning
-from .aiming import FEWEST_TRIES, WITHIN, MeasuredAim, measure_aim
-from .tries import Try, read_tries
+from .tries import FEWEST_TRIES, WITHIN, MeasuredAim, Try, measure_aim, read_tries
 from .unsteadiness import FEWEST_SECONDS, HandSample, sample_hand, seconds_in, slow_noise
 
 AMPLE_SECONDS = 10.0

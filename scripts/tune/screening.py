@@ -28,7 +28,7 @@ Counts = NDArray[np.integer[Any]]
 class Rate:
     """The share that `count` is of `attempts`, with its exact (Clopper–Pearson) 95 % interval."""
 
-    count: NDArray[np.integer[Any]]
+    count: Counts
     attempts: int
 
     @property
@@ -51,7 +51,7 @@ class Rate:
         return Rate(np.asarray(self.count[index]), self.attempts)
 
 
-def _lower_limit(count: NDArray[np.integer[Any]], attempts: int) -> Floats:
+def _lower_limit(count: Counts, attempts: int) -> Floats:
     limit = betaincinv(np.maximum(count, 1), attempts - count + 1, (1 - CONFIDENCE) / 2)
     return np.where(count == 0, 0.0, limit)
 
@@ -138,8 +138,7 @@ def sweep(
     distances = _values("distances_mm", distances_mm, 1000 * tune.largest_distance, tune.steps)
     angles = _values("angles_deg", angles_deg, np.degrees(tune.largest_angle), tune.steps)
     grid = Grid(distances[:, None, None] / 1000, np.radians(angles)[:, None])
-    scene = compile_scene(config)
-    setups = setups_for(scene, pair)
+    setups = setups_for(compile_scene(config), pair)
     draws = [(count, (seed, SCREENING, n)) for n, count in batches(tune.attempts, BATCH)]
     jobs = [
         (setup, kind, draws[first : first + TOGETHER], grid)

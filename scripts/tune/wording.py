@@ -1,5 +1,6 @@
 """A tuning's result: in words, for --json, as a configuration and as rows of CSV."""
 
+from math import degrees
 from textwrap import TextWrapper
 from typing import Any
 
@@ -12,11 +13,11 @@ from ...models.config import Config
 from ...models.config.documents import toml_text
 from ...models.loading import load_config
 from ...models.scene import compile_scene
-from ...models.units import ANGLE, LENGTH
+from ...models.units import LENGTH
 from .confirming import Confirmation
 from .measuring import MeasuredNoise
-from .rig import Rig
 from .screening import Rate, Sweep
+from .setups import Rig
 from .tuning import Tuning
 
 
@@ -51,13 +52,9 @@ def tuning_page(tuning: Tuning, figure: Figure, seed: int, noise: MeasuredNoise 
     else:
         keys = tuning.recommended | (noise.keys if noise else {})
         text = toml_text(keys, [f"From `torquewrench tune --seed {seed}`.", *lines])
-    more = {
-        "measured_noise": noise and _noise_json(noise),
-        "tries": tries,
-        "notes": notes,
-        "files": {"config": None},
-    }
-    return Page(figure, tuning_json(tuning) | more, lines, _rows(tuning), configuration=text)
+    result = _tuning_json(tuning) | {"measured_noise": noise and _noise_json(noise), "tries": tries}
+    result |= {"notes": notes, "files": {"config": None}}
+    return Page(figure, result, lines, _rows(tuning), configuration=text)
 
 
 def _measured_lines(noise: MeasuredNoise) -> list[str]:
@@ -103,12 +100,11 @@ def assumptions(config: Config) -> str:
         f"{tune.attempts:,} simulated attempts of each kind, for at least "
         f"{100 * tune.target_success_rate:g} % seated first time and under "
         f"{100 * tune.target_false_rate:g} % of each accident.\n"
-        f"Noise taken to be: aim {LENGTH.show(noise.aim)} and {_degrees(noise.aim_angle)}, "
-        f"sway {LENGTH.show(noise.sway)} and {_degrees(noise.sway_angle)}, "
-        f"wobble {LENGTH.show(noise.wobble)} and {_degrees(noise.wobble_angle)},\n"
+        f"Noise taken to be: aim {LENGTH.show(noise.aim)} and {degrees(noise.aim_angle):g}°, "
+        f"sway {LENGTH.show(noise.sway)} and {degrees(noise.sway_angle):g}°, "
+        f"wobble {LENGTH.show(noise.wobble)} and {degrees(noise.wobble_angle):g}°,\n"
         f"tremor {LENGTH.show(noise.tremor)}, jitter {LENGTH.show(noise.jitter)}, "
-        f"and {noise.spike_rate:g} spikes and "
-        f"{noise.dropout_rate:g} dropouts a second."
+        f"and {noise.spike_rate:g} spikes and {noise.dropout_rate:g} dropouts a second."
     )
 
 
@@ -172,11 +168,7 @@ def _pair_notes(sweep: Sweep) -> list[str]:
     return [f"{sweep.pair}: {note}" for note in found]
 
 
-def _degrees(angle: float) -> str:
-    return ANGLE.show(angle).split()[0] + "°"
-
-
-def tuning_json(tuning: Tuning) -> dict[str, Any]:
+def _tuning_json(tuning: Tuning) -> dict[str, Any]:
     sweeps, confirmations = tuning.sweeps.values(), tuning.confirmations.values()
     found = tuning.recommended is not None
     agreed = sum(int(each.agreement.count) for each in confirmations)
@@ -188,10 +180,7 @@ def tuning_json(tuning: Tuning) -> dict[str, Any]:
         "attempts": tuning.config.tune.attempts,
         "confirmed": not tuning.contradictions if compared else None,
         "agreement": agreed / compared if compared else None,
-        "pairs": {
-            pair: _pair_json(sweep, tuning.confirmations.get(pair))
-            for pair, sweep in tuning.sweeps.items()
-        },
+        "pairs": {s.pair: _pair_json(s, tuning.confirmations.get(s.pair)) for s in sweeps},
     }
 
 
