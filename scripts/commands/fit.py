@@ -14,8 +14,7 @@ def fit(
         list[Path], typer.Argument(metavar="TRACE...", help="CSV, text, .xlsx or JSON files.")
     ],
     limits: Annotated[
-        str | None,
-        typer.Option(metavar="LOW:HIGH", help="A batch's limits on torque, in --unit, for Pp."),
+        str | None, opt.text_option("LOW:HIGH", "A batch's limits on torque, in --unit, for Pp.")
     ] = None,
     angle_limits: Annotated[
         str | None, typer.Option(metavar="LOW:HIGH", help="Its limits on angle, in degrees.")
@@ -49,7 +48,9 @@ def fit(
     from ...analysis.plots.saving import new_figure, read_formats
     from ...analysis.plots.style import units_on
     from ...models.scene import compile_scene
-    from ..fit.pages import batch_page, cycle_page
+    from ..fit.batch_page import batch_page
+    from ..fit.cycle_page import cycle_page
+    from ..fit.fitting import fit_cycle
     from ..fit.statistics import read_limits
 
     joint, wanted = opt.configured(config, settings), read_formats(formats)
@@ -62,7 +63,7 @@ def fit(
     if isinstance(found, list) and len(found) == 1:
         if any(allowed):
             say("warning: limits are for a batch, and this is one trace")
-        page = cycle_page(figure, found[0], options, joint, units)
+        page = cycle_page(figure, fit_cycle(found[0], options.kind, joint), units)
     else:
         page = batch_page(figure, paths, found, options, allowed, joint, units)
         wanted = [*wanted, "csv"]

@@ -178,10 +178,8 @@ class Batch:
             if len(by_limits) == 2 and (blank := by_limits.pop((NO_LIMITS, NO_LIMITS), None)):
                 next(iter(by_limits.values())).extend(blank)  # which can only mean the others'
             for number, (limits, own) in enumerate(by_limits.items(), start=1):
-                title = (
-                    f"{name}, limits {number}".removeprefix(", ") if len(by_limits) > 1 else name
-                )
-                self.programs.append(Program(title, own, limits))
+                numbered = f"{name}, limits {number}".removeprefix(", ")
+                self.programs.append(Program(numbered if len(by_limits) > 1 else name, own, limits))
 
     def statistics(self) -> dict[str, Any]:
         """Each program's, under `programs`. No figure is pooled over several."""

@@ -1,6 +1,8 @@
-"""Least squares of the fastener's own curve through a trace. Angles are in degrees here."""
+"""A tightening: least squares of the fastener's own curve through a trace, the keys that give that
+curve, and what to know before using them. Angles are in degrees here."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
+from ...analysis.traces.records import Trace
 from ...models.fasteners.curve import Curve, Floats
+from ...models.fasteners.fastener import FINGER_TORQUE
+from ...models.scene import Place
 from .rise import binned, find_rise
 
 BINS = 500
@@ -20,6 +25,7 @@ LEAST_YIELD = 0.65  # of the peak: a bend lower down is the joint settling, not 
 USUAL_FLATTENING = 0.2  # of the gradient before the knee: more after it needs evidence
 _SOFTENING = {"softening": (0.0, 0.6)}
 _PULL = 2e-4  # of the peak: how hard a value that the trace leaves free is held near its start
+GOOD_ERROR = 0.02  # of the peak
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,10 @@ class Shape:
     to_peak: float
     to_break: float
     necking: float
+
+    @property
+    def yield_torque(self) -> float:
+        return self.base + self.strength
 
     @property
     def hardening(self) -> float:
@@ -143,9 +153,8 @@ def fit_shape(angles: Floats, torques: Floats, usual: Shape, broke: bool) -> Sha
         bent = _fit_yielded(problem, replace(start, to_break=1.0) if broke else start)
         if _clearly_better(problem, bent, shape) and _has_yielded(bent, problem):
             shape, yielded = bent, True
-    return ShapeFit(
-        _breaking(shape, problem, yielded) if broke else shape, yielded, problem.rundown
-    )
+    shape = _breaking(shape, problem, yielded) if broke else shape
+    return ShapeFit(shape, yielded, problem.rundown)
 
 
 def _breaking(shape: Shape, problem: _Problem, yielded: bool) -> Shape:
@@ -200,11 +209,9 @@ def _fit_yielded(problem: _Problem, start: Shape) -> Shape:
     straight = min((problem.solve(guess, free) for guess in guesses), key=problem.error)
     guesses = [replace(guess, softening=0.25) for guess in (*guesses[:2], straight)]
     curved = min((problem.solve(guess, free | _SOFTENING) for guess in guesses), key=problem.error)
-    best, free = (
-        (curved, free | _SOFTENING)
-        if _clearly_better(problem, curved, straight)
-        else (straight, free)
-    )
+    best = straight
+    if _clearly_better(problem, curved, straight):
+        best, free = curved, free | _SOFTENING
     if best.flattening <= USUAL_FLATTENING:
         return best
     # A trace that ends soon after a wide knee fits as well with half the knee taken for hardening.
@@ -227,3 +234,89 @@ def _has_yielded(shape: Shape, problem: _Problem) -> bool:
     gradient = (curve.load(reached) - curve.load(0.99 * reached)) / (0.01 * reached)
     flat = gradient < YIELDED_GRADIENT * shape.rate * (1 + shape.softening)
     return flat and reached > curve.yield_angle and shortfall > YIELDED_SHORTFALL * problem.peak
+
+
+def usual_shape(place: Place) -> Shape:
+    fastener, joint = place.fastener, place.mechanics
+    return Shape(
+        seat=0.0,
+        base=0.0,
+        rate=math.radians(joint.stiffness),
+        softening=0.0,
+        strength=joint.yield_torque,
+        seating=math.degrees(place.spec.seating_angle),
+        knee=math.degrees(fastener.knee_angle),
+        flattening=0.1,
+        to_peak=math.degrees(fastener.hardening_angle),
+        to_break=math.degrees(fastener.necking_angle),
+        necking=fastener.necking,
+    )
+
+
+def shape_keys(shape: Shape, past_yield: bool) -> tuple[dict[str, object], dict[str, object]]:
+    """Those of the fastener, and those of its place."""
+    curve = shape.curve
+    base = shape.base if shape.base > 1e-4 * shape.strength else 0.0
+    fastener: dict[str, object] = {
+        "prevailing_torque": f"{base:.4g} Nm",
+        "yield_torque": f"{base + shape.strength:.5g} Nm",
+        "knee_angle": f"{max(curve.knee, 0.1):.5g} deg",
+    }
+    if past_yield:
+        fastener |= {
+            "hardening": float(f"{shape.hardening:.4g}"),
+            "hardening_angle": f"{shape.to_peak:.5g} deg",
+            "necking": round(shape.necking, 4),
+            "necking_angle": f"{shape.to_break:.5g} deg",
+        }
+    return fastener, {
+        "stiffness": f"{shape.rate:.5g} Nm/deg",
+        "softening": round(shape.softening, 4),
+        "seating_angle": f"{max(curve.seating, 0.1):.5g} deg",
+    }
+
+
+def undetermined(trace: Trace, found: ShapeFit) -> Iterator[str]:
+    (shape, yielded, _), broke = found, trace.ran_on
+    curve, (first, last) = shape.curve, trace.angle_deg[[0, -1]] - shape.seat
+    if first > 0.25 * curve.seating:
+        yield "rundown and seating: the trace starts under load, so these are extrapolated"
+    if broke and not yielded:
+        yield "yield: the torque is lost before the curve bends, so the configuration snaps there"
+    elif not yielded:
+        yield (
+            "yield and all that follows: the trace ends before the curve flattens, so the "
+            f"configuration assumes yield at {shape.yield_torque:.4g} Nm"
+        )
+    elif last < curve.peak_angle and not broke:
+        yield "the peak and the break: the torque is still rising when the trace ends"
+    elif not broke:
+        yield "the break: the bolt is whole when the trace ends, so its angle is assumed"
+
+
+def warnings_on(fit: ShapeFit, given: Place, fitted: Place, error_share: float) -> Iterator[str]:
+    shape, yielded, rundown = fit
+    expected, found = given.mechanics.yield_torque, shape.yield_torque
+    if error_share > GOOD_ERROR:
+        yield (
+            f"the error is {error_share:.1%} of the peak: the trace is noisy, or has a shape that "
+            "one seating and one knee can't follow; look at the residuals"
+        )
+    if yielded and not 0.7 < found / expected < 1.4:
+        yield (
+            f"the configured {given.fastener.thread} would yield at {expected:.0f} Nm, so this is "
+            "another bolt or another friction; say which with --set "
+            f"{given.fastener_table}.thread, grade, seat and friction"
+        )
+    if fitted.target_torque > found:
+        yield (
+            f"the target of {fitted.target_torque:.4g} Nm is past this yield; lower "
+            f"{fitted.table}.target_torque, and the wrench's range if need be"
+        )
+    if rundown is not None and shape.base > rundown:
+        yield (
+            f"the drag climbs to {shape.base:.3g} Nm by the seat; the sandbox's is steady, so the "
+            "configuration has that, and not the median"
+        )
+    if shape.base > FINGER_TORQUE:
+        yield f"rundown takes {shape.base:.2g} Nm, which is more than fingers can turn"

@@ -15,8 +15,7 @@ from ...models.errors import InputError
 from ...models.fasteners.curve import Floats
 from ...models.loading import dump_config, load_config
 from ...models.scene import Place, Scene, compile_scene
-from .caveats import friction_caveat, undetermined, warnings_on
-from .curve_fit import Shape, fit_shape
+from .curve_fit import fit_shape, shape_keys, undetermined, usual_shape, warnings_on
 from .release import Keys, Release, fit_release, release_caveats, release_keys
 from .tension import Tension, fit_tension
 
@@ -51,7 +50,7 @@ class Fit:
     peak_torque_nm: float
     rms_error_nm: float
     undetermined: tuple[str, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
     rundown_torque_nm: float | None = None
     tension: Tension | None = None
     release: Release | None = None
@@ -171,23 +170,19 @@ def _fit_tightening(trace: Trace, scene: Scene) -> Fit:
             f"{trace.name}: only {count} readings are under load, and a fit needs {FEWEST_LOADED}; "
             "record more of them while the torque rises"
         )
-    found = fit_shape(angles, torques, _usual_shape(scene.first_place), trace.ran_on)
-    shape, yielded, rundown = found
-    elastic_end = shape.seat + shape.curve.yield_angle if yielded else math.inf
-    tension, tension_notes = fit_tension(
-        trace, shape.base, shape.seat, elastic_end, scene.first_place
-    )
+    found = fit_shape(angles, torques, usual_shape(scene.first_place), trace.ran_on)
+    tension, notes = fit_tension(trace, found, scene.first_place)
     friction = {"friction": tension.friction} if tension and tension.friction else {}
     if friction:
         scene = _applied(_keys(scene, friction, {}), scene, trace)
-        if not yielded:  # the yield that is assumed is the grade's, which depends on the friction
-            found = fit_shape(angles, torques, _usual_shape(scene.first_place), trace.ran_on)
-            shape, yielded, rundown = found
-    fastener, spec = _fitted_keys(shape, yielded or trace.ran_on)
+        if not found.yielded:  # so its yield is the grade's, which depends on the friction
+            found = fit_shape(angles, torques, usual_shape(scene.first_place), trace.ran_on)
+    shape, yielded, rundown = found
+    fastener, spec = shape_keys(shape, yielded or trace.ran_on)
     keys = _keys(scene, fastener | friction, spec)
     fitted = _applied(keys, scene, trace)
-    loaded = angles >= min(shape.seat, angles[-FEWEST_LOADED])
-    misses = torques[loaded] - _joint_torques(fitted.first_place, angles[loaded] - shape.seat)
+    place, loaded = fitted.first_place, angles >= min(shape.seat, angles[-FEWEST_LOADED])
+    misses = torques[loaded] - _joint_torques(place, angles[loaded] - shape.seat)
     error_nm, peak = math.sqrt(np.mean(misses**2)), trace.peak_torque_nm
     return Fit(
         trace,
@@ -195,14 +190,11 @@ def _fit_tightening(trace: Trace, scene: Scene) -> Fit:
         keys,
         seat_angle_deg=shape.seat,
         stiffness_nm_per_deg=shape.mean_gradient(float(angles[-1])),
-        yield_torque_nm=shape.base + shape.strength if yielded else None,
+        yield_torque_nm=shape.yield_torque if yielded else None,
         peak_torque_nm=peak,
         rms_error_nm=error_nm,
-        undetermined=tuple(undetermined(trace, shape, fitted.first_place, yielded, bool(friction))),
-        warnings=(
-            *tension_notes,
-            *warnings_on(found, scene.first_place, fitted.first_place, error_nm / peak),
-        ),
+        undetermined=(_friction_caveat(place, bool(friction)), *undetermined(trace, found)),
+        warnings=(*notes, *warnings_on(found, scene.first_place, place, error_nm / peak)),
         rundown_torque_nm=rundown,
         tension=tension,
     )
@@ -213,6 +205,7 @@ def _fit_loosening(trace: Trace, scene: Scene) -> Fit:
     keys = _keys(scene, *release_keys(release, scene.first_place))
     keys.pop(f"{scene.first_place.fastener_table}.start", None)
     fitted = _applied(keys, scene, trace)
+    place = fitted.first_place
     return Fit(
         trace,
         fitted,
@@ -222,13 +215,20 @@ def _fit_loosening(trace: Trace, scene: Scene) -> Fit:
         yield_torque_nm=None,
         peak_torque_nm=release.breakaway_nm,
         rms_error_nm=release.rms_error_nm,
-        undetermined=(
-            friction_caveat(fitted.first_place, has_tension=False),
-            *release_caveats(release, fitted.first_place),
-        ),
-        warnings=(),
+        undetermined=(_friction_caveat(place), *release_caveats(release, place)),
         rundown_torque_nm=release.run_off_nm,
         release=release,
+    )
+
+
+def _friction_caveat(place: Place, has_tension: bool = False) -> str:
+    fastener = place.fastener
+    bolt = f"{fastener.thread} and a {fastener.seat} seat"
+    if has_tension:
+        return f"the thread and seat: clamp forces are as measured, but the friction assumes {bolt}"
+    return (
+        "friction and clamp force: torque alone can't tell them apart, so clamp forces assume "
+        f"{bolt}, with friction {fastener.friction:g}"
     )
 
 
@@ -247,53 +247,11 @@ def _joint_torques(place: Place, past_seat_deg: Floats) -> Floats:
     return place.mechanics.torques(np.radians(np.maximum(past_seat_deg, 0.0)))
 
 
-def _usual_shape(place: Place) -> Shape:
-    fastener, joint = place.fastener, place.mechanics
-    return Shape(
-        seat=0.0,
-        base=0.0,
-        rate=math.radians(joint.stiffness),
-        softening=0.0,
-        strength=joint.yield_torque,
-        seating=math.degrees(place.spec.seating_angle),
-        knee=math.degrees(fastener.knee_angle),
-        flattening=0.1,
-        to_peak=math.degrees(fastener.hardening_angle),
-        to_break=math.degrees(fastener.necking_angle),
-        necking=fastener.necking,
-    )
-
-
 def _keys(scene: Scene, of_fastener: Keys, of_place: Keys) -> dict[str, object]:
     """Under the first place's own tables. What the user said of its fastener is kept with them, so
     that the file stands alone."""
     place, default = scene.first_place, dump_config(Config())["fastener"]
     given = reduce(getitem, place.fastener_table.split("."), dump_config(scene.config))
     chosen = {name: value for name, value in given.items() if value != default.get(name)}
-    keys = {
-        f"{place.fastener_table}.{name}": value for name, value in {**chosen, **of_fastener}.items()
-    }
-    return keys | {f"{place.table}.{name}": value for name, value in of_place.items()}
-
-
-def _fitted_keys(shape: Shape, past_yield: bool) -> tuple[dict[str, object], Keys]:
-    """Those of the fastener, and those of its place."""
-    curve = shape.curve
-    base = shape.base if shape.base > 1e-4 * shape.strength else 0.0
-    fastener: dict[str, object] = {
-        "prevailing_torque": f"{base:.4g} Nm",
-        "yield_torque": f"{base + shape.strength:.5g} Nm",
-        "knee_angle": f"{max(curve.knee, 0.1):.5g} deg",
-    }
-    if past_yield:
-        fastener |= {
-            "hardening": float(f"{shape.hardening:.4g}"),
-            "hardening_angle": f"{shape.to_peak:.5g} deg",
-            "necking": round(shape.necking, 4),
-            "necking_angle": f"{shape.to_break:.5g} deg",
-        }
-    return fastener, {
-        "stiffness": f"{shape.rate:.5g} Nm/deg",
-        "softening": round(shape.softening, 4),
-        "seating_angle": f"{max(curve.seating, 0.1):.5g} deg",
-    }
+    tables = {place.fastener_table: {**chosen, **of_fastener}, place.table: of_place}
+    return {f"{table}.{name}": own[name] for table, own in tables.items() for name in own}

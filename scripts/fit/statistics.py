@@ -40,27 +40,21 @@ def scatter_of(values: Floats, limits: Limits = NO_LIMITS) -> Scatter | None:
     """Of the values that aren't NaN, if there are any."""
     if not len(values := values[np.isfinite(values)]):
         return None
-    lower, upper = limits
     mean = float(values.mean())
     deviation = float(values.std(ddof=1)) if len(values) > 1 else None
     pp = ppk = None
     if deviation and np.ptp(values) > 0:
-        margins = [
-            sign * (limit - mean) for sign, limit in ((-1, lower), (1, upper)) if limit is not None
-        ]
+        sides = zip((-1, 1), limits, strict=True)
+        margins = [sign * (limit - mean) for sign, limit in sides if limit is not None]
         pp = sum(margins) / (6 * deviation) if len(margins) == 2 else None
         ppk = min(margins) / (3 * deviation) if margins else None
     extremes, outside = (float(values.min()), float(values.max())), outside_of(values, limits)
-    return Scatter(
-        len(values), mean, deviation, *extremes, lower, upper, int(outside.sum()), pp, ppk
-    )
+    return Scatter(len(values), mean, deviation, *extremes, *limits, int(outside.sum()), pp, ppk)
 
 
 def outside_of(values: Floats, limits: Limits) -> Mask:
-    lower, upper = limits
-    return (values < (-np.inf if lower is None else lower)) | (
-        values > (np.inf if upper is None else upper)
-    )
+    lower, upper = np.array(limits, dtype=float)  # an open side is NaN, which nothing is beyond
+    return np.asarray((values < lower) | (values > upper))
 
 
 def outlying(values: Floats, least_spread: float = 0.0) -> Mask:

@@ -9,6 +9,7 @@ from ...analysis.traces.signals import Mask, first, smoothed
 from ...models.fasteners.curve import Floats
 from ...models.fasteners.joint import BoltedJoint
 from ...models.scene import Place
+from .curve_fit import ShapeFit
 
 FRICTION_RANGE = (0.02, 0.6)  # what `fastener.friction` takes
 MOST_STRAY = 0.25  # of the expected force: a reading further off than this is a fault
@@ -31,13 +32,13 @@ class Tension:
     fault_kn: float | None
 
 
-def fit_tension(
-    trace: Trace, rundown: float, seat_deg: float, yield_deg: float, place: Place
-) -> tuple[Tension | None, list[str]]:
+def fit_tension(trace: Trace, found: ShapeFit, place: Place) -> tuple[Tension | None, list[str]]:
     """Least squares of torque on clamp force, up to yield, and notes on the channel's faults."""
     if trace.clamp_kn is None:
         return None, []
-    loads, angles = trace.torque_nm - rundown, trace.angle_deg
+    shape, angles = found.shape, trace.angle_deg
+    loads, seat_deg = trace.torque_nm - shape.base, shape.seat
+    yield_deg = seat_deg + shape.curve.yield_angle if found.yielded else np.inf
     clamp, notes = _zeroed(trace.clamp_kn, angles < seat_deg), []
     loaded = (angles > seat_deg) & (smoothed(loads) > 0.15 * loads.max()) & np.isfinite(clamp)
     elastic = np.flatnonzero(loaded & (angles <= yield_deg))
@@ -71,7 +72,7 @@ def fit_tension(
             f"the torque for each unit of clamp force changes by {high / low - 1:+.0%} as the load "
             "rises; the sandbox has one friction, so its clamp force is right only on average"
         )
-    if np.isfinite(yield_deg):
+    if found.yielded:
         notes.append(
             f"tension past yield, above {clamp[used].max():.3g} kN, was left out: a gauge that "
             "measures stretch reads too high there"

@@ -203,7 +203,9 @@ def joined(batches: list[Attempts]) -> Attempts:
 class _TrackingNoise:
     """The scripted operator's noise, on arrays, and spikes and dropouts too."""
 
-    def __init__(self, noise: NoiseConfig, random: np.random.Generator, shape: Any) -> None:
+    def __init__(
+        self, noise: NoiseConfig, random: np.random.Generator, shape: tuple[int, ...]
+    ) -> None:
         self._noise, self._random, self._shape = noise, random, shape
         self._time_s = np.arange(shape[0]) * PERIOD
 
