@@ -62,7 +62,7 @@ def save_page(page: Page, folder: Path, name: str, formats: Sequence[str]) -> di
     return {"plot": (pictures or [files["csv"]])[0]} | files
 
 
-def add_legend(figure: Figure, columns: int = 4) -> None:
+def add_legend(figure: Figure, columns: int = 4, title: str | None = None) -> None:
     """One legend under all the axes, with each label once, in as many `columns` as fit.
 
     The page grows to hold a tall one.
@@ -73,7 +73,7 @@ def add_legend(figure: Figure, columns: int = 4) -> None:
         entries = dict(list(entries.items())[:MOST_IN_LEGEND]) | {more: Line2D([], [], alpha=0)}
     look: dict[str, Any] = {"loc": "outside lower center", "frameon": False, "fontsize": SMALL + 1}
     for count in range(min(columns, len(entries)), 0, -1):
-        legend = figure.legend(entries.values(), entries.keys(), ncols=count, **look)
+        legend = figure.legend(entries.values(), entries.keys(), ncols=count, title=title, **look)
         _choose_fonts(legend)
         width, height = (side / figure.dpi for side in legend.get_window_extent().size)
         if width <= figure.get_figwidth() - 0.2 or count == 1:

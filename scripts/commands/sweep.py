@@ -31,13 +31,12 @@ def sweep(
 ) -> None:
     """Run the scripted operator under each combination of some keys' values."""
     from ...analysis.files import check_folder
-    from ...analysis.plots.saving import Page, read_formats
+    from ...analysis.plots.saving import read_formats
     from ...models.units import units_named
     from ...training import load_job
     from ..output import progress, publish
-    from ..sweep import plot_sweep, sweep_keys
-    from ..sweep.results import sweep_lines, sweep_rows
-    from ..sweep.running import read_axes
+    from ..sweep.page import sweep_page
+    from ..sweep.running import read_axes, sweep_keys
 
     config, axes = opt.configured(config_files, settings), read_axes(keys)
     job = load_job(job_file, config) if job_file else None  # a key may choose another
@@ -48,7 +47,4 @@ def sweep(
         result = sweep_keys(
             axes, config, job=job, seeds=seeds, seed=seed, workers=workers, progress=advance
         )
-    units, figure = asked or result.units, plot_sweep(result, unit=unit)
-    found = {"rows": [row.as_dict() for row in result.rows], "seeds": list(result.seeds)}
-    page = Page(figure, found, list(sweep_lines(result, units)), sweep_rows(result), units)
-    publish(page, out, "sweep", ["csv", *pictures], as_json)
+    publish(sweep_page(result, asked), out, "sweep", ["csv", *pictures], as_json)

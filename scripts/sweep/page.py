@@ -1,18 +1,22 @@
-"""A sweep's figure: a panel for each measure, against the key with the most values."""
+"""A sweep's page: its tables, and a panel for each measure against the key with the most values."""
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...analysis.files import Rows
+from ...analysis.plots.saving import Page, add_legend
 from ...analysis.plots.style import RUN_COLOURS, SMALL, bare_axes, for_figure, units_on
 from ...models.config import Config
 from ...models.config.fields import dimension_of
-from .results import MEASURES, SweepResult, SweepRow, value_text
+from ...models.text import aligned
+from ...models.units import Units
+from .running import MEASURES, SweepResult, SweepRow, value_text
 
 MOST_NAMED_LINES = 24
 MOST_TICKS = 8
@@ -21,6 +25,47 @@ _EXTREMES = ("least_clamp_force_kn", "greatest_clamp_force_kn")  # they share th
 # Without these, an axis would blow a difference of no importance up to fill its panel.
 _LEAST_SHARE = 0.02
 _LEAST_TOP = {"over_rotation_deg": 0.5, "findings": 1.0, "pass_rate": 1.0}
+
+
+def sweep_page(result: SweepResult, asked: Units | None) -> Page:
+    units = asked or result.units
+    figure = plot_sweep(result, unit=units.torque)
+    found = {"rows": [row.as_dict() for row in result.rows], "seeds": list(result.seeds)}
+    return Page(figure, found, [*_lines(result, units)], _rows(result), units)
+
+
+def _rows(result: SweepResult) -> Rows:
+    yield list(result.rows[0].as_dict())
+    for row in result.rows:
+        values = {key: value_text(value) for key, value in row.values.items()}
+        yield list((row.as_dict() | values | {"finding_kinds": _kinds(row)}).values())
+
+
+def _lines(result: SweepResult, units: Units) -> Iterator[str]:
+    *means, _ = MEASURES  # a count says more than the pass rate
+    table = [[*result.axes, *(MEASURES[key][0].format(units) for key in means), "Passed", ""]]
+    for row in result.rows:
+        numbers = (_shown(row, key, units) for key in means)
+        stuck = [trial.stuck for trial in row.trials if trial.stuck]
+        why_stuck = f"stuck in {len(stuck)}: {stuck[0]}" if stuck else ""
+        remark = "; ".join(filter(None, (_kinds(row), why_stuck, row.problem)))
+        passed = f"{row.passes} of {len(row.trials)}"
+        table.append([*map(value_text, row.values.values()), *numbers, passed, remark])
+    yield from aligned(table)
+    if len(result.seeds) > 1:
+        yield f"Each is the mean of {len(result.seeds)} seeds, ± its 95 % interval."
+
+
+def _kinds(row: SweepRow) -> str:
+    return ", ".join(f"{kind} in {runs}" for kind, runs in row.finding_kinds.items())
+
+
+def _shown(row: SweepRow, key: str, units: Units) -> str:
+    (mean, _, high), (_, decimals), (_, size) = row.estimate(key), MEASURES[key], units.column(key)
+    if mean is None:
+        return "–"
+    margin = "" if high is None else f" ± {(high - mean) / size:.{decimals}f}"
+    return f"{mean / size:.{decimals}f}{margin}"
 
 
 def plot_sweep(
@@ -32,18 +77,19 @@ def plot_sweep(
     lines: dict[str, list[SweepRow]] = {}
     for row in result.rows:
         lines.setdefault(", ".join(value_text(row.values[key]) for key in others), []).append(row)
-    named = min(len(lines), MOST_NAMED_LINES) if others else 0
-    figure = figure or Figure(figsize=(12, 6.6 + 0.06 * named), layout="constrained")
+    step = math.ceil(len(lines) / MOST_NAMED_LINES)
+    labelled = [("" if n % step else name, rows) for n, (name, rows) in enumerate(lines.items())]
+    figure = figure or Figure(figsize=(12, 6.8), layout="constrained")
     panels = figure.subplots(2, 3, sharex=True).flatten()
     places, is_scale = _places(result.axes[across])
     units = units_on(None, unit, result.units)
     for ax, key in zip(panels, (key for key in MEASURES if key not in _EXTREMES), strict=True):
-        bare_axes(ax, "", "", MEASURES[key].label.format(units))
-        _draw_measure(ax, key, units.column(key)[1], lines, places, is_scale)
+        bare_axes(ax, "", "", MEASURES[key][0].format(units))
+        _draw_measure(ax, key, units.column(key)[1], labelled, places, is_scale)
     for ax in panels[3:]:
         _label_values(ax, across, result.axes[across], places, is_scale)
-    if named:
-        _add_legend(figure, panels[0], ", ".join(others))
+    title = ", ".join(others) + (f" (one line in {step} is named)" if step > 1 else "")
+    add_legend(figure, 6, textwrap.fill(for_figure(title), 130))
     seeds = len(result.seeds)
     spread = f"means of {seeds} seeds, with 95 % intervals" if seeds > 1 else "one seed"
     panels[1].set_title("dashes: least, greatest", loc="right", fontsize=SMALL)
@@ -67,16 +113,15 @@ def _draw_measure(
     ax: Axes,
     measure: str,
     size: float,
-    lines: dict[str, list[SweepRow]],
+    lines: list[tuple[str, list[SweepRow]]],
     places: list[float],
     joined: bool,
 ) -> None:
     order, count = np.argsort(places), len(lines)
     gap = min(np.diff(np.sort(places)), default=1.0)
-    for index, (label, rows) in enumerate(lines.items()):
-        mean, low, high = (
-            np.array([row.estimate(measure) for row in rows], dtype=float)[order].T / size
-        )
+    for index, (label, rows) in enumerate(lines):
+        estimates = np.array([row.estimate(measure) for row in rows], dtype=float)
+        mean, low, high = estimates[order].T / size
         aside = gap * min(0.06, 0.4 / count) * (index - (count - 1) / 2)  # so that none is hidden
         few = count <= len(RUN_COLOURS)
         colour = RUN_COLOURS[index] if few else colormaps["viridis"](0.9 * index / count)
@@ -127,17 +172,3 @@ def _bare_unit(key: str) -> str:
     field = type(owner).model_fields.get(name)
     dimension = dimension_of(field) if field else None
     return dimension.bare if dimension else ""
-
-
-def _add_legend(figure: Figure, ax: Axes, keys: str) -> None:
-    handles, labels = ax.get_legend_handles_labels()
-    step = math.ceil(len(labels) / MOST_NAMED_LINES)
-    title = keys if step == 1 else f"{keys} (one line in {step} is named)"
-    figure.legend(
-        handles[::step],
-        labels[::step],
-        title=textwrap.fill(for_figure(title), 130),
-        loc="outside lower center",
-        ncols=max(1, min(6, 130 // (max(map(len, labels)) + 8))),
-        frameon=False,
-    )

@@ -1,13 +1,17 @@
-"""Reading the keys' values, and running the operator's job under each combination of them."""
+"""Reading the keys' values, the operator's job under each combination, and what it measures."""
 
 import math
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice, product
-from statistics import fmean
+from statistics import fmean, stdev
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ...analysis.workers import Progress, in_parallel
 from ...lessons.job_runner import JobRunner
@@ -17,19 +21,115 @@ from ...models.enums import Phase
 from ...models.errors import InputError
 from ...models.events import LugComplete
 from ...models.loading import load_config, with_seed
-from ...models.scene import compile_scene
+from ...models.units import METRIC, Units
 from ...sim import Operator, Sandbox
 from ...sim.operator import OperatorStuckError
 from ...training import Job, Trainer, load_job
 from ...training.jobs.loading import changed_job
 from ...training.jobs.plan import Plan
-from .results import SweepResult, SweepRow, Trial, value_text
+from ..tune.screening import CONFIDENCE, Rate
 
 MOST_RUNS = 100_000
 MOST_COMBINATIONS = 1000
 _ITEM = re.compile(r"""(?:\[[^\[\]]*\]|\{[^{}]*\}|"[^"]*"|[^,])+""")
 _END = re.compile(r"([+-]?(?:\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})(?:e[+-]?\d\d?)?) *([^\d .].*)?")
 _EXAMPLES = "like wheel.lugs=4,5,6 or fastener.friction=0.08:0.2:5"
+MEASURES = {  # each one's label, with a place for the unit of torque or force, and its decimals
+    "final_torque_nm": ("Final torque ({0.torque})", 1),
+    "clamp_force_kn": ("Clamp force ({0.force})", 1),
+    "least_clamp_force_kn": ("Least", 1),
+    "greatest_clamp_force_kn": ("Greatest", 1),
+    "over_rotation_deg": ("Over-rotation (°)", 2),
+    "time_s": ("Time (s)", 1),
+    "findings": ("Findings", 1),
+    "pass_rate": ("Pass rate", 2),
+}
+
+
+class Estimate(NamedTuple):
+    """A mean over seeds, and its 95 % interval. What too few runs can't give is None."""
+
+    mean: float | None
+    low: float | None
+    high: float | None
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Estimate":
+        """By Student's t. No measure can be negative, so neither is `low`."""
+        if len(values) < 2:
+            return cls(values[0] if values else None, None, None)
+        mean, t = fmean(values), float(stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2))
+        margin = t * stdev(values) / math.sqrt(len(values))
+        return cls(mean, max(mean - margin, 0.0), mean + margin)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run of the job. If the operator couldn't finish, `stuck` says why and nothing counts."""
+
+    seed: int
+    measures: Mapping[str, float]
+    finding_kinds: tuple[str, ...] = ()
+    stuck: str | None = None
+
+
+@dataclass(frozen=True)
+class SweepRow:
+    """The runs under one combination. `problem` says why nobody could pass under it, if so."""
+
+    values: Mapping[str, object]
+    trials: tuple[Trial, ...]
+    problem: str | None = None
+
+    @property
+    def passes(self) -> int:
+        return sum(not (trial.stuck or trial.finding_kinds) for trial in self.trials)
+
+    @property
+    def finding_kinds(self) -> dict[str, int]:
+        """The number of runs that had each kind of finding, commonest first."""
+        kinds = (kind for trial in self.trials for kind in dict.fromkeys(trial.finding_kinds))
+        return dict(Counter(kinds).most_common())
+
+    def estimate(self, measure: str) -> Estimate:
+        """Of a key of --json, over the runs that finished; or of `pass_rate`, over them all."""
+        if measure == "pass_rate":
+            rate = Rate(np.asarray(self.passes), len(self.trials))
+            return Estimate(float(rate.value), float(rate.low), float(rate.high))
+        return Estimate.of([trial.measures[measure] for trial in self.trials if not trial.stuck])
+
+    def as_dict(self) -> dict[str, object]:
+        """The row of `--json` and of the CSV."""
+        row = dict(self.values)
+        for key in MEASURES:
+            row.update(zip((key, f"{key}_low", f"{key}_high"), self.estimate(key), strict=True))
+        stuck = [trial.stuck for trial in self.trials if trial.stuck]
+        return row | {
+            "runs": len(self.trials),
+            "stuck": len(stuck),
+            "finding_kinds": self.finding_kinds,
+            "problem": self.problem or next(iter(stuck), None),
+        }
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    """A row for each combination of the values in `axes`, with the last key changing fastest.
+
+    `units` are those of the first combination's scene.
+    """
+
+    axes: Mapping[str, Sequence[object]]
+    seeds: Sequence[int]
+    rows: tuple[SweepRow, ...]
+    units: Units = METRIC
+
+
+def value_text(value: object) -> str:
+    """A key's value, much as it was typed."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(value_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def sweep_keys(
@@ -62,7 +162,7 @@ def sweep_keys(
         SweepRow(combination, tuple(trials[index * seeds : (index + 1) * seeds]), plan.problem)
         for index, (combination, plan) in enumerate(zip(combinations, plans, strict=True))
     )
-    return SweepResult(axes, numbers, tuple(rows), compile_scene(plans[0].config).units)
+    return SweepResult(axes, numbers, tuple(rows), plans[0].scene.units)
 
 
 def run_trial(config: Config, job: Job, seed: int) -> Trial:
@@ -99,10 +199,8 @@ def run_trial(config: Config, job: Job, seed: int) -> Trial:
 def _distinct(key: str, given: Iterable[object]) -> list[object]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"{key}: give a list of values, like [{given!r}]")
-    values = (
-        each.item() if isinstance(each, np.generic) else each
-        for each in islice(given, MOST_COMBINATIONS + 1)
-    )
+    some = islice(given, MOST_COMBINATIONS + 1)
+    values = (each.item() if isinstance(each, np.generic) else each for each in some)
     return list({value_text(value): value for value in values}.values())
 
 

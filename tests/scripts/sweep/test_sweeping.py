@@ -15,8 +15,7 @@ from torquewrench.models import InputError, load_config
 from torquewrench.scripts.cli import app
 from torquewrench.scripts.runs import run_demo
 from torquewrench.scripts.sweep import Estimate, SweepResult, SweepRow, plot_sweep, sweep_keys
-from torquewrench.scripts.sweep.results import MEASURES, Trial
-from torquewrench.scripts.sweep.running import read_axes
+from torquewrench.scripts.sweep.running import MEASURES, Trial, read_axes
 from torquewrench.training import Job
 
 QUICK = {"wheel.lugs": 1, "wrench.attachment_chain": ["socket_19mm"], "wrench.torque_setting": 135}
