@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...models.cues import Tone
-from ..render.glyphs import text_width, wrap_text
+from ..render.glyphs import fitted, text_width, wrap_text
 from ..render.sheet import BLUE, DIM, SHADE, WHITE, Sheet
 from .hints import Hint
 from .viewpoint import WINDOW, Pixel, Size
@@ -74,9 +74,9 @@ class Hud(Sheet):
         for number, (name, (low, high)) in enumerate(_tabs(self.size, names).items(), start=2):
             self.box(low, high, BANNERS[Tone.PLAIN] if name == chosen else SHADE)
             words = f"F{number}  {name}" if number < 8 else name
-            fitted = min(height, height * 0.9 * (high[0] - low[0]) / text_width(words, height))
-            middle = ((low[0] + high[0]) / 2, (low[1] + high[1]) / 2)
-            self.label(words, middle, fitted, WHITE if name == chosen else DIM)
+            middle, room = ((low[0] + high[0]) / 2, (low[1] + high[1]) / 2), high[0] - low[0]
+            ink = WHITE if name == chosen else DIM
+            self.label(words, middle, fitted(words, height, 0.9 * room), ink)
 
 
 def view_tab_at(size: Size, names: Sequence[str], at: Pixel) -> str | None:

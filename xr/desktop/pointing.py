@@ -3,9 +3,8 @@
 import math
 
 from ...models.widgets import Action, Button, Panel, Placing, Timeline
-from ..render.decals import Decal
 from ..render.panels import Cell, cell_at, cells_of, covers, panel_decal, size_of
-from ..render.sheet import Point
+from ..render.sheet import Decal, Point
 from .gestures import Drag, Gesture, Hover, Key, KeyPress, MouseButton, MouseClick
 from .hud import MARGIN, TAB, unit_of
 from .viewpoint import Pixel, Size

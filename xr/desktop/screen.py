@@ -11,8 +11,8 @@ from ...models.view import Light, SceneView
 from ...models.widgets import Placing
 from ..render import Camera, Renderer, cutaway
 from ..render.curve import LiveCurve
-from ..render.decals import Decal
-from ..render.sheet import SHADE
+from ..render.sheet import SHADE, Decal
+from ..render.tools import Links
 from . import things
 from .hints import Hint
 from .hud import MARGIN, TEXT, Hud
@@ -33,8 +33,8 @@ class Screen:
     def __init__(self, ctx: moderngl.Context, scene: Scene) -> None:
         self.renderer = Renderer(ctx, scene)
         self._scene, self._cutaway = scene, cutaway.Cutaway(scene)
-        self.curve = LiveCurve(scene)
-        self.shows_controls = True
+        self._handles = {name: Links.of(tool).handle for name, tool in scene.tools.items()}
+        self.curve, self.shows_controls = LiveCurve(scene), True
 
     def draw(
         self,
@@ -95,8 +95,7 @@ class Screen:
         tool = scene.tools.get(held or "")
         if tool and tool.has_collar and not things.place_at_work(view.state):
             wide, tall = (round(side * unit) for side in SCALE)
-            handle = view.poses.get(f"{held}.handle") or view.pose_of(tool.name)
-            assert handle
+            handle = view.poses[self._handles[tool.name]]
             return on_the_scale(handle, tool.shape, wide / tall), (wide, tall), "The wrench's scale"
         gauge = things.gauge_on(scene, view.state)
         if gauge and (head := view.pose_of(gauge)):

@@ -8,11 +8,9 @@ from ...models.scene import Joint, Place, Scene, size_label
 from ...models.scene.room import BOARD, BOARD_SIZE
 from ...models.text import capitalised, visible
 from ...models.units import Units
-from .decals import Decal
-from .glyphs import wrap_text
+from .glyphs import fitted, text_width, wrap_text
 from .panels import TONES
-from .shaping import line_width, print_line
-from .sheet import WHITE, Sheet
+from .sheet import Decal, Sheet
 
 MARGIN = 0.022
 BANNER = 0.066
@@ -58,11 +56,11 @@ def _target(place: Place, units: Units) -> str:
 
 def fit_text(text: str, width: float, depth: float) -> tuple[list[str], float]:
     """The lines and their height. Text shrinks to fit, and only then is cut short."""
-    length = sum(line_width(line, TEXT) for line in text.splitlines())
+    length = sum(text_width(line, TEXT) for line in text.splitlines())
     crowding = 1.25 * LEADING * TEXT * length / (width * depth)
     height = max(TEXT / max(crowding, 1.0) ** 0.5, SMALLEST)
     while True:
-        lines, room = wrap_text(text, height, width, line_width), int(depth / (LEADING * height))
+        lines, room = wrap_text(text, height, width), int(depth / (LEADING * height))
         if len(lines) <= room:
             return lines, height
         if height <= SMALLEST:
@@ -76,10 +74,9 @@ def board_decal(board: Board) -> Decal:
     left, width = MARGIN - right, 2 * (right - MARGIN)
     title = sign + visible(" ".join(board.title.split()))
     sheet.box((-right, top - BANNER), (right, top), banner)
-    height = min(TITLE, width / (line_width(title, 1) or 1))
-    print_line(sheet, title, (left, top - (BANNER + height) / 2), height, ink)
+    height = fitted(title, TITLE, width)
+    sheet.text(title, (left, top - (BANNER + height) / 2), height, ink)
     lines, height = fit_text(visible(board.text, keep="\n"), width, BOARD_SIZE[1] - BANNER - MARGIN)
     for index, line in enumerate(lines, 1):
-        baseline = top - BANNER - 0.004 - index * LEADING * height
-        print_line(sheet, line, (left, baseline), height, WHITE)
+        sheet.text(line, (left, top - BANNER - 0.004 - index * LEADING * height), height)
     return Decal.flat(sheet).placed(BOARD)

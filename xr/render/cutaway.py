@@ -13,11 +13,9 @@ from ...models.geometry.pose import angle_between, clamp
 from ...models.scene import Scene
 from ...models.text import capitalised
 from ...models.view import SceneView
-from ...urdf.fitting import tool_urdf
-from ...urdf.parsing import parse_urdf
-from .decals import Decal
 from .panels import BACKING
-from .sheet import AMBER, BLACK, BLUE, DIM, GREEN, RED, WHITE, Ink, Point, Sheet
+from .sheet import AMBER, BLACK, BLUE, DIM, GREEN, RED, WHITE, Decal, Ink, Point, Sheet
+from .tools import Links
 
 SIZE = (28.0, 29.0)
 LEFT = 0.9 - SIZE[0] / 2
@@ -66,10 +64,7 @@ class Cutaway:
         self._scene, self._place = scene, scene.first_place
         self._tool = next((tool for tool in scene.tools.values() if tool.clicks), None)
         if self._tool:
-            urdf = parse_urdf(tool_urdf(self._tool))
-            self._links = [
-                f"{self._tool.name}.{n}" for n in (urdf.root, urdf.link_after("breakover"))
-            ]
+            self._links = Links.of(self._tool)
 
     def read(self, view: SceneView, cues: Cues) -> Sections:
         worked = (tool.engaged_lug for tool in view.state.tools.values() if tool.hand)
@@ -99,7 +94,8 @@ class Cutaway:
             return None
         state, config = view.state.tools[self._tool.name], self._tool.config
         load, setting = state.simulated_torque_nm, state.torque_setting_nm or config.torque_setting
-        fold = angle_between(*(view.poses[link].orientation for link in self._links))
+        head, handle = view.poses[self._links.head], view.poses[self._links.handle]
+        fold = angle_between(head.orientation, handle.orientation)
         units, span = self._scene.units, config.maximum_torque - config.minimum_torque
         return WrenchSection(
             f"{load / units.torque_size:.0f} of {units.show(setting)}",

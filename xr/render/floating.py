@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...models.geometry.pose import Pose, Vec, Z, add, dot, sub, unit
@@ -53,22 +54,18 @@ def off_gaze(head: Pose, point: Vec) -> float:
     return math.atan2(math.hypot(x, y), -z)
 
 
+@dataclass
 class Floating:
     """Hangs one sign on the first of its `sides` of the gaze that is clear, at one of the `gaps`
-    from it. It stays there until the head has turned more than `leash` from it: words that are
-    fixed to the head are hard to read, and sickening."""
+    from it. It stays there until the head has turned more than `leash_deg` from it: words that
+    are fixed to the head are hard to read, and sickening."""
 
-    def __init__(
-        self,
-        sides: Sequence[Point],
-        leash_deg: float,
-        distance: float,
-        gaps: Sequence[float] = (5, 9, 14),
-    ) -> None:
-        self._sides, self._leash, self._distance = sides, math.radians(leash_deg), distance
-        self._gaps = gaps
-        self._goal: Vec | None = None
-        self._at: Vec | None = None
+    sides: Sequence[Point]
+    leash_deg: float
+    distance: float
+    gaps: Sequence[float] = (5, 9, 14)
+    _goal: Vec | None = None
+    _at: Vec | None = None
 
     def take_down(self) -> None:
         self._goal = self._at = None
@@ -83,7 +80,7 @@ class Floating:
     ) -> Hung:
         """It moves off any point that it should `never` hide. When it moves, it hides as few as
         it can of those that it would `rather_not`."""
-        eye = head.position
+        eye, leash = head.position, math.radians(self.leash_deg)
 
         def hung(at: Vec) -> Hung:
             return Hung(facing(at, head), LETTER * math.dist(at, eye), size)
@@ -98,25 +95,25 @@ class Floating:
         goal = self._goal
         if not (
             goal
-            and off_gaze(head, goal) < self._leash
+            and off_gaze(head, goal) < leash
             and DISTANCES[0] < math.dist(goal, eye) < DISTANCES[1]
             and not any(hung(goal).hides(point, eye, CLEARANCE / 2) for point in never)
         ):
-            goal = self._goal = min(self._spots(head, size), key=faults)
-        if self._at is None or off_gaze(head, self._at) > max(OUT_OF_SIGHT, self._leash):
+            goal = self._goal = min(self._spots(head, size, leash), key=faults)
+        if self._at is None or off_gaze(head, self._at) > max(OUT_OF_SIGHT, leash):
             self._at = goal
         self._at = add(self._at, sub(goal, self._at), 1 - math.exp(-elapsed / LAG))
         return hung(self._at)
 
-    def _spots(self, head: Pose, size: Point) -> list[Vec]:
+    def _spots(self, head: Pose, size: Point, leash: float) -> list[Vec]:
         """Nearest first, and none so far out that a small turn would break the leash."""
         ahead = head.apply((0.0, 0.0, -1.0))
         steep = abs(dot(head.z_axis, Z)) > 0.95  # where level has no meaning
-        gaze, most = head if steep else facing(ahead, head), math.tan(0.85 * self._leash)
+        gaze, most = head if steep else facing(ahead, head), math.tan(0.85 * leash)
         spots = []
-        for gap in self._gaps:
-            for side in self._sides:
+        for gap in self.gaps:
+            for side in self.sides:
                 x, y = (side[i] * min(LETTER * (size[i] / 2 + gap), most) for i in (0, 1))
                 way = unit(Pose(orientation=gaze.orientation).apply((x, y, -1.0)))
-                spots.append(add(head.position, way, self._distance))
+                spots.append(add(head.position, way, self.distance))
         return spots

@@ -1,16 +1,18 @@
 """The meshes and decals that are uploaded once, and the frame that says where each is drawn."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import ParamSpec
 
 import moderngl
 import numpy as np
 
 from ...models.geometry.pose import Pose
 from ...urdf.meshes.mesh import Mesh, join
-from .decals import Decal, DecalBuffer, DecalDraw, gather
+from .glyphs import atlas
 from .gpu import Draw, GlResources, Span
-from .occlusion import Occlusion
+from .shading import Occlusion
+from .sheet import Decal, DecalBuffer, DecalDraw, gather
 
 Tint = tuple[float, float, float, float]  # a linear colour, and its strength
 UNLIT: Tint = (0.0, 0.0, 0.0, 0.0)
@@ -28,6 +30,8 @@ SLOT_LENGTH = 12  # numbers: a position, a size, an orientation and a tint
 WORLD = 0  # the slot of the world's own frame
 _HIDDEN = (0.0,) * SLOT_LENGTH
 
+Given = ParamSpec("Given")
+
 
 class Library:
     """Collects meshes, to be uploaded together as one pair of buffers, and makes decal buffers."""
@@ -37,6 +41,7 @@ class Library:
         self._meshes: list[Mesh] = []
         self._slots: list[int] = []
         self._length = 0
+        self._made: dict[object, DecalBuffer] = {}
         self.occlusion = Occlusion()
 
     def add(self, *meshes: Mesh) -> Span:
@@ -51,6 +56,17 @@ class Library:
         buffer = DecalBuffer(self._gl, self._ink)
         if decals:
             buffer.load(gather(*decals))
+        return buffer
+
+    def decal(
+        self, make: Callable[Given, Decal], *given: Given.args, **named: Given.kwargs
+    ) -> DecalBuffer:
+        """The one buffer that holds what `make` gives. It is made again only when the arguments
+        have changed, or the atlas's strips."""
+        buffer = self._made[make] = self._made.get(make) or self.decal_buffer()
+        if buffer.made_from != (given, named, atlas().reused):
+            buffer.made_from = given, named, atlas().reused
+            buffer.load(make(*given, **named))
         return buffer
 
     def upload(self) -> tuple[moderngl.Buffer, moderngl.Buffer]:

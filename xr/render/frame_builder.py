@@ -11,18 +11,16 @@ from ...urdf.meshes.lookup import part_look
 from ...urdf.meshes.mesh import join
 from ...urdf.meshes.room import room
 from .board import board_decal, idle_board
-from .fastenings import Fastenings
 from .frame import WORLD, Frame, Library
-from .gloves import Gloves
+from .gloves import Gloves, Handholds
 from .gpu import Draw
-from .handholds import Handholds
-from .instruments import Instruments, LiftControls
+from .instruments import Instruments
 from .lettering import inscribed, tray_labels
 from .lights import Markers, lit_things
 from .load_display import LoadDisplay
 from .tools import Tools
 from .wearer import Wearer, WearerSigns
-from .work import Work, nearest_of
+from .work import Fastenings, Work, nearest_of
 
 ON_THE_GROUND = 0.02  # m under the work
 _BLANK = Board()
@@ -50,14 +48,12 @@ class FrameBuilder:
             for name, part in scene.components.items()
         )
         self._tray_labels = library.decal_buffer(*map(inscribed, tray_labels(scene)))
-        self._board = library.decal_buffer()
-        self._idle_board = idle_board(scene)
+        self._decal, self._idle_board = library.decal, idle_board(scene)
         self._work = Work(scene, looks, library)
         self._fastenings = Fastenings(scene, looks, library)
         self._tools = Tools(scene, library)
         self._gloves = Gloves(Handholds(scene, self._tools.looks), library)
         self._instruments = Instruments(scene, library)
-        self._lift_controls = LiftControls(library) if scene.has_stick else None
         self._markers = Markers(scene, library)
         self._signs = WearerSigns(scene, library)
 
@@ -74,16 +70,14 @@ class FrameBuilder:
         self._gloves.arrange(frame, view, cues, wearer.skeletons)
         self._tools.arrange(frame, view, cues.plain_scale)
         self._fastenings.arrange(frame, view)
-        if self._lift_controls:
-            self._lift_controls.arrange(frame, view)
         self._work.arrange(frame, view)
         self._instruments.arrange(frame, view, cues)
         for display in self._displays:
             display.arrange(frame, view, cues)
         self._markers.arrange(frame, view, cues.guides)
         self._signs.arrange(frame, view, cues, wearer)
-        self._board.show(board_decal, self._idle_board if cues.board == _BLANK else cues.board)
-        frame.decals += (self._tray_labels, WORLD, 1), (self._board, WORLD, 1)
+        board = self._decal(board_decal, self._idle_board if cues.board == _BLANK else cues.board)
+        frame.decals += (self._tray_labels, WORLD, 1), (board, WORLD, 1)
         self._arrange_workshop(frame, floor_z)
         return frame
 

@@ -8,20 +8,16 @@ from ...models.geometry.pose import Pose, Vec, Y, about, add, clamp
 from ...models.scene import Scene, room
 from ...models.view import SceneView
 from ...urdf.meshes import bench_controls as meshes
-from .decals import Decal, gather
 from .frame import UNLIT, WORLD, Frame, Library
-from .glyphs import text_width
+from .glyphs import fitted
 from .gpu import Draw
-from .sheet import BLACK, WHITE, Point, Sheet
+from .sheet import BLACK, WHITE, Decal, Point, Sheet, gather
 
 DIAL_SWEEP = math.radians(270)
 GAZE_STEPS = 24
-LEGEND = 0.008
+LEGEND, SMALL_LEGEND = 0.008, 0.007
 GREEN, CYAN, GREY = (0.0, 0.62, 0.2, 1.0), (0.3, 0.85, 1.0, 1.0), (0.6, 0.62, 0.65, 1.0)
 _DIAL = room.PANEL @ Pose(room.DIAL)
-
-
-SMALL_LEGEND = 0.007
 BRAKE_THROW = math.radians(28)
 AMBER = (1.0, 0.7, 0.1, 1.0)
 _WAYS = (  # each word, its arrow's way, and its place, where the knob doesn't hide it
@@ -44,7 +40,7 @@ def dial_divisions(highest: float) -> tuple[float, int]:
 
 
 class Instruments:
-    """Draws the panel. Its dial shows the load of whichever tool is working, and its target."""
+    """Draws the controls. The dial shows the load of whichever tool is working, and its target."""
 
     def __init__(self, scene: Scene, library: Library) -> None:
         self._unit, self._size = scene.units.torque, scene.units.torque_size
@@ -55,7 +51,7 @@ class Instruments:
         reach = max(*settings, highest) if settings else 1.4 * highest
         self._step, self._steps = dial_divisions(1.2 * reach / self._size)
         self.full_scale_nm = self._step * self._steps * self._size
-        self._toggles = scene.toggles
+        self._toggles, self._has_stick, self._decal = scene.toggles, scene.has_stick, library.decal
         toggles = [
             meshes.toggle(name).placed(room.PANEL @ Pose(at)) for name, at in scene.toggles.items()
         ]
@@ -66,7 +62,8 @@ class Instruments:
             *toggles,
             meshes.panel_trim(scene.toggles.values()).placed(room.PANEL),
         )
-        self._legends, self._changing = library.decal_buffer(), library.decal_buffer()
+        if scene.has_stick:
+            self._lift = library.add(meshes.stick(), meshes.brake_lever(), meshes.stick_plate())
 
     def arrange(self, frame: Frame, view: SceneView, cues: Cues) -> None:
         put, covered = frame.put, cues.dial_covered
@@ -83,35 +80,37 @@ class Instruments:
             put(Pose(), frame.tints.get(f"panel.{name}", UNLIT))
         put(Pose())  # the trim
         gaze = tuple(int(view.panel.gaze.get(name, 0.0) * GAZE_STEPS) for name in room.TOGGLES)
-        self._legends.show(self._face, self._target)
-        self._changing.show(_changing, cues.mode, cues.toggle_says_done, covered, gaze)
-        frame.decals += (self._legends, WORLD, 1), (self._changing, WORLD, 1)
+        changing = self._decal(_changing, cues.mode, cues.toggle_says_done, covered, gaze)
+        frame.decals += (self._decal(self._face, self._target), WORLD, 1), (changing, WORLD, 1)
+        if self._has_stick:
+            braked = view.state.lift.braked
+            grip = frame.tints.get("stick.grip") or frame.tints.get("stick", UNLIT)
+            frame.solid.append(Draw(self._lift, put(view.poses["stick"], grip)))
+            put(_LEVER[braked], frame.tints.get("stick.brake", UNLIT))
+            frame.decals.append((self._decal(_lift_legends, braked), put(Pose()), 1))
 
     def _angle(self, torque_nm: float) -> float:
         """Anticlockwise from the right. The needle stops on a pin just past full scale."""
         return math.pi / 2 + DIAL_SWEEP * (0.5 - clamp(torque_nm / self.full_scale_nm, 0, 1.04))
 
     def _face(self, target: float) -> Decal:
-        return gather(self._dial_face(target), _legends(self._toggles)).placed(room.PANEL)
+        sheet, ticks, (x, y, _), radius = Sheet(), 5 * self._steps, room.DIAL, room.DIAL_RADIUS
 
-    def _dial_face(self, target: float) -> Decal:
         def at(share: float, torque_nm: float) -> Point:
-            angle, out = self._angle(torque_nm), share * room.DIAL_RADIUS
-            return room.DIAL[0] + out * math.cos(angle), room.DIAL[1] + out * math.sin(angle)
+            angle = self._angle(torque_nm)
+            return x + share * radius * math.cos(angle), y + share * radius * math.sin(angle)
 
-        sheet, ticks = Sheet(), 5 * self._steps
         band = self._angle(0.96 * target), self._angle(1.04 * target)
-        sheet.arc(room.DIAL[:2], 0.89 * room.DIAL_RADIUS, band, 0.14 * room.DIAL_RADIUS, GREEN)
+        sheet.arc((x, y), 0.89 * radius, band, 0.14 * radius, GREEN)
         for tick in range(ticks + 1):
             torque, minor = self.full_scale_nm * tick / ticks, tick % 5
             ends = at(0.88 if minor else 0.82, torque), at(0.96, torque)
             sheet.line(ends, 0.0006 if minor else 0.0013, BLACK)
             if not minor:
                 sheet.label(f"{self._step * tick / 5:g}", at(0.62, torque), 0.0066, BLACK)
-        sheet.label(
-            self._unit, (room.DIAL[0], room.DIAL[1] - 0.7 * room.DIAL_RADIUS), 0.0075, BLACK
-        )
-        return Decal.flat(sheet, meshes.DIAL_FACE)
+        sheet.label(self._unit, (x, y - 0.7 * radius), 0.0075, BLACK)
+        dial = Decal.flat(sheet, meshes.DIAL_FACE)
+        return gather(dial, _legends(self._toggles)).placed(room.PANEL)
 
 
 def _legends(toggles: Mapping[str, Vec]) -> Decal:
@@ -134,7 +133,7 @@ def _changing(mode: str, says_done: bool, covered: bool, gaze: tuple[int, ...]) 
     """The mode toggle's words, the ring that a gaze fills, and the word on the dial's cover."""
     face, cover, (x, y, _) = Sheet(), Sheet(), room.TOGGLES["mode"]
     face.label("DONE" if says_done else "MODE", (x, y + 0.04), LEGEND, WHITE)
-    face.label(mode, (x, y - 0.04), min(LEGEND, 0.07 / (text_width(mode, 1) or 1)), CYAN)
+    face.label(mode, (x, y - 0.04), fitted(mode, LEGEND, 0.07), CYAN)
     for (x, y, _), steps in zip(room.TOGGLES.values(), gaze, strict=True):
         sweep = (math.pi / 2, math.pi / 2 - math.tau * steps / GAZE_STEPS)
         face.arc((x, y), meshes.TOGGLE_RADIUS + 0.009, sweep, 0.004, CYAN)
@@ -143,24 +142,9 @@ def _changing(mode: str, says_done: bool, covered: bool, gaze: tuple[int, ...]) 
     return gather(Decal.flat(face), Decal.flat(cover, meshes.COVER_FACE)).placed(room.PANEL)
 
 
-class LiftControls:
-    """Draws the stick, and the brake switch with the word that it leans to picked out."""
-
-    def __init__(self, library: Library) -> None:
-        self._pieces = library.add(meshes.stick(), meshes.brake_lever(), meshes.stick_plate())
-        self._legends = library.decal_buffer()
-
-    def arrange(self, frame: Frame, view: SceneView) -> None:
-        put, braked = frame.put, view.state.lift.braked
-        knob = frame.tints.get("stick.grip") or frame.tints.get("stick", UNLIT)
-        frame.solid.append(Draw(self._pieces, put(view.poses["stick"], knob)))
-        put(_LEVER[braked], frame.tints.get("stick.brake", UNLIT))
-        self._legends.show(_lift_legends, braked)
-        frame.decals.append((self._legends, put(Pose()), 1))
-
-
 def _lift_legends(braked: bool) -> Decal:
-    """They face the user, as the tray's do: a sheet's +Y is the world's +X."""
+    """The brake's word that it leans to is picked out. They face the user, as the tray's labels
+    do: a sheet's +Y is the world's +X."""
     sheet, x, y = Sheet(), -room.STICK.position[1], room.STICK.position[0]
     tip, foot = meshes.GAITER + 0.014, meshes.GAITER + 0.006
     for word, (right, up), (word_x, word_y) in _WAYS:

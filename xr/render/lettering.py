@@ -12,22 +12,17 @@ from ...urdf.meshes.attachments import CROWFOOT_ARM, DIAL_RADIUS, STAMP_BAND
 from ...urdf.meshes.forging import FROM_BEHIND, ring_radius
 from ...urdf.meshes.look import Graduation, Inscription
 from ...urdf.meshes.tools.wrench import INLAY, sleeve_start, window_span
-from .decals import Decal, gather
-from .glyphs import text_width
-from .sheet import BLACK, WHITE, Ink, Sheet
+from .glyphs import fitted, text_width
+from .sheet import BLACK, WHITE, Decal, Ink, Sheet, gather
 
 ETCHED = (0.05, 0.05, 0.06, 0.85)
 CHALK = (0.8, 0.8, 0.78, 1.0)
 LABEL_HEIGHT, LABEL_REACH = 0.0085, 0.058  # m, and from the middle of a socket to its label's end
 
 
-def _fitted(text: str, height: float, width: float) -> float:
-    return min(height, width / text_width(text, 1.0))
-
-
 def inscribed(words: Inscription) -> Decal:
     sheet = Sheet()
-    sheet.label(words.text, (0.0, 0.0), _fitted(words.text, words.height, words.widest), words.ink)
+    sheet.label(words.text, (0.0, 0.0), fitted(words.text, words.height, words.widest), words.ink)
     decal = Decal.round_face(sheet, words.ring) if words.ring else Decal.flat(sheet)
     return decal.placed(words.at)
 
@@ -54,7 +49,7 @@ def stamp(part: Attachment, wrench_drive: float) -> Decal:
     for copy in range(3):
         for text, height, y in lines:
             middle = ((copy + 0.72) * room, sum(STAMP_BAND) / 2 + y)
-            sheet.label(text, middle, _fitted(text, height, 0.8 * room), BLACK)
+            sheet.label(text, middle, fitted(text, height, 0.8 * room), BLACK)
     return Decal.round_z(sheet, part.radius)
 
 
@@ -62,7 +57,7 @@ def _crowfoot_stamp(part: Attachment) -> Decal:
     """On both faces of its arm."""
     ring = part.far_end.position[0] + ring_radius(part.across_flats or 0.0)
     size, middle = part.stamp.split()[0], (ring - part.radius) / 2
-    height = _fitted(size, 0.008, max(0.8 * (-part.radius - ring), 0.001))
+    height = fitted(size, 0.008, max(0.8 * (-part.radius - ring), 0.001))
     back, front = (Pose((middle, 0.0, z)) for z in CROWFOOT_ARM)
     return gather(*(inscribed(Inscription(size, at, height)) for at in (back @ FROM_BEHIND, front)))
 
@@ -73,7 +68,7 @@ def tray_labels(scene: Scene) -> list[Inscription]:
     labels = []
 
     def write(text: str, x: float, y: float, way: int, room: float, ink: Ink = CHALK) -> None:
-        height = _fitted(text, LABEL_HEIGHT, room)
+        height = fitted(text, LABEL_HEIGHT, room)
         middle = Pose((x, y + way * text_width(text, height) / 2, BENCH_TOP))
         labels.append(Inscription(text, middle.turned(-math.pi / 2), height, ink))
 
@@ -98,13 +93,11 @@ def makers_mark(tool: Tool) -> Decal:
     """The range and the drive, along the barrel."""
     sheet, shape, wrench = Sheet(), tool.shape, tool.config
     start, units = window_span(tool)[1] + 0.005, units_named(wrench.scale_unit)
-    span, low = (
-        sleeve_start(shape, wrench) - start - 0.005,
-        wrench.minimum_torque / units.torque_size,
-    )
+    span = sleeve_start(shape, wrench) - start - 0.005
+    low = wrench.minimum_torque / units.torque_size
     text = f"{size_label(wrench.drive)} DRIVE    {low:.4g}–{units.show(wrench.maximum_torque)}"
     if span > 0.04:
-        sheet.label(text, (start + span / 2, 0), _fitted(text, 0.0035, span), ETCHED)
+        sheet.label(text, (start + span / 2, 0), fitted(text, 0.0035, span), ETCHED)
     return Decal.round_x(sheet, shape.tube_radius).placed(Pose((0, 0, shape.axis_z)))
 
 

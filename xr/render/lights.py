@@ -7,11 +7,10 @@ from ...models.geometry.pose import ORIGIN, Pose, Vec, X, Z, about, add
 from ...models.scene import Scene
 from ...models.scene.room import BRAKE, OIL_LEVER, PANEL, STICK_LENGTH, TOGGLES
 from ...models.view import Light, SceneView
-from ...urdf.fitting import tool_urdf
 from ...urdf.meshes import markers
-from ...urdf.parsing import parse_urdf
 from .frame import Frame, Library, Tint
 from .gpu import Draw
+from .tools import Links
 
 TINTS: dict[Light, Tint] = {
     Light.REACH: (0.25, 0.75, 1.2, 0.45),
@@ -93,10 +92,9 @@ class Markers:
 def _mounts(scene: Scene) -> Iterator[tuple[str, tuple[str, Pose, float]]]:
     """Each port that a ring can mark: the pose that it rides on, its place there, and its size."""
     for name, tool in scene.tools.items():
-        drive = f"{name}.{parse_urdf(tool_urdf(tool)).link_after('ratchet')}"
         for port_name, port in tool.ports.items():
             size = 1.15 * (port.size or tool.shape.drive)
-            yield f"{name}.{port_name}", (drive, port.pose.advanced(0.003), size)
+            yield f"{name}.{port_name}", (Links.of(tool).drive, port.pose.advanced(0.003), size)
     for name, part in scene.attachments.items():
         yield f"{name}.output_mount", (name, part.far_end, part.output_drive or part.radius)
     components = scene.components.values()
@@ -110,7 +108,7 @@ def _mounts(scene: Scene) -> Iterator[tuple[str, tuple[str, Pose, float]]]:
 def _sites(scene: Scene) -> Iterator[tuple[str, tuple[str, Vec]]]:
     """Each place to take or to pinch: the pose that it rides on, and its point there."""
     for name, tool in scene.tools.items():
-        head, shape = f"{name}.{parse_urdf(tool_urdf(tool)).root}", tool.shape
+        head, shape = Links.of(tool).head, tool.shape
         points = {
             "primary_grip": shape.primary_grip.position,
             "secondary_grip": shape.secondary_grip.position,
@@ -122,7 +120,6 @@ def _sites(scene: Scene) -> Iterator[tuple[str, tuple[str, Vec]]]:
         yield name, (head, points["primary_grip"])
         yield from ((f"{name}.{site}", (head, point)) for site, point in points.items())
     for name, part in scene.components.items():
-        yield from (
-            (each, (name, part.grip.position)) for each in (name, f"{name}.grip") if part.grips
-        )
+        if part.grips:
+            yield from ((each, (name, part.grip.position)) for each in (name, f"{name}.grip"))
     yield from ((each, ("stick", (0.0, 0.0, STICK_LENGTH))) for each in ("stick", "stick.grip"))

@@ -7,10 +7,9 @@ from ...models.geometry.pose import Pose, X, about, add
 from ...models.scene import Joint, Scene
 from ...models.view import SceneView
 from ...urdf.meshes.bench_controls import screen_on_post
-from .decals import Decal
 from .frame import WORLD, Frame, Library
-from .glyphs import text_width
-from .sheet import WHITE, Ink, Sheet
+from .glyphs import fitted
+from .sheet import WHITE, Decal, Ink, Sheet
 
 SIZE = (0.4, 0.28)
 TURN = 0.5  # radians, toward the user
@@ -32,14 +31,14 @@ class LoadDisplay:
         at = add(middle, (-joint.radius - GAP - SIZE[0] / 2, 0.12, 0.22))
         self._pose = Pose(at).turned(TURN) @ Pose(orientation=about(X, math.pi / 2))
         self.support = screen_on_post(*SIZE, self._pose)
-        self._face = library.decal_buffer()
+        self._decal = library.decal
 
     def arrange(self, frame: Frame, view: SceneView, cues: Cues) -> None:
         loads = (view.state.lugs[name].preload_kn for name in self._joint.names)
         steps = () if cues.mode == "assessment" else (STEPS * kn / self._full_kn for kn in loads)
         weeps = view.state.joints[self._joint.name].weeps
-        self._face.show(self._lettered, tuple(map(round, steps)), weeps)
-        frame.decals.append((self._face, WORLD, 1))
+        face = self._decal(self._lettered, tuple(map(round, steps)), weeps)
+        frame.decals.append((face, WORLD, 1))
 
     def _lettered(self, steps: tuple[int, ...], weeps: tuple[str, ...] | None) -> Decal:
         sheet, units, places = Sheet(), self._units, self._joint.places
@@ -47,9 +46,8 @@ class LoadDisplay:
         floor, tall, wide = 0.038 - SIZE[1] / 2, 0.125, 2 * right / len(places)
         sheet.text(f"Clamp force, {units.force}" if steps else "Loads hidden", (-right, top), 0.016)
         if weeps is not None:
-            sheet.text(
-                "WEEPS" if weeps else "HOLDS", (right, top), 0.02, AMBER if weeps else GREEN, 1
-            )
+            verdict, colour = ("WEEPS", AMBER) if weeps else ("HOLDS", GREEN)
+            sheet.text(verdict, (right, top), 0.02, colour, 1)
         elif steps:
             sheet.text(self._target, (right, top), 0.01, WHITE, 1)
         for index, place in enumerate(places):
@@ -62,7 +60,7 @@ class LoadDisplay:
             if steps and numbered:  # in two rows, so that they can be large
                 force = 1000 * self._full_kn * steps[index] / STEPS / units.force_size
                 figure = f"{round(force, -2):.0f}" if units.force_size < 100 else f"{force:.1f}"
-                size = min(0.014, (wide + 0.008) / text_width(figure, 1.0))
+                size = fitted(figure, 0.014, wide + 0.008)
                 sheet.label(figure, (x, floor + tall + (0.016 if index % 2 else 0.042)), size)
         mark = floor + tall * self._target_kn / self._full_kn
         sheet.line([(-right, mark), (right, mark)] if steps else [], 0.0015, WHITE)

@@ -10,10 +10,8 @@ from typing import NamedTuple
 from ...models.geometry.pose import clamp
 from ...models.text import visible
 from ...models.widgets import Action, Button, Label, Panel, Row, Timeline, Tone, Widget
-from .decals import Decal
-from .glyphs import Box, wrap_text
-from .shaping import line_width, print_line
-from .sheet import AMBER, BLACK, BLUE, DIM, GREEN, WHITE, Ink, Point, Sheet
+from .glyphs import Box, fitted, text_width, wrap_text
+from .sheet import AMBER, BLACK, BLUE, DIM, GREEN, WHITE, Decal, Ink, Point, Sheet
 
 PAD, GAP, LEADING = 0.9, 0.45, 1.7
 BANNER, BUTTON = 2.9, 2.8
@@ -104,7 +102,7 @@ def _draw_cell(sheet: Sheet, cell: Cell) -> None:
             lines = _lines(text, right - left)
             for index, line in enumerate(lines):
                 baseline = middle - 0.45 + LEADING * ((len(lines) - 1) / 2 - index)
-                print_line(sheet, line, (left, baseline), 1.0, _INKS[tone])
+                sheet.text(line, (left, baseline), 1.0, _INKS[tone])
         case Button(text, _, _, enabled, chosen, tone):
             sheet.box((left, bottom), (right, top), CHOSEN if chosen else KEY)
             if chosen:  # for those who can't tell colours
@@ -125,9 +123,8 @@ def _draw_cell(sheet: Sheet, cell: Cell) -> None:
 def _print(sheet: Sheet, text: str, box: Box, ink: Ink, height: float, align: float = 0) -> None:
     left, bottom, right, top = box
     text = _shortened(" ".join(text.split()), (right - left) / SMALLEST)
-    height = min(height, (right - left) / (line_width(text, 1.0) or 1.0))
-    x = left + align * (right - left - line_width(text, height))
-    print_line(sheet, text, (x, (bottom + top - height) / 2), height, ink)
+    height, x = fitted(text, height, right - left), left + align * (right - left)
+    sheet.text(text, (x, (bottom + top - height) / 2), height, ink, align)
 
 
 @lru_cache(maxsize=256)
@@ -135,7 +132,7 @@ def _shortened(text: str, width: float) -> str:
     """It loses its middle, since names that begin alike differ at their ends."""
     short = whole = visible(text)
     kept = min(len(whole) // 2, int(width))
-    while kept > 1 and line_width(short, 1.0) > width:
+    while kept > 1 and text_width(short, 1.0) > width:
         kept -= 1
         short = f"{whole[:kept]}…{whole[-kept:]}"
     return short
@@ -143,7 +140,7 @@ def _shortened(text: str, width: float) -> str:
 
 @lru_cache(maxsize=256)
 def _lines(text: str, width: float) -> list[str]:
-    return wrap_text(visible(text, keep="\n"), 1.0, width, line_width)
+    return wrap_text(visible(text, keep="\n"), 1.0, width)
 
 
 def _widths(row: Row, width: float) -> list[float]:

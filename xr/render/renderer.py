@@ -15,13 +15,12 @@ from ...models.scene import Scene
 from ...models.view import SceneView
 from ...urdf.own_bodies import open_scene
 from .camera import Camera
-from .decals import Decal, DecalBuffer, DecalDraw, gather
 from .frame import MESH_COLUMNS, SLOT_LENGTH, Library
 from .frame_builder import FrameBuilder
 from .glyphs import ATLAS_SIZE, atlas
 from .gpu import Canvas, GlResources, ShaderPass, Unit, unbind_framebuffer, uniform
 from .shading import SHADOW_SIZE, TO_LIGHT, pattern_texture, photograph_room, shadow_from_world
-from .sheet import Sheet
+from .sheet import Decal, DecalBuffer, DecalDraw, Sheet, gather
 from .wearer import Wearer
 
 Size = tuple[int, int]

@@ -12,9 +12,8 @@ from ...models.geometry.pose import Pose, X, about
 from ...models.geometry.shapes import ToolShape
 from ...models.units import units_named
 from ...urdf.meshes.tools.wrench import NOSE, collar_travel, nose_radii, sleeve_start
-from .decals import Decal, gather
-from .glyphs import text_width
-from .sheet import BLACK, WHITE, Point, Sheet
+from .glyphs import fitted, text_width
+from .sheet import BLACK, WHITE, Decal, Point, Sheet, gather
 
 NUMERAL = 0.003
 PICKED_NUMERAL = 0.0036
@@ -55,13 +54,10 @@ class Scale:
 
     def read(self, setting_nm: float) -> Reading:
         nearly = 0.5 * 10**-self._places * self._size  # what would round up to a whole turn
-        turns = max(
-            0, math.floor((setting_nm - self._wrench.minimum_torque + nearly) / self._per_turn)
-        )
-        barrel = self._value(turns)
-        return Reading(
-            turns, barrel, max(0.0, round(setting_nm / self._size - barrel, self._places))
-        )
+        above = setting_nm - self._wrench.minimum_torque + nearly
+        turns = max(0, math.floor(above / self._per_turn))
+        collar = round(setting_nm / self._size - self._value(turns), self._places)
+        return Reading(turns, self._value(turns), max(0.0, collar))
 
     def engraving(self) -> Decal:
         """Every copy, in the handle's frame."""
@@ -122,20 +118,18 @@ class Scale:
         if not plain:
             text = f"+{value:g}"
             sheet.line([(front, 0), (0, 0)], 0.0006, BLACK)
-            _pick_out(sheet, text, (0.0009, 0), min(0.0038, (NOSE - 0.003) / text_width(text, 1)))
+            _pick_out(sheet, text, (0.0009, 0), fitted(text, 0.0038, NOSE - 0.003))
         twist = math.tau * (setting_nm - wrench.minimum_torque) / self._per_turn
         on_nose = Pose((self._shape.collar_x + NOSE / 2, 0, 0), about(X, twist))
         return Decal.round_x(sheet, radius, (shoulder - edge) / NOSE).placed(on_nose)
 
     def _some_turns(self, most: int) -> range:
-        return (
-            range(0, self._last + 1, math.ceil((self._last + 1) / most)) if most > 0 else range(0)
-        )
+        count = self._last + 1
+        return range(0, count, math.ceil(count / most)) if most > 0 else range(0)
 
     def _value(self, turn: int) -> float:
-        return round(
-            (self._wrench.minimum_torque + turn * self._per_turn) / self._size, self._places
-        )
+        torque_nm = self._wrench.minimum_torque + turn * self._per_turn
+        return round(torque_nm / self._size, self._places)
 
     def _numeral(self, turn: int) -> str:
         return f"{self._value(turn):g}"

@@ -1,47 +1,38 @@
-"""Lines in any script, drawn whole, for text that the atlas's separate glyphs can't spell."""
+"""The typeface, and lines in any script, which are drawn whole in whatever fonts have them."""
 
-import math
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import groupby
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont, Layout, truetype
 
 from ...models.fonts import fonts_with, letters_in
-from .glyphs import EM, STRIP_BASELINE, STRIP_HEIGHT, USUAL_FONT, atlas, text_width
-from .sheet import Ink, Point, Sheet
+from ...models.text import visible
 
-_MARGIN = 8  # pixels at each end, for strokes that overhang
+# The typeface is one that Matplotlib ships. Importing Matplotlib would slow the start.
+_MATPLOTLIB = Path(getattr(find_spec("matplotlib"), "origin", "")).parent
+USUAL_FONT = str(_MATPLOTLIB / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf")
+EM = 52  # pixels
 _BOLD = 700
 _RIGHT_TO_LEFT = {"R", "AL"}
 
 
-def line_width(text: str, height: float) -> float:
-    if _in_atlas(text):
-        return text_width(text, height)
-    return height * sum(font.getlength(run) for run, font in _runs(text)) / atlas().numeral
+def line_width(text: str) -> float:
+    """In pixels."""
+    return sum(font.getlength(run) for run, font in _runs(text))
 
 
-def print_line(sheet: Sheet, text: str, at: Point, height: float, ink: Ink) -> None:
-    """Writes a line in any script. The atlas holds only the latest few such lines, so this suits
-    the board and panels, and not lettering that is made once."""
-    if _in_atlas(text):
-        sheet.text(text, at, height, ink)
-        return
-    width = math.ceil(line_width(text, atlas().numeral)) + 2 * _MARGIN
-
-    def picture() -> Image.Image:
-        image, pen_x = Image.new("L", (width, STRIP_HEIGHT)), float(_MARGIN)
-        for run, font in _runs(text):
-            ImageDraw.Draw(image).text((pen_x, STRIP_BASELINE), run, 255, font, "ls")
-            pen_x += font.getlength(run)
-        return image
-
-    scale, (x, y) = height / atlas().numeral, at
-    low = (x - scale * _MARGIN, y - scale * (STRIP_HEIGHT - STRIP_BASELINE))
-    sheet.picture(low, (scale * width, scale * STRIP_HEIGHT), atlas().strip(text, picture), ink)
+def line_picture(text: str, size: tuple[int, int], pen: tuple[float, float]) -> Image.Image:
+    """`pen` is where the baseline begins."""
+    image, (x, y) = Image.new("L", size), pen
+    for run, font in _runs(text):
+        ImageDraw.Draw(image).text((x, y), run, 255, font, "ls")
+        x += font.getlength(run)
+    return image
 
 
 def as_seen(text: str) -> str:
@@ -59,7 +50,8 @@ def as_seen(text: str) -> str:
 @lru_cache(maxsize=512)
 def _runs(text: str) -> tuple[tuple[str, FreeTypeFont], ...]:
     """Each word and what lies between, from left to right, with its font."""
-    return tuple((run, _open(file, _reads_leftward(run))) for run, file in _pieces(as_seen(text)))
+    pieces = _pieces(as_seen(visible(text)))
+    return tuple((run, _open(file, _reads_leftward(run))) for run, file in pieces)
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:
@@ -83,10 +75,6 @@ def _file_with(word: str) -> str | None:
 def _open(file: str, in_order: bool) -> FreeTypeFont:
     """Pillow's own shaping, which Indic scripts need, would turn round what is `in_order`."""
     return truetype(file, EM, layout_engine=Layout.BASIC if in_order else None)
-
-
-def _in_atlas(text: str) -> bool:
-    return all(character in atlas().glyphs for character in text)
 
 
 def _reads_leftward(text: str) -> bool:

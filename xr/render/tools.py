@@ -18,14 +18,29 @@ from ...urdf.meshes.look import ToolLook
 from ...urdf.meshes.lookup import tool_look
 from ...urdf.meshes.mesh import Mesh
 from ...urdf.parsing import parse_urdf
-from .decals import Decal
 from .frame import UNLIT, Frame, Library, Tint
 from .gpu import Draw
 from .lettering import direction_arrow, graduated, inscribed, makers_mark, stamp
 from .scale import Scale
+from .sheet import Decal
 
 PHANTOM: Tint = (1.5, 1.15, 0.0, 0.9)
 _NOTHING, _HOME = Mesh.empty(), Pose()
+
+
+class Links(NamedTuple):
+    """The names of a tool's poses in a view. Where it has no such joint, that is its head's."""
+
+    head: str
+    drive: str
+    handle: str
+    collar: str
+
+    @classmethod
+    def of(cls, tool: Tool) -> "Links":
+        urdf = parse_urdf(tool_urdf(tool))
+        links = urdf.root, *map(urdf.link_after, ("ratchet", "breakover", "collar_twist"))
+        return cls(*(f"{tool.name}.{link}" for link in links))
 
 
 class SlotContent(NamedTuple):
@@ -81,20 +96,13 @@ class Tools:
         self._bodies = library.add(*(piece.mesh for piece in pieces))
         marks = (each.in_slot(slot) for slot, piece in enumerate(pieces) for each in piece.decals)
         self._lettering = library.decal_buffer(*marks)
-        self._scales = [
-            ScaleReading(each, library) for each in scene.tools.values() if each.has_collar
-        ]
-
-        sockets = (
-            part for part in scene.attachments.values() if part.kind is AttachmentKind.SOCKET
-        )
-        fitting = next(
-            part
-            for part in sockets
-            if same_size(part.across_flats, scene.first_place.head.across_flats)
-        )
+        with_collars = (tool for tool in scene.tools.values() if tool.has_collar)
+        self._scales = [(tool.name, Scale(tool.config), Links.of(tool)) for tool in with_collars]
+        sockets = (p for p in scene.attachments.values() if p.kind is AttachmentKind.SOCKET)
+        size = scene.first_place.head.across_flats
+        fitting = next(socket for socket in sockets if same_size(socket.across_flats, size))
         self._phantom = library.add(phantom_socket(fitting.radius, fitting.length))
-        self._first_tool = next(iter(scene.tools), None)
+        self._first_tool, self._decal = next(iter(scene.tools), None), library.decal
 
     def arrange(self, frame: Frame, view: SceneView, plain_scale: bool) -> None:
         put, states, first = frame.put, view.state.tools, frame.next_slot
@@ -102,8 +110,11 @@ class Tools:
             group.fill(frame, view)
         frame.solid.append(Draw(self._bodies, first))
         frame.decals.append((self._lettering, first, 1))
-        for scale in self._scales:
-            scale.arrange(frame, view, plain_scale)
+        for name, scale, links in self._scales:  # the parts of each that change with its setting
+            setting = states[name].torque_setting_nm or 0.0
+            for make, link in (scale.reached, links.handle), (scale.vernier, links.collar):
+                slots = [put(view.poses[link] @ face) for face in scale.faces]
+                frame.decals.append((self._decal(make, setting, plain_scale), slots[0], len(slots)))
         empty = [  # a row of idle tools would be a row of yellow lights
             put(pose, PHANTOM)
             for name, pose in view.phantoms.items()
@@ -111,24 +122,6 @@ class Tools:
         ]
         if empty:
             frame.ghosts.append(Draw(self._phantom, empty[0], len(empty)))
-
-
-class ScaleReading:
-    """The part of a tool's scale that changes with its setting."""
-
-    def __init__(self, tool: Tool, library: Library) -> None:
-        self._tool, self._scale, urdf = tool.name, Scale(tool.config), parse_urdf(tool_urdf(tool))
-        self._reached, self._vernier = library.decal_buffer(), library.decal_buffer()
-        self._barrel = f"{tool.name}.{urdf.link_after('breakover')}"
-        self._collar = f"{tool.name}.{urdf.link_after('collar_twist')}"
-
-    def arrange(self, frame: Frame, view: SceneView, plain: bool) -> None:
-        scale, setting = self._scale, view.state.tools[self._tool].torque_setting_nm or 0.0
-        self._reached.show(scale.reached, setting, plain)
-        self._vernier.show(scale.vernier, setting, plain)
-        for buffer, link in (self._reached, self._barrel), (self._vernier, self._collar):
-            slots = [frame.put(view.poses[link] @ face) for face in scale.faces]
-            frame.decals.append((buffer, slots[0], len(slots)))
 
 
 def _attachments(scene: Scene) -> Iterator[SlotContent]:
@@ -160,13 +153,12 @@ def _pieces(tool: Tool, look: ToolLook) -> Iterator[SlotContent]:
         whole = [] if link in ("anvil", "selector") else [name]
         yield SlotContent(mesh, body(link), (*lit_by, *whole))
     for each in look.indicators:
-        lit_by = [f"{name}.{each.site}"]
-        yield SlotContent(each.mesh, body(each.link), tuple(lit_by), (), each.place)
+        yield SlotContent(each.mesh, body(each.link), (f"{name}.{each.site}",), (), each.place)
 
     decals = [(body(root), inscribed(each)) for each in look.inscriptions]
     decals += ((body(root), graduated(each)) for each in look.graduations)
     if tool.has_collar:
-        barrel = body(urdf.link_after("breakover"))
+        barrel = Links.of(tool).handle
         decals += (barrel, makers_mark(tool)), (barrel, Scale(config).engraving())
     for on in dict(decals):
         yield SlotContent(_NOTHING, on, (), tuple(each for link, each in decals if link == on))

@@ -15,13 +15,12 @@ from ...models.view import SceneView
 from ...models.widgets import Label, Panel, Placing
 from ...urdf.meshes import markers
 from . import cutaway
-from .decals import Decal, DecalBuffer
 from .floating import ABOVE, BELOW, LEFT, RIGHT, Floating, Hung, facing
 from .frame import Frame, Library
 from .glyphs import Box, wrap_text
 from .gpu import Draw
 from .panels import panel_decal, size_of
-from .sheet import BLACK, BLUE, WHITE, Sheet
+from .sheet import BLACK, BLUE, WHITE, Decal, DecalBuffer, Sheet
 
 AMBER = (1.0, 0.58, 0.0, 1.0)
 PLACARD_AT = (0.0, -0.14, -0.8)  # from the head: under the line of sight, beyond the hands
@@ -121,17 +120,7 @@ class WearerSigns:
     """
 
     def __init__(self, scene: Scene, library: Library) -> None:
-        self._placard, self._word = library.decal_buffer(), library.decal_buffer(_click_decal())
-        self._card, self._section, self._panel = (
-            library.decal_buffer(),
-            library.decal_buffer(),
-            library.decal_buffer(),
-        )
-        self._ray, self._spot = (
-            library.decal_buffer(_ray_decal()),
-            library.decal_buffer(_spot_decal()),
-        )
-        self._burst = library.add(markers.burst())
+        self._decal, self._burst = library.decal, library.add(markers.burst())
         self._at_the_work, self._cutaway = WorkSigns(), cutaway.Cutaway(scene)
         self._place: Pose | None = None
 
@@ -142,29 +131,25 @@ class WearerSigns:
         def show(buffer: DecalBuffer, pose: Pose, scale: float = 1.0) -> None:
             frame.signs.append((buffer, frame.put(pose, size=scale), 1))
 
-        card, section = self._at_the_work.hang(view, cues, wearer)
+        decal, (card, section) = self._decal, self._at_the_work.hang(view, cues, wearer)
         if card and cues.card:
-            self._card.show(panel_decal, card_of(cues.card))
-            show(self._card, card.pose, card.scale)
+            show(decal(_card_decal, cues.card), card.pose, card.scale)
         if section:
-            self._section.show(cutaway.cutaway_decal, self._cutaway.read(view, cues))
-            show(self._section, section.pose, section.scale)
+            sections = self._cutaway.read(view, cues)
+            show(decal(cutaway.cutaway_decal, sections), section.pose, section.scale)
         if cues.panel and wearer.pointed:
             hung, box, rays = wearer.pointed
-            self._panel.show(panel_decal, cues.panel, box)
-            if cues.panel.placing is Placing.CORNER:  # which is a part of the room
-                frame.decals.append((self._panel, frame.put(hung.pose, size=hung.scale), 1))
-            else:
-                show(self._panel, hung.pose, hung.scale)
+            in_the_room = cues.panel.placing is Placing.CORNER
+            drawn = decal(panel_decal, cues.panel, box), frame.put(hung.pose, size=hung.scale), 1
+            (frame.decals if in_the_room else frame.signs).append(drawn)
             for start, end in rays:
-                show(self._ray, _along(start, end, head), math.dist(start, end))
-                show(self._spot, facing(end, head), math.dist(end, head.position))
+                show(decal(_ray_decal), _along(start, end, head), math.dist(start, end))
+                show(decal(_spot_decal), facing(end, head), math.dist(end, head.position))
         if cues.hindrance:
             goal = facing(head.apply(PLACARD_AT), head)
             share = 1 - math.exp(-wearer.elapsed / PLACARD_LAG)
             self._place = (self._place or goal).toward(goal, share)
-            self._placard.show(_placard_decal, cues.hindrance)
-            show(self._placard, self._place)
+            show(decal(_placard_decal, cues.hindrance), self._place)
         else:
             self._place = None
         age = (view.time_s - wearer.unfelt_click_s) / FLASH_TIME
@@ -173,7 +158,7 @@ class WearerSigns:
             radius = FLASH_RADII[0] + age * (FLASH_RADII[1] - FLASH_RADII[0])
             slot = frame.put(at, (*FLASH_COLOUR, 1 - age**2), radius)
             frame.marks.append(Draw(self._burst, slot))
-            show(self._word, at)
+            show(decal(_click_decal), at)
 
 
 def _along(start: Vec, end: Vec, head: Pose) -> Pose:
@@ -181,6 +166,10 @@ def _along(start: Vec, end: Vec, head: Pose) -> Pose:
     pose = Pose(start, shortest_arc(X, unit(sub(end, start))))
     _, y, z = pose.locate(head.position)
     return Pose(start, multiply(pose.orientation, about(X, math.atan2(-y, z))))
+
+
+def _card_decal(board: Board) -> Decal:
+    return panel_decal(card_of(board))
 
 
 def _ray_decal() -> Decal:

@@ -1,26 +1,37 @@
-"""The work, frame by frame: its parts, their lettering, and the numbers beside its places."""
+"""The work, frame by frame: its parts and their lettering, its numbers, and its fasteners.
+
+All the fasteners that look alike take one draw call.
+"""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
 
+from ...models.config.fastener import FastenerConfig
+from ...models.enums import Phase
 from ...models.geometry.pose import Pose, Vec, sub
 from ...models.scene import Component, Joint, Place, Scene
 from ...models.view import SceneView
+from ...urdf.meshes import fasteners
+from ...urdf.meshes.fasteners import Damage
 from ...urdf.meshes.forging import FROM_BEHIND
 from ...urdf.meshes.look import PartLook
 from ...urdf.meshes.parts.wheels import SEAT_RING
-from .decals import Decal
 from .frame import Frame, Library
 from .glyphs import text_width
-from .gpu import Draw
+from .gpu import Draw, Span
 from .lettering import inscribed
-from .sheet import WHITE, Sheet
+from .sheet import WHITE, Decal, Sheet
 
 NUMBER_HEIGHT = 0.008
 NUMBER_SHARE = 0.42  # of a larger head, across its flats
 NUMBER_GAP = 0.81  # heights, from the ring round a head to the middle of its number
 TAG = (0.02, 0.02, 0.03, 1.0)  # behind a number, so that it can be read on bright metal
 CLEAR = 1.3  # times as far as a number is from its own place, that it is from any other
+
+Looks = dict[Damage, Span]
 
 
 class Work:
@@ -39,9 +50,8 @@ class Work:
         # that one's port and outermost first, and onto the bare part.
         self._numbered: list[tuple[str, dict[str, Pose], Pose]] = []
         for joint in scene.joints:
-            if numbers := [
-                _number(at, joint, scene) for at in joint.places if at.number is not None
-            ]:
+            numbered = (place for place in joint.places if place.number is not None)
+            if numbers := [_number(place, joint, scene) for place in numbered]:
                 lettering += (each.in_slot(len(drawn) + len(self._numbered)) for each in numbers)
                 self._numbered.append((joint.owner, *_layers(joint.places[0], scene)))
         self._lettering = library.decal_buffer(*lettering)
@@ -110,3 +120,68 @@ def _number(place: Place, joint: Joint, scene: Scene) -> Decal:
     sheet.box((x - wide, y - tall), (x + wide, y + tall), TAG)
     sheet.label(text, (x, y), height, WHITE)
     return Decal.flat(sheet).placed(face)
+
+
+class _Kind(NamedTuple):
+    """How one kind of fastener looks: loose, in its place, and what stands there without it."""
+
+    loose: Looks
+    fitted: Looks
+    stud: Looks
+    swarf: Span | None
+
+    @classmethod
+    def of(cls, fastener: FastenerConfig, library: Library) -> "_Kind":
+        is_bolt, add = fastener.form == "bolt", library.add
+        heads = {
+            damage: fasteners.bolt(fastener, damage) if is_bolt else fasteners.nut(fastener)
+            for damage in (Damage if is_bolt else [Damage.NONE])
+        }
+        loose = {damage: add(head) for damage, head in heads.items()}
+        whole, tilted = loose[Damage.NONE], add(fasteners.askew(heads[Damage.NONE], fastener))
+        return cls(
+            dict.fromkeys(Damage, whole) | loose,
+            dict.fromkeys(Damage, tilted) | {Damage.NONE: whole},
+            {} if is_bolt else {each: add(fasteners.stud(fastener, each)) for each in Damage},
+            add(fasteners.swarf(fastener)) if is_bolt else None,
+        )
+
+
+class Fastenings:
+    """What is in each place, what lies loose, and the studs that are parts of their own."""
+
+    def __init__(self, scene: Scene, looks: Mapping[str, PartLook], library: Library) -> None:
+        kinds = {name: _Kind.of(each, library) for name, each in scene.fasteners.items()}
+        self._places = [(name, kinds[p.kind], p.stud) for name, p in scene.places.items()]
+        self._loose = [(name, kinds[kind].loose) for name, kind in scene.loose.items()]
+        span_of = cache(library.add)  # studs that are alike share their meshes
+        self._studs = [
+            (name, {damage: span_of(mesh) for damage, mesh in look.by_damage.items()})
+            for name, look in looks.items()
+            if look.by_damage
+        ]
+
+    def arrange(self, frame: Frame, view: SceneView) -> None:
+        poses, lugs, sound = view.poses, view.state.lugs, Damage.NONE
+        damage = dict.fromkeys(view.crossed, Damage.CROSSED)
+        damage |= dict.fromkeys(view.broken, Damage.BROKEN)
+        alike: defaultdict[Span, dict[str, Pose]] = defaultdict(dict)
+        for name, kind, stud_port in self._places:
+            lug, of_head = lugs[name], sound
+            if lug.junk:
+                stripped = name not in view.broken and lug.phase in (Phase.FAILED, Phase.OFF)
+                if stripped and kind.swarf:
+                    alike[kind.swarf][name] = view.seats[name]
+                else:
+                    of_head = damage.setdefault(name, Damage.CROSSED)
+                if stud_port and (fitted := view.state.ports[stud_port]):
+                    damage[fitted] = of_head
+            if name in poses:
+                alike[kind.fitted[of_head]][name] = poses[name]
+            if kind.stud and not stud_port:
+                alike[kind.stud[of_head]][name] = view.seats[name]
+        for name, looks in (*self._loose, *self._studs):
+            if name in poses:
+                alike[looks[damage.get(name, sound)]][name] = poses[name]
+        for span, copies in alike.items():
+            frame.solid.append(Draw(span, frame.put_all(copies), len(copies)))

@@ -5,11 +5,12 @@ import pytest
 from machine import lacks
 from studio import changed, square_on, studio
 
-from torquewrench.models.cues import Board
+from torquewrench.models.cues import Board, Cues
 from torquewrench.models.fonts import fonts_with
 from torquewrench.models.scene.room import BOARD, BOARD_SIZE
+from torquewrench.xr.desktop.hud import Hud
 from torquewrench.xr.desktop.viewpoint import on_the_scale
-from torquewrench.xr.render import shaping
+from torquewrench.xr.render import Wearer, picture, shaping
 from torquewrench.xr.render.glyphs import atlas
 
 
@@ -29,6 +30,20 @@ def test_two_words_of_a_script_look_different_and_not_like_question_marks(scene,
         lacks("no font for Chinese is installed; on Debian, fonts-wqy-microhei is a small one")
     first, second, marks = (board(scene, text) for text in (*words, "?" * len(words[0])))
     assert min(changed(first, second).sum(), changed(first, marks).sum()) > 30
+
+
+def test_the_windows_words_and_the_placard_are_in_any_script_too(scene):
+    camera, size = square_on(BOARD, 0.3, BOARD_SIZE[0]), (400, 300)
+
+    def shown(text):
+        hud = Hud(size)
+        hud.tag(text, (200, 200))
+        scene.renderer.update(scene.box.view, Cues(hindrance=text), 0.0, Wearer(camera.pose))
+        return np.asarray(picture(scene.renderer, camera, size, hud)).astype(int)
+
+    different = changed(shown("Колесо"), shown("Крышка"))
+    assert different[:110].sum() > 30 and different[150:].sum() > 10  # the tag; the placard
+    shown("A\ttab, a\nbreak, \0 and \udcff")
 
 
 def test_a_line_is_drawn_where_the_atlas_would_and_again_after_many_others(scene):

@@ -20,7 +20,7 @@ from torquewrench.urdf.meshes.attachments import angle_dial
 from torquewrench.urdf.meshes.forging import FROM_BEHIND
 from torquewrench.urdf.meshes.lookup import tool_look
 from torquewrench.xr.render import Renderer
-from torquewrench.xr.render.handholds import Handholds
+from torquewrench.xr.render.gloves import Handholds
 
 HELD_UP = Pose((-0.1, 0.1, 1.5), about(X, -math.pi / 2))
 BENCH = {
