@@ -137,7 +137,7 @@ class Handling:
         assert isinstance(part, LiveComponent)
         title = part.part.title
         if place := assembly.fastened_by(part):
-            words = f"The {title} is still fastened, at {place.name}."
+            words = f"The {title} is still fastened, at {place.place.phrase}."
             if context.remark != words:
                 context.report(PartFastened, part.name, place.name, hands[0].side)
             context.explain(words)

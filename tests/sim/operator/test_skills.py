@@ -113,7 +113,7 @@ def test_a_wheel_that_faces_away_is_reached_over_the_top_or_from_below(bench, pi
 
 def test_a_nut_is_spun_off_and_on_in_a_few_twists_and_its_stud_is_replaced_between(bench):
     box, operator, do = bench("wheel-change", {"wheel.lugs": 2, "fastener.start": "snug"})
-    with pytest.raises(OperatorStuckError, match="still fastened"):
+    with pytest.raises(OperatorStuckError, match="still fastened, at nut 1"):
         do(operator.move_part("wheel"))
     do(operator.unscrew("lug1", operator.hand), operator.rest(operator.hand))
     do(operator.replace_stud("lug1"))
