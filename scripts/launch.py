@@ -179,7 +179,8 @@ def run(arguments: list[str], extras: set[str]) -> int:
     testing, variables = "dev" in extras, environment()
     if "cad" not in extras:
         variables["TORQUEWRENCH_EXTRA_STATUS"] = str(WANTS_CAD)
-    module = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["torquewrench", *arguments]
+    pytest = ["pytest", "-n", "auto", "--dist", "worksteal"]  # so that no core ends up idle
+    module = [*pytest, *arguments[1:]] if testing else ["torquewrench", *arguments]
     command = [str(PYTHON), "-m", *module]
     with subprocess.Popen(command, cwd=ROOT if testing else None, env=variables) as child:
         before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the child, to save
