@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ..analysis.report.review import judge
-from ..analysis.report.verdict import attempts_json, outcome, verdict_json, verdict_lines
+from ..analysis.report.review import attempts_json, judge, outcome, verdict_json, verdict_lines
 from ..lessons.classroom import Classroom, Page
 from ..lessons.job_runner import frames_to_watch
 from ..lessons.live import live

@@ -12,6 +12,7 @@ from ...training import Assessment, Attempt, Kind
 from ..files import claimed_stem, write_csv, write_whole
 from ..workers import Progress, in_parallel
 from .markup import counted, date, row, section, table, tag, whole_page
+from .review import attempts_json, outcome
 from .roll import (
     LearnerRecord,
     Reconfigure,
@@ -21,7 +22,6 @@ from .roll import (
     learner_records,
     summarise,
 )
-from .verdict import attempts_json, outcome
 
 FEW = 3  # recordings, which are done before other processes could have started
 

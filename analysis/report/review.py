@@ -1,5 +1,6 @@
-"""Judges a recording by its stored events and samples, and says what to know of the verdict."""
+"""Judges a recording by its stored events and samples, and gives a verdict in words and JSON."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...models.config import Config
@@ -7,14 +8,21 @@ from ...models.errors import InputError, chosen
 from ...models.events import OilChanged, WheelReset
 from ...models.scene import compile_scene
 from ...sim import Recording
-from ...training import Attempt, Mode, Trainer, load_job
+from ...training import Assessment, Attempt, Finding, Mode, Trainer, load_job
 from ...training.attempt import Ending, deciding, read_learner
 from ...training.jobs.loading import restore_job
 from ...training.jobs.plan import Plan
 from ..plots.history import RunHistory
 from ..replay import changed_keys
 from .markup import counted
-from .verdict import ENDINGS
+
+ENDINGS = {
+    Ending.DONE: "the learner said it was done",
+    Ending.PUT_DOWN: "the tools were put down",
+    Ending.RESET: "the work was reset",
+    Ending.RUN_ENDED: "the run ended",
+    Ending.CUT_SHORT: "the recording was cut short",
+}
 
 
 @dataclass(frozen=True)
@@ -140,3 +148,55 @@ def notes(review: Review) -> list[str]:
     if original := review.recording.about.get("replay_of"):
         said.append(f"This is a replay of {original}, and not the run itself.")
     return said + ([plan.problem] if plan.problem else [])
+
+
+def outcome(assessment: Assessment) -> str:
+    """The verdict in a word or two, to begin a sentence with."""
+    if assessment.altered:
+        return "Altered"
+    if assessment.cut_short:
+        return "Cut short"
+    return "Passed" if assessment.passed else "Not passed"
+
+
+def verdict_json(
+    assessment: Assessment, clips: Mapping[Finding, str] | None = None
+) -> dict[str, object]:
+    """`clips` has the file of each finding that has one."""
+
+    def as_json(found: Finding) -> dict[str, object]:
+        names = ("kind", "lug", "time_s", "what", "cost", "instead")
+        return {name: getattr(found, name) for name in names} | {"clip": (clips or {}).get(found)}
+
+    return {
+        "passed": assessment.passed,
+        "verdict": outcome(assessment).lower(),
+        "cut_short": assessment.cut_short,
+        "altered": assessment.altered,
+        "findings": list(map(as_json, assessment.findings)),
+        "mended": list(map(as_json, assessment.mended)),
+        "advice": list(map(as_json, assessment.advice)),
+    }
+
+
+def attempts_json(attempts: Sequence[Attempt]) -> list[dict[str, object]]:
+    return [
+        {"attempt": number}
+        | verdict_json(each.assessment)
+        | {"ending": each.ending, "modes": list(each.modes), "working_s": each.assessment.working_s}
+        for number, each in enumerate(attempts, 1)
+    ]
+
+
+def verdict_lines(assessment: Assessment, attempts: Sequence[Attempt] = ()) -> list[str]:
+    lines = [outcome(assessment)]
+    lines += [
+        f"  {found.kind}: {found.what} {found.cost}".rstrip() for found in assessment.findings
+    ]
+    lines += [f"  {found.kind}, put right: {found.what}" for found in assessment.mended]
+    lines += [f"  {found.kind}, advice: {found.what}" for found in assessment.advice]
+    for number, each in enumerate(attempts if len(attempts) > 1 else (), 1):
+        kinds = ", ".join(dict.fromkeys(found.kind for found in each.assessment.findings))
+        result = outcome(each.assessment).lower() + (f" ({kinds})" if kinds else "")
+        lines.append(f"Attempt {number}: {result}; {ENDINGS[each.ending]}")
+    return lines
