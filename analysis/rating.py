@@ -1,8 +1,8 @@
 """What a job leaves in each bolt, worked out with no hands. The method is in docs/joints.md."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from ..models.scene import Joint
 from ..training import Job, load_job
 from ..training.jobs.assembling import Assemblies
 from ..training.jobs.plan import Plan
-from ..training.jobs.tasks import PULLING, Measure, Task, Verb
+from ..training.jobs.tasks import Measure, Task, Verb
+from .workers import Progress, batches, paced
 
 MOST_TRIALS = 100_000
 BOLTS_AT_ONCE = 8000  # which bounds the memory
@@ -76,12 +77,21 @@ class JointResult:
 
 @dataclass(frozen=True)
 class JobRating:
-    """`joints` are those that the job leaves tight, and `spread` is of all their bolts together."""
+    """`joints` are those that the job leaves tight."""
 
     plan: Plan
     passes: tuple[Pass, ...]
     joints: Mapping[str, JointResult]
-    spread: Spread | None
+
+    @property
+    def spread(self) -> Spread | None:
+        """Of all their bolts together."""
+        spreads = [each.spread for each in self.joints.values() if each.spread]
+        if len(spreads) < 2:
+            return next(iter(spreads), None)
+        loads = [each.trials.ravel() for each in self.joints.values() if each.trials is not None]
+        yielding = np.average([each.yield_rate for each in spreads], weights=[*map(len, loads)])
+        return _spread(np.concatenate(loads), yielding)
 
     def as_dict(self) -> dict[str, object]:
         seals = [each.seal for each in self.joints.values() if each.seal]
@@ -100,99 +110,74 @@ def rate_job(
     trials: int = 0,
     seed: int = 0,
     least_kn: float | None = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress | None = None,
 ) -> JobRating:
     """Of the scene's own job, unless one is given. `progress` is told each share that is done."""
     if not 0 <= trials <= MOST_TRIALS:
         raise InputError(f"trials: give from 0 to {MOST_TRIALS:,}, not {trials:,}")
     plan = Plan(job or load_job(None, config), config)
-    joints = [
-        each for each in plan.scene.joints if not plan.last_passes.keys().isdisjoint(each.names)
-    ]
+    joints = [each for each in plan.scene.joints if plan.last_passes.keys() & each.names]
     if not joints:
         raise InputError("this job leaves nothing tight, so there is nothing to rate")
     rng, results = np.random.default_rng(seed), {}
     rounds: dict[tuple[int, int], dict[str, float]] = {}
     loads: dict[str, float] = {}
-    tried: list[_Trials] = []
+    advance = paced(progress, 1 / len(joints))
     for joint in joints:
         one = Assemblies(plan.scene, joint)
         loads |= _by_name(joint, one.loads)
         for task, number, left in one.work_through(plan.tasks):
             rounds.setdefault((task.index, number), {}).update(_by_name(joint, left))
-        yielded, failed = (
-            tuple(map(joint.names.__getitem__, np.flatnonzero(flags[0])))
-            for flags in (one.yielded, one.failed)
-        )
-        many = spread = None
-        if trials:
-            tried.append(
-                _Trials(plan, joint, trials, rng, lambda done: progress(done / len(joints)))
-            )
-            many, spread = tried[-1].loads_kn, tried[-1].spread(least_kn)
-        results[joint.name] = JointResult(joint, yielded, failed, _seal(one), many, spread)
+        yielded, failed = (tuple(compress(joint.names, of[0])) for of in (one.yielded, one.failed))
+        many = _trials(plan, joint, trials, rng, least_kn, advance) if trials else ()
+        results[joint.name] = JointResult(joint, yielded, failed, _seal(one), *many)
     passes = []
     for (index, number), changed in sorted(rounds.items()):
         loads = loads | changed
         if plan.tasks[index].verb not in (Verb.START, Verb.REMOVE):
             passes.append(Pass(plan.tasks[index], number, loads))
-    whole = next(iter(results.values())).spread
-    if tried[1:]:
-        every = np.concatenate([each.loads_kn.ravel() for each in tried])
-        whole = _spread(every, np.concatenate([each.yielded.ravel() for each in tried]))
-    return JobRating(plan, tuple(passes), results, whole)
+    return JobRating(plan, tuple(passes), results)
 
 
-class _Trials:
-    """How many assemblies of one joint end, with arrays of assemblies × bolts."""
-
-    def __init__(
-        self,
-        plan: Plan,
-        joint: Joint,
-        count: int,
-        rng: np.random.Generator,
-        progress: Callable[[float], None],
-    ) -> None:
-        tight = [name in plan.last_passes for name in joint.names]
-        batch, ends, wept = max(BOLTS_AT_ONCE // len(tight), 1), [], []
-        for start in range(0, count, batch):
-            some = Assemblies(plan.scene, joint, min(batch, count - start), rng)
-            list(some.work_through(plan.tasks))
-            ends.append(np.array([some.loads, some.yield_loads, some.yielded])[..., tight])
-            if tested := some.tested():
-                wept.append(leaks(tested).any(axis=1))
-            progress(len(some.loads) / count)
-        loads, yield_loads, self.yielded = np.concatenate(ends, axis=1)
-        self.loads_kn, self._used = loads / 1000, loads / yield_loads
-        self._leak_rate = float(np.concatenate(wept).mean()) if wept else None
-        last = [(name, plan.last_passes.get(name)) for name in joint.names]
-        targets = {
-            task.targets[name] if task.verb in PULLING else None for name, task in last if task
-        }
-        torques = {
-            each.value if each and each.measure is Measure.TORQUE else 0.0 for each in targets
-        }
-        self._torque = torques.pop() if len(torques) == 1 else 0.0
-        self._drag = joint.places[0].mechanics.prevailing_torque
-
-    def spread(self, least_kn: float | None) -> Spread:
-        """The window takes each load to go as the torque, which holds while no bolt has failed."""
-        spread, clamping = _spread(self.loads_kn, self.yielded), self._torque - self._drag
-        least = most = None
-        if clamping > 0 and self.loads_kn.all():
-            most = self._drag + clamping / float(np.percentile(self._used, 100 - TAIL))
-            least = self._drag + clamping * least_kn / spread.low_kn if least_kn else None
-        return replace(
-            spread, leak_rate=self._leak_rate, least_torque_nm=least, most_torque_nm=most
-        )
+def _trials(
+    plan: Plan,
+    joint: Joint,
+    count: int,
+    rng: np.random.Generator,
+    least_kn: float | None,
+    progress: Progress,
+) -> tuple[Floats, Spread]:
+    """The kN that each assembly is left with in each tight bolt, and their spread."""
+    tight, ends, wept = [name in plan.last_passes for name in joint.names], [], []
+    for _, size in batches(count, max(BOLTS_AT_ONCE // len(tight), 1)):
+        some = Assemblies(plan.scene, joint, size, rng)
+        list(some.work_through(plan.tasks))
+        ends.append(np.array([some.loads, some.yield_loads, some.yielded])[..., tight])
+        if tested := some.tested():
+            wept.append(leaks(tested).any(axis=1))
+        progress(size / count)
+    loads, yield_loads, yielded = np.concatenate(ends, axis=1)
+    spread = _spread(loads / 1000, yielded.mean())
+    drag, least, most = joint.places[0].mechanics.prevailing_torque, None, None
+    # The window takes each load to go as the torque, which holds while no bolt has failed.
+    if (clamping := _last_torque(plan, joint) - drag) > 0 and loads.all():
+        most = drag + clamping / float(np.percentile(loads / yield_loads, 100 - TAIL))
+        least = drag + clamping * least_kn / spread.low_kn if least_kn else None
+    leaking = float(np.concatenate(wept).mean()) if wept else None
+    spread = replace(spread, leak_rate=leaking, least_torque_nm=least, most_torque_nm=most)
+    return loads / 1000, spread
 
 
-def _spread(loads_kn: Floats, yielded: Floats) -> Spread:
+def _last_torque(plan: Plan, joint: Joint) -> float:
+    """Zero, unless the last pass at each of its places is to one and the same torque."""
+    targets = [task.targets[n] for n, task in plan.last_passes.items() if n in joint.names]
+    torques = {each.value if each.measure is Measure.TORQUE else 0.0 for each in targets}
+    return torques.pop() if len(torques) == 1 else 0.0
+
+
+def _spread(loads_kn: Floats, yield_rate: float) -> Spread:
     low, high = np.percentile(loads_kn, (TAIL, 100 - TAIL)).tolist()
-    return Spread(
-        float(loads_kn.mean()), low, high, float(yielded.mean()), high / low if low else None
-    )
+    return Spread(float(loads_kn.mean()), low, high, float(yield_rate), high / low if low else None)
 
 
 def _seal(one: Assemblies) -> Seal | None:

@@ -25,6 +25,11 @@ def batches(attempts: int, size: int) -> list[tuple[int, int]]:
     return [(number, min(size, attempts - start)) for number, start in enumerate(starts)]
 
 
+def paced(progress: Progress | None, weight: float) -> Progress:
+    """For a step that is this share of the whole."""
+    return lambda share: progress and progress(share * weight)
+
+
 @contextmanager
 def _starting_workers() -> Iterator[None]:
     """Holds a Ctrl-C back until the workers have started, so that none is left behind.

@@ -182,10 +182,8 @@ class _Follower:
         """A blow can undo a nut between two frames, down the joint's curve and not a chord."""
         joint, (start, torque, _) = self.history.place.mechanics, self._latest
         if start - angle > 1:
-            top, turns = (
-                joint.angle_for(min(torque, joint.yield_torque)),
-                np.linspace(0, start - angle, 24),
-            )
+            top = joint.angle_for(min(torque, joint.yield_torque))
+            turns = np.linspace(0, start - angle, 24)
             torques = joint.torques(top - np.radians(turns))
             for turn, share in zip(turns, torques / torques[0], strict=True):
                 self._move_to((float(start - turn), float(torque * share), 0.0))

@@ -18,27 +18,12 @@ from ...models.scene import Place, Scene, compile_scene
 from ...models.units import Units
 from ..files import Rows
 from ..traces.records import Trace
+from . import style
 from .measured import gradient_page_axes, lay_gradients_over, lay_over
 from .saving import Page
-from .style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    RUN_COLOURS,
-    SMALL,
-    TARGET,
-    TITLE,
-    fold_rundown,
-    key_beside,
-    labelled,
-    mark,
-    name_label,
-    torque_axes,
-    units_on,
-)
 
 MOST_NAMED = 3  # places in one kind's name
+Quantity = Callable[[BoltedJoint, Floats], Floats]  # a joint's torques or preloads, by angle
 
 
 def joints_page(
@@ -46,7 +31,7 @@ def joints_page(
 ) -> Page:
     """With the traces laid over each kind of joint."""
     kinds = _kinds(scene)
-    title = name_label(scene.config.scene.title or "each kind")
+    title = style.name_label(scene.config.scene.title or "each kind")
     title = f"Joints: {title}" if len(kinds) > 1 else _describe_joint(scene.first_place)
     if view == "gradient":
         ax = _draw_gradients(figure, kinds, units)
@@ -89,24 +74,22 @@ def _draw_curves(figure: Figure, kinds: Mapping[str, Place], units: Units) -> li
     figure.set_size_inches(17, 0.5 + 3.7 * len(kinds))
     rows = figure.subplots(len(kinds), 2, squeeze=False)
     for (name, place), (torque, clamp) in zip(kinds.items(), rows, strict=True):
-        title = f"{name_label(name)}: {_describe_joint(place)}"
-        _draw_torque(torque, place, units).set_title(title, loc="left", fontsize=TITLE)
+        title = f"{style.name_label(name)}: {_describe_joint(place)}"
+        _draw_torque(torque, place, units).set_title(title, loc="left", fontsize=style.TITLE)
         _draw_clamp_force(clamp, place, units)
-        key_beside(clamp, *torque.get_legend_handles_labels())
-        for artist in labelled([torque, clamp]).values():
+        style.key_beside(clamp, *torque.get_legend_handles_labels())
+        for artist in style.labelled([torque, clamp]).values():
             artist.set_label("")  # so that the page's legend doesn't repeat them
     return list(rows[:, 0])
 
 
 def _draw_gradients(figure: Figure, kinds: Mapping[str, Place], units: Units) -> Axes:
     ax = gradient_page_axes(figure, units)
-    for (name, place), color in zip(kinds.items(), cycle(RUN_COLOURS)):
+    for (name, place), color in zip(kinds.items(), cycle(style.RUN_COLOURS)):
         end = math.degrees(_phase_edges(place.mechanics)[Phase.FAILED])
         angles = np.linspace(-0.05, 1, 1000, endpoint=False) * end
-        slopes = (
-            np.gradient(place.mechanics.torques(np.radians(angles)), angles) / units.torque_size
-        )
-        ax.plot(angles, slopes, color=color, linewidth=2, label=name_label(name))
+        slopes = np.gradient(place.mechanics.torques(np.radians(angles)), angles)
+        ax.plot(angles, slopes / units.torque_size, color=color, lw=2, label=style.name_label(name))
     return ax
 
 
@@ -138,11 +121,9 @@ def _rows(kinds: Mapping[str, Place]) -> Rows:
         joint = place.mechanics
         angles, edges = _whole_curve_angles(joint), _phase_edges(joint)
         phases = np.array(list(edges))[np.searchsorted(list(edges.values()), angles, "right") - 1]
-        nominal, low, high = (
-            _until_stripped(each, angles, each.torques(angles))
-            for each in (joint, *_friction_extremes(place))
-        )
-        preloads = _until_stripped(joint, angles, joint.preloads(angles)) / 1000
+        joints = (joint, *_friction_extremes(place))
+        nominal, low, high = (_until_stripped(each, BoltedJoint.torques, angles) for each in joints)
+        preloads = _until_stripped(joint, BoltedJoint.preloads, angles) / 1000
         yield from zip(np.degrees(angles), nominal, preloads, low, high, phases, cycle([name]))
 
 
@@ -152,8 +133,8 @@ def _stripping_angle(joint: BoltedJoint) -> float:
     return joint.curve.angle_at(joint.strip_preload) if strips else math.inf
 
 
-def _until_stripped(joint: BoltedJoint, angles: Floats, values: Floats) -> Floats:
-    return np.where(angles < _stripping_angle(joint), values, 0.0)
+def _until_stripped(joint: BoltedJoint, values: Quantity, angles: Floats) -> Floats:
+    return np.where(angles < _stripping_angle(joint), values(joint, angles), 0.0)
 
 
 def _phase_edges(joint: BoltedJoint) -> dict[Phase, float]:
@@ -185,21 +166,19 @@ def _whole_curve_angles(joint: BoltedJoint) -> Floats:
 def plot_joint(config: Config, ax: Axes | None = None, *, unit: str | None = None) -> Axes:
     """Draws torque against angle, with the phases, the target and the band of friction."""
     scene = compile_scene(config)
-    return _draw_torque(ax, scene.first_place, units_on(ax, unit, scene.units))
+    return _draw_torque(ax, scene.first_place, style.units_on(ax, unit, scene.units))
 
 
 def plot_clamp_force(config: Config, ax: Axes | None = None, *, unit: str | None = None) -> Axes:
     """Draws clamp force against angle, and the range of it that the target torque gives."""
     scene = compile_scene(config)
-    return _draw_clamp_force(ax, scene.first_place, units_on(ax, unit, scene.units))
+    return _draw_clamp_force(ax, scene.first_place, style.units_on(ax, unit, scene.units))
 
 
 def _draw_torque(ax: Axes | None, place: Place, units: Units) -> Axes:
-    ax, joint = torque_axes(ax, units), place.mechanics
+    ax, joint = style.torque_axes(ax, units), place.mechanics
     size, curve, target = units.torque_size, joint.curve, place.target_torque
-    top = _draw_with_band(
-        ax, place, lambda each, angles: each.torques(angles) / size, BLUE, "torque"
-    )
+    top = _draw_with_band(ax, place, BoltedJoint.torques, size, style.BLUE, "torque")
     ax.set_ylim(0, 1.14 * max(top, min(target / size, 2 * top)))
     reached, stripped = target <= joint.peak_torque, _stripping_angle(joint)
     name = f"target {units.show(target)}"
@@ -207,34 +186,32 @@ def _draw_torque(ax: Axes | None, place: Place, units: Units) -> Axes:
         name = f"target {1000 * stretch:g} mm of stretch, at {units.show(target)}"
     if not reached:
         name += f" (the {place.fastener.shank} breaks first)"
-    ax.axhline(target / size, color=INK, linestyle="--", linewidth=0.9, label=name)
+    ax.axhline(target / size, color=style.INK, linestyle="--", linewidth=0.9, label=name)
     if reached:
-        ax.plot(math.degrees(joint.angle_for(target)), target / size, "o", color=INK, markersize=5)
+        ax.plot(math.degrees(joint.angle_for(target)), target / size, "o", color=style.INK, ms=5)
     if reached and (further := place.spec.target_angle):
         end = joint.angle_for(target) + further
         name = f"and then {math.degrees(further):g}°, to {units.show(float(joint.torques(end)))}"
-        ax.axvline(math.degrees(end), **TARGET, label=name)
+        ax.axvline(math.degrees(end), **style.TARGET, label=name)
     if curve.yield_angle < stripped:
         yields = f"yields at {units.show(joint.yield_torque)}"
-        mark(ax, (math.degrees(curve.yield_angle), joint.yield_torque), units, yields, "D")
+        style.mark(ax, (math.degrees(curve.yield_angle), joint.yield_torque), units, yields, "D")
     if stripped < math.inf:
         last = joint.torque_for(joint.strip_preload)
         strips = f"the thread strips at {units.show(last)}"
-        mark(ax, (math.degrees(stripped), last), units, strips, "s")
+        style.mark(ax, (math.degrees(stripped), last), units, strips, "s")
     else:
         last = float(joint.torques(curve.failure_angle - 1e-6))
         breaks = math.degrees(curve.failure_angle)
-        mark(ax, (breaks, last), units, f"breaks at {breaks:.0f}°", "X", size=9)
+        style.mark(ax, (breaks, last), units, f"breaks at {breaks:.0f}°", "X", size=9)
     _shade_phases(ax, joint, named=True)
     return ax
 
 
 def _draw_clamp_force(ax: Axes | None, place: Place, units: Units) -> Axes:
-    ax, joint = torque_axes(ax, units), place.mechanics
+    ax, joint = style.torque_axes(ax, units), place.mechanics
     size, target = units.force_size, place.target_torque
-    top = _draw_with_band(
-        ax, place, lambda each, angles: each.preloads(angles) / size, GREEN, "clamp force"
-    )
+    top = _draw_with_band(ax, place, BoltedJoint.preloads, size, style.GREEN, "clamp force")
     ax.set_ylabel(f"Clamp force ({units.force})")
     ax.set_ylim(0, 1.1 * top)
     if target <= joint.peak_torque:
@@ -269,10 +246,10 @@ def _mark_target_force(ax: Axes, place: Place, units: Units) -> None:
     if further := place.spec.target_angle:
         end = float(joint.preloads(angle + further)) / size
         text += f"\n{end:{digits}} {units.force} after {math.degrees(further):g}° more"
-        ax.axvline(math.degrees(angle + further), **TARGET)
+        ax.axvline(math.degrees(angle + further), **style.TARGET)
     at, spread = (math.degrees(angle), force), [[abs(force - least)], [abs(most - force)]]
-    ax.errorbar(*at, spread, fmt="o", color=INK, markersize=5, capsize=3, linewidth=1)
-    note = ax.annotate(text, at, (10, -14), textcoords="offset points", fontsize=SMALL)
+    ax.errorbar(*at, spread, fmt="o", color=style.INK, markersize=5, capsize=3, linewidth=1)
+    note = ax.annotate(text, at, (10, -14), textcoords="offset points", fontsize=style.SMALL)
     if at[0] > ax.get_xlim()[1] / 2:  # there is no room to its right
         note.set(position=(-10, 8), ha="right")
     elif further:
@@ -280,21 +257,21 @@ def _mark_target_force(ax: Axes, place: Place, units: Units) -> None:
 
 
 def _draw_with_band(
-    ax: Axes, place: Place, values: Callable[[BoltedJoint, Floats], Floats], color: str, label: str
+    ax: Axes, place: Place, values: Quantity, size: float, color: str, label: str
 ) -> float:
-    """Draws the curve and its band, and returns the highest value."""
+    """Draws the curve and its band in a unit of `size`, and returns the highest value."""
     joint = place.mechanics
-    angles = _whole_curve_angles(joint)
-    degrees, middle = np.degrees(angles), _until_stripped(joint, angles, values(joint, angles))
+    angles, (slippery, rough) = _whole_curve_angles(joint), _friction_extremes(place)
+    degrees, middle = np.degrees(angles), _until_stripped(joint, values, angles) / size
     ax.plot(degrees, middle, color=color, linewidth=2, label=label, zorder=3)
-    slippery, rough = _friction_extremes(place)
     band = [middle]
-    band += [values(j, np.minimum(angles, j.curve.failure_angle - 1e-6)) for j in (slippery, rough)]
+    for each in (slippery, rough):
+        band.append(values(each, np.minimum(angles, each.curve.failure_angle - 1e-6)) / size)
     if slippery.friction < rough.friction:
         name = f"{label}, μ from {slippery.friction:.3g} to {rough.friction:.3g}"
         low, high = np.min(band, axis=0)[:-1], np.max(band, axis=0)[:-1]
         ax.fill_between(degrees[:-1], low, high, color=color, alpha=0.18, linewidth=0, label=name)
-    fold_rundown(ax, degrees[0], degrees[-1], math.degrees(ATTACHMENT_ANGLE))
+    style.fold_rundown(ax, degrees[0], degrees[-1], math.degrees(ATTACHMENT_ANGLE))
     return float(np.max(band))
 
 
@@ -311,4 +288,5 @@ def _shade_phases(ax: Axes, joint: BoltedJoint, named: bool) -> None:
             middle = scale.inverted().transform(places[index : index + 2].mean(keepdims=True))[0]
             narrow = places[index + 1] - places[index] < 0.08 * np.ptp(places)
             text = ax.text(middle, 0.985, phase.value, transform=ax.get_xaxis_transform())
-            text.set(ha="center", va="top", rotation=90 * narrow, color=GREY, fontsize=SMALL + 1)
+            text.set(ha="center", va="top", rotation=90 * narrow)
+            text.set(color=style.GREY, fontsize=style.SMALL + 1)

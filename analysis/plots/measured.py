@@ -119,9 +119,7 @@ def draw_readings(
 ) -> None:
     rows = thinned_rows(values)
     dots = "." if len(rows) <= FEW_ENOUGH_FOR_DOTS else ""
-    ax.plot(
-        angles[rows], values[rows], color=color, linewidth=1, marker=dots, label=label, zorder=2.5
-    )
+    ax.plot(angles[rows], values[rows], color=color, lw=1, marker=dots, label=label, zorder=2.5)
 
 
 def gradient_axes(ax: Axes, angle_label: str, units: Units) -> Axes:

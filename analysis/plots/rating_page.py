@@ -34,12 +34,7 @@ def rating_page(figure: Figure, ratings: Mapping[str, JobRating], units: Units) 
     lines = []
     for name, rating, result in shown:
         heading = capitalised(result.joint.title) + (f", by {name}" if len(ratings) > 1 else "")
-        lines += [
-            heading,
-            *_table(rating, result, units),
-            *_summary(rating, result, units),
-            "",
-        ]
+        lines += [heading, *_table(rating, result, units), *_summary(rating, result, units), ""]
     _draw(figure, shown[:MOST_PANELS], units, len(ratings) > 1)
     results = {name: rating.as_dict() for name, rating in ratings.items()}
     found = next(iter(results.values())) | ({"procedures": results} if len(results) > 1 else {})
@@ -53,23 +48,20 @@ def plot_rating(rating: JobRating, figure: Figure | None = None) -> Figure:
 
 def _passes(rating: JobRating, result: JointResult) -> dict[str, Mapping[str, float]]:
     """Those that work on this joint, by name."""
-    own = [
-        (p, n) for p in rating.passes for n in [*filter(p.task.targets.get, result.joint.names)][:1]
-    ]
-    return {
-        f"{number}. {pass_name(rating.plan, each.task, place, each.round)}": each.clamp_kn
-        for number, (each, place) in enumerate(own, 1)
-    }
+    passes: dict[str, Mapping[str, float]] = {}
+    for each in rating.passes:
+        if own := [name for name in result.joint.names if name in each.task.targets]:
+            name = pass_name(rating.plan, each.task, own[0], each.round)
+            passes[f"{len(passes) + 1}. {name}"] = each.clamp_kn
+    return passes
 
 
 def _table(rating: JobRating, result: JointResult, units: Units) -> Iterator[str]:
     places, scale = result.joint.places, 1000 / units.force_size
     digits = ",.0f" if scale > 1 else ".1f"
-    heads = [str(place.number or place.title) for place in places]
     few = len(places) <= MOST_COLUMNS
-    table = [
-        [f"Clamp force, {units.force}", *(heads if few else ("least", "mean", "greatest")), ""]
-    ]
+    heads = [str(p.number or p.title) for p in places] if few else ["least", "mean", "greatest"]
+    table = [[f"Clamp force, {units.force}", *heads, ""]]
     for name, clamp_kn in _passes(rating, result).items():
         forces = scale * np.array([clamp_kn[place.name] for place in places])
         shown = forces if few else (forces.min(), forces.mean(), forces.max())
@@ -126,41 +118,34 @@ def _draw(
     widths = [7.0, *[4.2] * (sealed + tried)]
     figure.set_size_inches(max(sum(widths), 9), 0.6 + 4 * len(shown))
     figure.suptitle(
-        style.for_figure(shown[0][1].plan.job.title if not named else "Procedures compared")
+        "Procedures compared" if named else style.for_figure(shown[0][1].plan.job.title)
     )
     grid = figure.subplots(len(shown), len(widths), squeeze=False, width_ratios=widths)
-    firsts: dict[str, list[list[Axes]]] = {}
     for (name, rating, result), axes in zip(shown, grid, strict=True):
         draw_passes(result.joint, _passes(rating, result), units, axes[0])
         if named:
             axes[0].set_title(style.name_label(name, 30), loc="right", fontsize=style.TITLE)
-        if result.seal:
-            alike = [
-                r.seal.stress_mpa
-                for _, _, r in shown
-                if r.seal and r.joint.name == result.joint.name
-            ]
-            _draw_seal(axes[1], result, result.seal, np.concatenate(alike), units)
-        elif sealed:
-            axes[1].set_axis_off()
         if result.spread and result.trials is not None:
             _draw_spread(axes[-1], result.trials, result.spread, units)
-        firsts.setdefault(result.joint.name, []).append(list(axes))
-    for rows in firsts.values():  # one joint has the same scales under each procedure
-        for axes in rows:
-            axes[0].set_ylim(0, max(each[0].get_ylim()[1] for each in rows))
-            if tried:
-                limits = [end for each in rows for end in each[-1].get_xlim()]
-                axes[-1].set_xlim(min(limits), max(limits))
+    for (_, _, result), axes in zip(shown, grid, strict=True):
+        # One joint has the same scales under each procedure.
+        alike = [row for row, each in enumerate(shown) if each[2].joint.name == result.joint.name]
+        axes[0].set_ylim(0, max(ax.get_ylim()[1] for ax in grid[alike, 0]))
+        if tried:
+            limits = [end for ax in grid[alike, -1] for end in ax.get_xlim()]
+            axes[-1].set_xlim(min(limits), max(limits))
+        if result.seal:
+            stresses = [seal.stress_mpa for row in alike if (seal := shown[row][2].seal)]
+            _draw_seal(axes[1], result, result.seal, np.concatenate(stresses), units)
+        elif sealed:
+            axes[1].set_axis_off()
 
 
 def _draw_seal(ax: Axes, result: JointResult, seal: Seal, alike: Floats, units: Units) -> None:
     scale = 1e6 / units.stress_size
     x, y = seal.stations_mm.T
-    ends = {"vmin": 0.98 * scale * alike.min(), "vmax": 1.02 * scale * alike.max()}
-    dots = ax.scatter(
-        x, y, min(9000 / len(x), 170), scale * seal.stress_mpa, cmap="viridis", **ends
-    )
+    dots = ax.scatter(x, y, min(9000 / len(x), 170), scale * seal.stress_mpa, cmap="viridis")
+    dots.set_clim(0.98 * scale * alike.min(), 1.02 * scale * alike.max())
     ax.figure.colorbar(dots, ax=ax, shrink=0.8, label=f"Stress ({units.stress})")
     for place in result.joint.places[:: -(-len(result.joint.places) // MOST_NUMBERS)]:
         ring = {"boxstyle": "circle", "facecolor": "white", "edgecolor": style.INK}

@@ -129,9 +129,7 @@ def draw_lug(
     style.mark(ax, history.strippings, units, "thread strips", "s")
     for click, furthest in history.over_rotations:
         if furthest - click >= VISIBLE_OVER_ROTATION_DEG:
-            ax.axvspan(
-                click, furthest, color=style.RED, alpha=0.13, linewidth=0, label="over-rotation"
-            )
+            ax.axvspan(click, furthest, color=style.RED, alpha=0.13, lw=0, label="over-rotation")
 
 
 def draw_settings(ax: Axes, histories: Sequence[LugHistory], units: Units) -> None:

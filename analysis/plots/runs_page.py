@@ -139,22 +139,18 @@ def _draw_panels(
         upper, lower = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         for draw, ax in zip(course, lower.subplots(below, squeeze=False).flat, strict=True):
             draw(ax)
-    panels = [
-        style.torque_axes(upper.add_subplot(rows, columns, i + 1), units) for i in range(count)
-    ]
+    panels = [upper.add_subplot(rows, columns, index + 1) for index in range(count)]
     for index, (ax, lug) in enumerate(zip(panels, lugs, strict=False)):
-        _draw_panel(ax, lug, runs, units)
+        _draw_panel(style.torque_axes(ax, units), lug, runs, units)
         frame_curves(ax, [each for each in histories if touched[each.lug] == touched[lug]], units)
         if index % columns:
             ax.set_ylabel("")
         if index + columns < count:
             ax.set_xlabel("")
     if not lugs:
-        ax = panels[0]
+        ax = style.torque_axes(panels[0], units)
         ax.set(xlim=(0, 90), ylim=(0, 150 / units.torque_size))
-        ax.text(
-            0.5, 0.5, "No lug was turned", transform=ax.transAxes, ha="center", color=style.GREY
-        )
+        ax.annotate("No lug was turned", (0.5, 0.5), xycoords=ax, ha="center", color=style.GREY)
     return dict(zip(lugs or [""], panels, strict=True))
 
 
@@ -169,9 +165,7 @@ def _draw_panel(ax: Axes, lug: str, runs: Runs, units: Units) -> None:
             keys.append(Line2D([], [], color=color, linewidth=width, label=outcome(history, units)))
     draw_settings(ax, drawn, units)
     if 1 < len(runs) <= len(style.RUN_COLOURS):
-        ax.legend(
-            handles=keys, loc="best", fontsize=style.SMALL - 0.5, handlelength=1, edgecolor="none"
-        )
+        ax.legend(handles=keys, fontsize=style.SMALL - 0.5, handlelength=1, edgecolor="none")
     title = style.name_label(drawn[0].place.title, 28)
     if alone:
         title += (": " if len(title) < 8 else ":\n") + outcome(drawn[0], units)

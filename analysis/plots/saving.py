@@ -117,9 +117,9 @@ def _family_with(letter: str) -> str | None:
     return None
 
 
-def new_figure(show: bool | None) -> Figure:
+def new_figure(show: bool | None, as_json: bool) -> Figure:
     """With `show` unset, a window opens only for someone at a terminal: it waits to be closed."""
-    if show or (show is None and sys.stdout.isatty()):
+    if show or (show is None and not as_json and sys.stdout.isatty()):
         from matplotlib import pyplot
 
         with suppress(Exception):  # each toolkit has its own error for a display that won't open

@@ -44,10 +44,12 @@ class DrawnTrace:
 
     def __init__(self, cycle: Readings, most: int) -> None:
         own = cycle.rows(slice(stale_rows(cycle.angle_deg, cycle.torque_nm), None))
-        self.peak_nm, self.readings = float(np.abs(own.torque_nm).max()), len(cycle.angle_deg)
+        peak = float(np.abs(own.torque_nm).max())
         with suppress(InputError):  # a back-off may take more torque than the cycle's own direction
-            self.peak_nm = pick_trace(cycle).peak_torque_nm
-        loads = min(own.torque_nm, -own.torque_nm, key=lambda each: abs(each.max() - self.peak_nm))
+            peak = pick_trace(cycle).peak_torque_nm
+        self.described = _described(cycle) | {"readings": len(cycle.angle_deg)}
+        self.described |= {"highest_torque_nm": peak, "steps": cycle.step_names}
+        loads = min(own.torque_nm, -own.torque_nm, key=lambda each: abs(each.max() - peak))
         top = int(np.argmax(loads >= 0.95 * loads.max()))
         # The close view counts angle the way that the tool turned, from where the load is highest.
         turned = net_turn(own.angle_deg)
@@ -130,15 +132,7 @@ def traces_page(
     if view == "time" and (untimed := [each for each in traces if each.whole.time_s is None]):
         raise InputError(f"{untimed[0].whole.name} has no times; leave out --view time")
     draw_traces_page(figure, traces, view, units)
-    read = [
-        _described(
-            each.whole,
-            readings=each.readings,
-            highest_torque_nm=each.peak_nm,
-            steps=each.whole.step_names,
-        )
-        for each in traces
-    ]
+    read = [each.described for each in traces]
     return Page(figure, {"traces": read}, _reading_lines(read, units), _rows(paths, options), units)
 
 
@@ -175,10 +169,8 @@ def _cycles(
             advance(1 / len(cycles))
 
 
-def _described(trace: Readings | Trace, **more: object) -> dict[str, Any]:
-    return {
-        key: getattr(trace, key) for key in ("name", "columns", "notes", "controller_verdict")
-    } | more
+def _described(trace: Readings | Trace) -> dict[str, Any]:
+    return {key: getattr(trace, key) for key in ("name", "columns", "notes", "controller_verdict")}
 
 
 def _reading_lines(read: Sequence[dict[str, Any]], units: Units) -> list[str]:

@@ -59,7 +59,7 @@ def fit(
         read_limits("--limits", limits, units.torque_size),
         read_limits("--angle-limits", angle_limits),
     )
-    figure = new_figure(bool(show) if as_json else show)
+    figure = new_figure(show, as_json)
     if isinstance(found, list) and len(found) == 1:
         if any(allowed):
             say("warning: limits are for a batch, and this is one trace")

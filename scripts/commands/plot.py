@@ -65,7 +65,7 @@ def plot(
         raise InputError("--view clamp draws recordings; give one or more, and no trace")
     if recordings and (config or settings):
         say("warning: a file is plotted as it was stored, whatever --config and --set say")
-    figure = new_figure(bool(show) if as_json else show)
+    figure = new_figure(show, as_json)
     with progress("Reading", len(paths) or None) as advance:
         traces = traces_to_lay_over(paths, options, advance) if recordings or not given else []
         if recordings:

@@ -51,6 +51,7 @@ def rate(
     if least_kn is not None and (least_kn <= 0 or not trials):
         raise InputError("--least takes a force above zero, and needs --trials, such as 1000")
     asked = units_named(unit) if unit else None
+    figure = new_figure(show, as_json)
     check_folder(out)
     with progress("Assembling", len(jobs)) as advance:
         ratings = {
@@ -62,5 +63,5 @@ def rate(
     for name, rating in ratings.items():
         if problem := rating.plan.problem:
             warnings.warn(f"{name}: {problem}" if files[1:] else problem, stacklevel=1)
-    page = rating_page(new_figure(show), ratings, asked or ratings[names[0]].plan.scene.units)
+    page = rating_page(figure, ratings, asked or ratings[names[0]].plan.scene.units)
     publish(page, out, "rate", kinds, as_json)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...analysis.workers import Progress, batches, in_parallel
+from ...analysis.workers import Progress, batches, in_parallel, paced
 from ...models.config import Config
 from ...models.errors import InputError
 from ...models.events import AttachmentAdded, Event, LugEngaged, PhaseChanged
@@ -116,11 +116,6 @@ def confirm(
     if progress:
         progress(left)
     return found
-
-
-def paced(progress: Progress | None, weight: float) -> Progress | None:
-    """For a step that is this share of the whole."""
-    return (lambda share: progress(share * weight)) if progress else None
 
 
 def _judge_twice(

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...analysis.workers import Progress
+from ...analysis.workers import Progress, paced
 from ...models.config import Config
 from ...models.loading import load_config
-from .confirming import Confirmation, confirm, paced
+from .confirming import Confirmation, confirm
 from .screening import Sweep, sweep
 from .setups import Pair
 

@@ -2,14 +2,17 @@
 
 import csv
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from machine import torquewrench, torquewrench_json
 from PIL import Image
 from pytest import approx
+from typer.testing import CliRunner
 
 from torquewrench.models import InputError, load_config
+from torquewrench.scripts.cli import app
 from torquewrench.scripts.rate import plot_rating, rate_job
 from torquewrench.training import Job, load_job
 from torquewrench.training.jobs.phrases import listed
@@ -144,3 +147,11 @@ def test_a_place_that_the_job_may_not_come_to_is_said_to_be_a_choice(tmp_path):
     said = torquewrench("rate", "--config", "front-corner", "--format", "csv", cwd=tmp_path).stdout
     choices = [line.rpartition(" to ")[2] for line in said.splitlines() if "a choice" in line]
     assert choices == ["the left axle nut.", "the right axle nut."]
+
+
+def test_json_at_a_terminal_waits_for_no_window(tmp_path, monkeypatch):
+    terminal = SimpleNamespace(stdout=SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("torquewrench.analysis.plots.saving.sys", terminal)
+    monkeypatch.setattr("matplotlib.pyplot.figure", lambda *_, **__: pytest.fail("a window"))
+    done = CliRunner().invoke(app, ["rate", "--json", "--format=csv", f"--out={tmp_path}"])
+    assert done.exit_code == 0
