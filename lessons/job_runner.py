@@ -38,7 +38,7 @@ class JobRunner:
         tightening = [task for task in plan.tasks if task.verb is Verb.TIGHTEN]
         self.task, self.tasks_done = (tightening or plan.tasks)[-1], 0
         self._tools = Toolkit(plan.scene)
-        self._tracker = Tracker(plan, self.box.state.lugs, self._tools, oil=0.0)
+        self._tracker = Tracker(plan, self.box.state.lugs, self._tools)
 
     @property
     def tool(self) -> Tool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..models.config import Config
 from ..models.cues import Board, Cues, Tone
 from ..models.enums import Device
-from ..models.events import Event, LugEngaged, OilChanged, ToggleFlipped, WheelReset
+from ..models.events import Event, LugEngaged, ToggleFlipped, WheelReset
 from ..models.state import LugState, TorqueSample
 from ..models.steps import Act, Step
 from .attempt import Attempt, Ending, Mode
@@ -15,7 +15,6 @@ from .checks.bench import Toolkit
 from .checks.tracker import Tracker
 from .findings import Assessment, Finding, Kind
 from .guidance import boards
-from .guidance.controls import in_words_for
 from .guidance.steps import RESET, next_step
 from .guidance.wording import angle_words, step_words
 from .jobs.job import Job
@@ -46,13 +45,13 @@ class Trainer:
         self.mode, self.learner = Mode(mode), learner
         self.locked = self.mode is Mode.ASSESSMENT
         self.plan = Plan(job or load_job(None, config), config)
-        self._start, self._tools, self._oil = dict(lugs), Toolkit(self.plan.scene), 0.0
+        self._start, self._tools = dict(lugs), Toolkit(self.plan.scene)
         self._earlier: list[Attempt] = []
         self._frames, self.device = 0, Device.CONTROLLERS
         self._begin()
 
     def _begin(self) -> None:
-        self._tracker = Tracker(self.plan, self._start, self._tools, self._oil)
+        self._tracker = Tracker(self.plan, self._start, self._tools)
         self._evidence = self._tracker.evidence
         self._verdict: Attempt | None = None
         self._mistake: Finding | None = None
@@ -165,9 +164,7 @@ class Trainer:
             self._earlier.append(self._verdict or self._attempt(Ending.RESET))
         for index, event in enumerate(events):
             self._tools.hear(event)
-            if isinstance(event, OilChanged):
-                self._oil = event.oil
-            elif isinstance(event, WheelReset):
+            if isinstance(event, WheelReset):
                 self._begin()
                 self._first_frame += 1  # this frame's sample may be of the old wheel
                 fresh = events[index + 1 :]
@@ -205,7 +202,7 @@ class Trainer:
     def _make_cues(self) -> Cues:
         """The card at the work repeats the board, but for an assessment's long briefing."""
         cues = self._cues_of_the_mode()
-        card = board = replace(cues.board, text=in_words_for(self.device, cues.board.text))
+        card = board = replace(cues.board, text=boards.in_words_for(self.device, cues.board.text))
         if self.mode is Mode.ASSESSMENT and not (self._verdict or self._confirming_until):
             card = Board(self._angle * self.plan.lacks_an_angle_gauge)
         return replace(cues, board=board, card=card if card.title else None)

@@ -95,43 +95,37 @@ class TorqueCheck(JobCheck):
         return self._left_at(nut, task) if too_loose or (nut.ceiling and nut.too_tight) else None
 
     def _left_at(self, nut: Nut, task: Task) -> Finding:
-        target, left = nut.target(task), self.plan.show(nut.torque)
-        kind = Kind.UNDER_TORQUE if nut.torque < target.low else Kind.OVER_TORQUE
+        asked, left = amount(self.plan, nut.target(task)), self.plan.show(nut.torque)
+        kind = Kind.UNDER_TORQUE if nut.torque < nut.target(task).low else Kind.OVER_TORQUE
         if nut.relaxed and nut.by_neighbours_nm < 0:
-            what = (
-                f"{{nut}} reached {amount(self.plan, target)}, but has since slackened to {left}."
-            )
+            what = f"{{nut}} reached {asked}, but has since slackened to {left}."
             return self.fault(kind, nut, what, "Go round again, until no fastener turns.")
-        what = f"{{nut}} was left at {left}, not {amount(self.plan, target)}."
-        return self.fault(kind, nut, what)
+        return self.fault(kind, nut, f"{{nut}} was left at {left}, not {asked}.")
 
 
 class StretchCheck(JobCheck):
     """A bolt is stretched too far or not far enough, or its stretch is never read."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        super().__init__(evidence)
-        self._read_at: dict[str, float] = {}  # each bolt's angle when a gauge was last on it
-
     def hear(self, event: events.Event, nut: Nut | None) -> None:
         if isinstance(event, events.GaugeFitted) and nut:
-            nut.gauged, self._read_at[nut.name] = True, nut.angle_deg
+            nut.gauged_deg = nut.angle_deg
         elif isinstance(event, events.GaugeZeroed) and nut:
             self.evidence.zeroed.discard(event.tool)
             if nut.elongation_mm < SLACK_MM:
                 self.evidence.zeroed.add(event.tool)
 
     def touched(self, nut: Nut) -> None:
-        if not nut.gauged:
+        if nut.gauged_deg is None:
             return
         if any(gauge.lug == nut.name for gauge in self.evidence.tools.fitted_gauges):
-            self._read_at[nut.name] = nut.angle_deg
-        nut.gauged = abs(nut.angle_deg - self._read_at[nut.name]) <= LEAST_TURN
+            nut.gauged_deg = nut.angle_deg
+        elif abs(nut.angle_deg - nut.gauged_deg) > LEAST_TURN:
+            nut.gauged_deg = None
 
     def tightening(self, pull: Pull, nut: Nut, sample: TorqueSample) -> None:
         task = nut.tightening
         if task and pull.turned and nut.judged_by(Measure.STRETCH) and nut.too_tight:
-            self.evidence.condemn(self._stretched(nut, task), nut)
+            self.evidence.condemn(self._stretched(nut, task))
 
     def inspect_nut(self, nut: Nut, known: set[Kind]) -> Finding | None:
         task = nut.tightening
@@ -139,7 +133,7 @@ class StretchCheck(JobCheck):
             return None
         if not nut.target(task).allows(nut.elongation_mm):
             return self._stretched(nut, task)
-        if not nut.gauged:
+        if nut.unread:
             what = "The stretch of {nut} wasn't read once it was tight."
             remedy = "Leave the gauge on while you tighten, or put it back on at the end."
             return self.fault(Kind.LEFT_UNDONE, nut, what, remedy)
@@ -168,7 +162,7 @@ class AngleCheck(JobCheck):
 
     def _judge(self, nut: Nut, task: Task) -> None:
         if nut.turned_deg(task) > nut.target(task).high:
-            self.evidence.condemn(self._turned(nut, task), nut, nut.redo_of(task))
+            self.evidence.condemn(self._turned(nut, task), task)
 
     def _turned(self, nut: Nut, task: Task) -> Finding:
         earlier = nut.tasks[: nut.tasks.index(task)][-1:]
@@ -186,10 +180,10 @@ class ClampCheck(JobCheck):
 
     def __init__(self, evidence: Evidence) -> None:
         super().__init__(evidence)
-        self._oil_used = evidence.oil > 0
+        self._oil_used = evidence.tools.oil > 0
 
     def hear(self, event: events.Event, nut: Nut | None) -> None:
-        self._oil_used |= self.evidence.oil > 0
+        self._oil_used |= self.evidence.tools.oil > 0
 
     def tightening(self, pull: Pull, nut: Nut, sample: TorqueSample) -> None:
         lubricated = nut.place.spec.lubricated
@@ -214,16 +208,13 @@ class ClampCheck(JobCheck):
         if not last or known & explained:
             return None
         judged = nut.target(last).measure in (Measure.TORQUE, Measure.ANGLE)
-        share, clamps = (
-            clamp / (_specified_kn(nut, nut.torque) or math.inf),
-            self.plan.show_force(clamp),
-        )
+        share = clamp / (_specified_kn(nut, nut.torque) or math.inf)
         if not clamp:
             kind, what = Kind.UNDER_TORQUE, "never seated, and clamps nothing"
         elif not seats(nut.place, nut.torque, clamp) or (judged and share < 1 - SCATTER):
-            kind, what = Kind.UNDER_TORQUE, f"clamps only {clamps}"
+            kind, what = Kind.UNDER_TORQUE, f"clamps only {self.plan.show_force(clamp)}"
         elif judged and share > 1 + SCATTER:
-            kind, what = Kind.OVER_TORQUE, f"clamps as much as {clamps}"
+            kind, what = Kind.OVER_TORQUE, f"clamps as much as {self.plan.show_force(clamp)}"
         else:
             return None
         what = f"{{nut}} reached {self.plan.show(nut.torque)}, but {what}."

@@ -4,6 +4,7 @@ from ...models import events
 from ...models.enums import Holding, Motion, Side
 from ...models.scene import Place, Scene, Tool
 from ...models.scene.parts import WHEEL
+from ..findings import Kind
 from ..jobs.plan import Plan
 
 
@@ -19,23 +20,22 @@ class ToolStatus:
         self.chain, self.power = config.attachment_chain, config.power
         self.locked, self.adjusting = config.lock_ring, False
         self.lug: str | None = None
-        self._on_handle: set[Side] = set()
-        self._on_head: set[Side] = set()
+        self._holds: set[tuple[Side, str]] = set()
 
     @property
     def held(self) -> bool:
-        return bool(self._on_handle or self._on_head)
+        return bool(self._holds)
 
     def hear(self, event: events.ToolEvent) -> None:
         match event:
             case events.WrenchGrab(hand=hand):
-                self._on_handle.add(hand)
+                self._holds.add((hand, "handle"))
             case events.WrenchRelease(hand=hand):
-                self._on_handle.discard(hand)
+                self._holds.discard((hand, "handle"))
             case events.SecondaryGrip(hand=hand):
-                self._on_head.add(hand)
+                self._holds.add((hand, "head"))
             case events.SecondaryRelease(hand=hand):
-                self._on_head.discard(hand)
+                self._holds.discard((hand, "head"))
             case events.TorqueAdjustmentBegin() | events.TorqueSettingChanged():
                 self.setting, self.adjusting = event.setting_nm, True
             case events.TorqueAdjustmentEnd():
@@ -57,12 +57,15 @@ class ToolStatus:
 
 
 class Toolkit(dict[str, ToolStatus]):
-    """Every tool by its name. The `main` one is there even if the bench lacks it."""
+    """What outlasts an attempt: every tool by its name, and where the lever for `oil` stands.
+
+    The `main` tool is there even if the bench lacks it.
+    """
 
     def __init__(self, scene: Scene) -> None:
         tools = (*scene.tools.values(), scene.main_tool)
         super().__init__({tool.name: ToolStatus(tool) for tool in tools})
-        self.main = self[scene.main_tool.name]
+        self.main, self.oil = self[scene.main_tool.name], 0.0
 
     @property
     def held(self) -> list[ToolStatus]:
@@ -82,13 +85,15 @@ class Toolkit(dict[str, ToolStatus]):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.ToolEvent) and event.tool in self:
             self[event.tool].hear(event)
+        elif isinstance(event, events.OilChanged):
+            self.oil = event.oil
 
 
 class WorkStatus:
     """`ports` says which part is on each port that has one, and which socket alone on each lug.
 
-    `spoilt` are studs that have been damaged, wherever they are now. The lift is `rising` from
-    when it leaves the ground until the stick is let go.
+    `spoilt` has what is wrong with each damaged stud, wherever it is now. The lift is `rising`
+    from when it leaves the ground until the stick is let go.
     """
 
     def __init__(self, plan: Plan) -> None:
@@ -96,9 +101,9 @@ class WorkStatus:
         self.ports = {part.starts_on: name for name, part in components.items() if part.starts_on}
         self._at_first = dict(self.ports)
         self._moved_to = {port for task in plan.tasks for port in task.ports}
-        self.spoilt: set[str] = set()
+        self.spoilt: dict[str, Kind] = {}
         self.raised, self.braked = False, plan.config.lift.braked
-        self.rising = self._stick_pushed = False
+        self.was_raised = self.rising = self._stick_pushed = False
         self.last_taken = ""
 
     def hear(self, event: events.Event) -> None:
@@ -111,6 +116,7 @@ class WorkStatus:
                 self.ports.pop(event.port, None)
             case events.LiftChanged():
                 self.raised, self.rising = event.raised, event.raised and self._stick_pushed
+                self.was_raised |= event.raised
             case events.StickMoved():
                 self._stick_pushed, self.rising = event.pushed, False
             case events.BrakeChanged():
@@ -130,14 +136,9 @@ class WorkStatus:
 
     def spare_for(self, port: str) -> str | None:
         """A sound part that is on no port and fits this one: for choice, the one that was there."""
-        kind, fitted = self._scene.ports[port].kind, set(self.ports.values())
-        loose = (
-            part.name
-            for part in self._scene.components.values()
-            if part.config.fits == kind
-            and part.hold is not Holding.FIXED
-            and part.name not in fitted | self.spoilt
-        )
+        kind, taken = self._scene.ports[port].kind, {*self.ports.values(), *self.spoilt}
+        alike = (part for part in self._scene.components.values() if part.config.fits == kind)
+        loose = (p.name for p in alike if p.hold is not Holding.FIXED and p.name not in taken)
         liked = (self.last_taken, self._at_first.get(port))
         return max(loose, key=lambda part: (part == liked[0], part == liked[1]), default=None)
 

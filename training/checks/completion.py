@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ...models import events
 from ...models.enums import Phase
 from ..findings import Finding, Kind
 from ..jobs.obstacles import seats
@@ -20,11 +19,6 @@ _OF_THE_TOOL = (Kind.WRONG_SOCKET, Kind.LOOSENED_WITH_WRENCH)
 
 class CompletionCheck(JobCheck):
     """A task is left undone, a part is left out, or what is no part of the job is disturbed."""
-
-    _was_raised = False
-
-    def hear(self, event: events.Event, nut: Nut | None) -> None:
-        self._was_raised |= self.evidence.work.raised
 
     def touched(self, nut: Nut) -> None:
         if not nut.tasks and nut.torque < DISTURBED_SHARE * nut.found_nm:
@@ -63,7 +57,7 @@ class CompletionCheck(JobCheck):
 
     def _undone(self, task: Task) -> str:
         """Of one fastener's tasks, only the first that is undone is named, and not its absence."""
-        progress, raised = self.progress, self.evidence.work.raised
+        progress, work = self.progress, self.evidence.work
         if task.verb is Verb.MOVE:
             parts, where = move_phrase(self.plan, task)
             if task.moves == 1:
@@ -74,10 +68,10 @@ class CompletionCheck(JobCheck):
             excused = wept or progress.blocker(task)
             return "" if excused else "The finished joint wasn't pressure tested."
         if task.verb is Verb.LOWER:
-            return "The work was left up on the lift." if raised else ""
+            return "The work was left up on the lift." if work.raised else ""
         if task.verb is Verb.LIFT:
-            never = "The work wasn't raised on the lift."
-            return "" if raised else "The lift was lowered too soon." if self._was_raised else never
+            soon, never = "The lift was lowered too soon.", "The work wasn't raised on the lift."
+            return "" if work.raised else soon if work.was_raised else never
         nuts = [nut for nut in progress.waiting(task) if nut.due is task]
         if task.verb not in UNDOING:  # one that has yet to be tightened is named for that
             nuts = [nut for nut in nuts if nut.phase is not Phase.OFF and not nut.ahead(*PULLING)]

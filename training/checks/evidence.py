@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ...models.events import Event
+from ...models.scene import AttachmentKind
 from ...models.state import LugState, TorqueSample
 from ...models.text import capitalised
 from ..findings import Finding, Kind
 from ..jobs.plan import Plan
 from ..jobs.tasks import Task
 from .bench import Toolkit, ToolStatus, WorkStatus
-from .fastener import Nut, Redo
+from .fastener import Nut
 from .progress import Progress
 from .pull import Pull, TrackedTime
 
@@ -74,21 +75,17 @@ class Ledger:
 
 
 class Evidence:
-    """`oil` is where the panel's lever stands. `pulls` has the pull at each lug with a tool on it.
+    """`latest` is the lug that was last worked on, and the tool that did it: none, for fingers.
 
-    `latest` is the lug that was last worked on, and the tool that did it: none, for fingers.
     `zeroed` are the gauges that read nothing on a slack bolt. `early` has the task of each lug,
     part or use of the lift that came too soon, for as long as undoing it would mend that.
     """
 
-    def __init__(
-        self, plan: Plan, start: Mapping[str, LugState], tools: Toolkit, oil: float
-    ) -> None:
-        self.plan, self.tools, self.oil = plan, tools, oil
+    def __init__(self, plan: Plan, start: Mapping[str, LugState], tools: Toolkit) -> None:
+        self.plan, self.tools = plan, tools
         self.work = WorkStatus(plan)
         self.progress = Progress(plan, start, self.work)
         self.time, self.ledger = TrackedTime(), Ledger()
-        self.pulls: dict[str, Pull] = {}
         self.latest = ("", "")
         self.zeroed: set[str] = set()
         self.early: dict[str, Task] = {}
@@ -99,18 +96,21 @@ class Evidence:
         words = capitalised(what.replace("{nut}", nut.place.phrase) if nut else what)
         return Finding(kind, nut.name if nut else None, self.now_s, words, remedy=remedy)
 
-    def condemn(self, found: Finding, nut: Nut, redo: Redo | None = None) -> None:
-        """A finding after which the nut must be slackened, and its task done again."""
-        pull = self.pulls.get(nut.name)
-        task = pull.task if pull and pull.reached else nut.tightening
-        nut.must_redo(redo or nut.redo_of(task))
+    def condemn(self, found: Finding, task: Task | None = None) -> None:
+        """A finding after which its nut must be slackened, and this task or its own done again."""
+        nut = self.progress.nuts[found.lug or ""]
+        own = nut.pull.task if nut.pull and nut.pull.reached else nut.tightening
+        nut.must_redo(nut.redo_of(task or own))
         self.ledger.add(found, lasting=not nut.tasks)
+
+    def kinds_on(self, tool: ToolStatus) -> set[AttachmentKind]:
+        parts = self.plan.scene.attachments
+        return {parts[name].kind for name in tool.chain if name in parts}
 
     def lacking(self, tool: ToolStatus, task: Task) -> list[str]:
         """What the task wants on this tool. Another of the same kind will do."""
         parts = self.plan.scene.attachments
-        kinds = {parts[name].kind for name in tool.chain if name in parts}
-        return [name for name in task.attachments if parts[name].kind not in kinds]
+        return [name for name in task.attachments if parts[name].kind not in self.kinds_on(tool)]
 
     def suits(self, tool: ToolStatus, task: Task) -> bool:
         return tool.name in task.tools and not self.lacking(tool, task)
@@ -157,4 +157,4 @@ class JobCheck:
         return ()
 
     def condemn(self, kind: Kind, nut: Nut, what: str) -> None:
-        self.evidence.condemn(self.fault(kind, nut, what), nut)
+        self.evidence.condemn(self.fault(kind, nut, what))

@@ -1,13 +1,14 @@
 """How far one fastener has got through its own tasks."""
 
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
 from ...models.enums import Phase
 from ...models.scene import Place
+from ...models.state import LugState
 from ..jobs.targets import GROSS_SHARE
 from ..jobs.tasks import PULLING, Measure, Target, Task, Verb
+from .pull import Pull
 
 BARE = (Phase.OFF, Phase.ATTACHMENT)
 BARELY_SHARE = 0.1  # of its torque: a nut with less isn't really tightened
@@ -24,41 +25,32 @@ class Redo(NamedTuple):
     below_nm: float
 
 
-@dataclass(eq=False)
 class Nut:
     """One nut or bolt, which has had the first `done` of its `tasks`.
 
     `found_nm` is the torque that the job's tightening began from. It finished its last task at
     `finished_deg`, `finished_nm` and `finished_kn`, and `datums` has where each of its angles
-    began. It is `started` once fingers have done their part, `pulled` once any tightening has
-    begun, and `gauged` if a gauge has been on it since it last turned. It `binds` if it went on
-    crooked, and is `spoilt` if its bolt or stud should be replaced. `by_neighbours_nm` is what it
-    has gained since a tool last turned it.
+    began. It is `started` once fingers have done their part, and `pulled` once any tightening has
+    begun. A gauge read it at `gauged_deg`, if it hasn't turned since. It `binds` if it went on
+    crooked, and is `spoilt` if its bolt or stud should be replaced; it has `yielded` if its own
+    angle stretched it for good. `by_neighbours_nm` is what it has gained since a tool last turned
+    it. It has a `pull` while a tool is on it.
     """
 
-    place: Place
-    tasks: tuple[Task, ...]
-    torque: float
-    preload_kn: float
-    phase: Phase
-    angle_deg: float
-    elongation_mm: float
-    done: int = 0
-    redo: Redo | None = None
-    datums: dict[Task, float] = field(default_factory=dict)
-    started: bool = False
-    pulled: bool = False
-    gauged: bool = False
-    binds: bool = False
-    spoilt: bool = False
-    crossed: bool = False
-    stripped: bool = False
-    by_neighbours_nm: float = 0.0
-
-    def __post_init__(self) -> None:
-        self.name, self.noun = self.place.name, self.place.fastener.form
-        self.found_nm = self.finished_nm = self.torque
-        self.finished_deg, self.finished_kn = self.angle_deg, self.preload_kn
+    def __init__(self, place: Place, tasks: tuple[Task, ...], start: LugState) -> None:
+        self.place, self.name, self.noun = place, place.name, place.fastener.form
+        self.tasks, self.done = tasks, 0
+        self.phase, self.elongation_mm = start.phase, start.elongation_mm
+        self.torque = self.found_nm = self.finished_nm = start.torque_nm
+        self.angle_deg = self.finished_deg = start.angle_deg
+        self.preload_kn = self.finished_kn = start.preload_kn
+        self.pull: Pull | None = None
+        self.redo: Redo | None = None
+        self.datums: dict[Task, float] = {}
+        self.gauged_deg: float | None = None
+        self.started = self.pulled = self.binds = False
+        self.spoilt = self.yielded = self.crossed = self.stripped = False
+        self.by_neighbours_nm = 0.0
         pulls = [self.target(task).torque_nm for task in self.ahead(*PULLING, Verb.TURN)]
         self.gross_nm = GROSS_SHARE * max(self.torque, *pulls or [self.place.target_torque])
 
@@ -74,11 +66,8 @@ class Nut:
     def tightening(self) -> Task | None:
         """The task that turning it on would count toward, or go beyond."""
         begun = self.due_to(Verb.TURN) if self.due in self.datums else None
-        return (
-            begun
-            or self.due_to(Verb.SNUG, *PULLING)
-            or self.just_had(Verb.SNUG, *PULLING, Verb.TURN)
-        )
+        due = begun or self.due_to(Verb.SNUG, *PULLING)
+        return due or self.just_had(Verb.SNUG, *PULLING, Verb.TURN)
 
     @property
     def ceiling(self) -> Target | None:
@@ -104,6 +93,11 @@ class Nut:
         """The one that is to read its stretch, in a task to come."""
         to_come = (t for t in self.ahead(Verb.TIGHTEN) if self.target(t).measure is Measure.STRETCH)
         return next((task.gauge for task in to_come), "")
+
+    @property
+    def unread(self) -> bool:
+        """Whether it goes by a stretch, which no gauge has shown since it last turned."""
+        return self.judged_by(Measure.STRETCH) and self.gauged_deg is None
 
     @property
     def untouched(self) -> bool:

@@ -97,15 +97,11 @@ class GripCheck(JobCheck):
             short = f"{self.plan.scene.units.show_length(round(event.choked_mm) / 1000)} short"
             what = "The wrench wasn't held at its mark on {nut}."
             cost = f"Held {short}, so {show(event.torque_nm)} for {show(event.setting_nm)}."
-            self.evidence.condemn(replace(self.fault(Kind.CHOKED_GRIP, nut, what), cost=cost), nut)
+            self.evidence.condemn(replace(self.fault(Kind.CHOKED_GRIP, nut, what), cost=cost))
 
 
 class LooseningCheck(JobCheck):
     """A good nut is undone with the torque wrench. One that needs doing again may be."""
-
-    def __init__(self, evidence: Evidence) -> None:
-        super().__init__(evidence)
-        self._allowed: dict[str, bool] = {}
 
     def seated(self, pull: Pull, nut: Nut) -> None:
         due = nut.due
@@ -113,11 +109,11 @@ class LooseningCheck(JobCheck):
         to_zero_a_gauge = nut.judged_by(Measure.STRETCH) and due is nut.tightening
         excused = nut.redo or nut.too_tight or nut.spoilt or asked_for or to_zero_a_gauge
         being_mended = any(self.ledger.get(kind, nut.name) for kind in MENDED_BY_REDOING)
-        self._allowed[nut.name] = bool(excused or being_mended or not pull.tool.kind.clicks)
+        pull.may_undo = bool(excused or being_mended or not pull.tool.kind.clicks)
 
     def loosening(self, pull: Pull, nut: Nut) -> None:
         was_tight = pull.start_torque > TIGHT_SHARE * self.plan.last_torque(nut.name)
-        if was_tight and pull.undone > LEAST_TURN and not self._allowed[nut.name]:
+        if was_tight and pull.undone > LEAST_TURN and not pull.may_undo:
             what = f"was undone from {self.plan.show(pull.start_torque)} with the torque wrench"
             found = self.fault(Kind.LOOSENED_WITH_WRENCH, nut, f"{{nut}} {what}.")
             self.ledger.add(found, lasting=True)
@@ -131,7 +127,7 @@ class WindDownCheck(JobCheck):
         if plan.wind_down and not plan.wound_down(setting):
             lowest = plan.show(plan.scene.main_tool.config.minimum_torque)
             what = f"The wrench was left at {plan.show(setting)}, not {lowest}."
-            yield Finding(Kind.NOT_WOUND_DOWN, None, self.evidence.now_s, what)
+            yield self.fault(Kind.NOT_WOUND_DOWN, None, what)
 
 
 class RepeatedClickCheck(JobCheck):
@@ -170,7 +166,7 @@ class DropCheck(JobCheck):
                     self._drops[event.part] += 1
                     what = " ".join(self._words(*each) for each in self._drops.items())
                     self.ledger.next_act()
-                    self.ledger.add(Finding(Kind.DROPPED, None, self.evidence.now_s, what))
+                    self.ledger.add(self.fault(Kind.DROPPED, None, what))
 
     def _words(self, thing: str, count: int) -> str:
         times = f" {count} times" if count > 1 else ""

@@ -49,7 +49,7 @@ class PassCheck(JobCheck):
 
     def hear(self, event: events.Event, nut: Nut | None) -> None:
         if isinstance(event, events.LiftChanged):  # a pull that goes on is judged afresh
-            for pull in self.evidence.pulls.values():
+            for pull in filter(None, (each.pull for each in self.progress.nuts.values())):
                 pull.task = pull.task if pull.reached else None
         elif isinstance(event, events.PhaseChanged) and nut and event.phase is Phase.OFF:
             nut.started, removal = False, nut.due_to(Verb.REMOVE)
@@ -64,7 +64,7 @@ class PassCheck(JobCheck):
             nut.must_redo(nut.redo_of(nut.tightening))
 
     def touched(self, nut: Nut) -> None:
-        if nut.name not in self.evidence.pulls and nut.phase not in BARE:  # it is in the fingers
+        if not nut.pull and nut.phase not in BARE:  # it is in the fingers
             start = self._start_of(nut)
             nut.started |= bool(start and nut.angle_deg >= nut.target(start).low)
             task = nut.due_to(Verb.START) or (None if nut.holds else nut.due_to(Verb.REMOVE))
@@ -132,7 +132,7 @@ class PassCheck(JobCheck):
         if start and not by_hand and pull.start_deg < nut.target(start).low:
             what = f"{{nut}} was started with the {self.plan.name_of(pull.tool.name)}, not by hand."
             found = self.fault(Kind.WRONG_TOOL, nut, what, _REMEDIES[Verb.START])
-            self.evidence.condemn(found, nut, nut.redo_of(start))
+            self.evidence.condemn(found, start)
 
     def _begin_an_angle(self, pull: Pull, nut: Nut) -> None:
         """It begins once the pull has gone beyond what the task before it allows."""
@@ -231,7 +231,7 @@ class PassCheck(JobCheck):
         if undoing:
             self.ledger.add(found, lasting=True)
         elif not (goes_back_further and self.ledger.get(Kind.WRONG_TOOL, nut.name)):
-            self.evidence.condemn(found, nut, nut.redo_of(task))
+            self.evidence.condemn(found, task)
 
     def _slacken(self, nut: Nut) -> bool:
         """Returns whether that has just made it fit to be tightened afresh."""

@@ -22,10 +22,7 @@ class Progress:
 
     def __init__(self, plan: Plan, start: Mapping[str, LugState], work: WorkStatus) -> None:
         self._tasks, self._work, places = plan.tasks, work, plan.scene.places
-        self.nuts: dict[str, Nut] = {}
-        for name, lug in start.items():
-            state = (lug.torque_nm, lug.preload_kn, lug.phase, lug.angle_deg, lug.elongation_mm)
-            self.nuts[name] = Nut(places[name], plan.tasks_at[name], *state)
+        self.nuts = {name: Nut(places[name], plan.tasks_at[name], start[name]) for name in start}
         self.turns: dict[Task, list[str]] = {}
         self.rounds: Counter[Task] = Counter()
         self.bolts_spoilt: Counter[str] = Counter()  # by kind

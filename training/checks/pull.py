@@ -56,18 +56,17 @@ class Pull:
     the time to recover from that. `last_fifth_s` and `last_fifth_deg` run from four fifths of the
     setting to the click. A tool that drives both ways is `tightening` until the fastener turns
     back. `task` is the one that it has worked on, and `reached` says that it has finished a pass
-    there. It is `done` once the hand should stop.
+    there. It is `done` once the hand should stop. It `may_undo` the fastener with no blame.
     """
 
     def __init__(
         self, engaged: LugEngaged, tool: ToolStatus, tightens: Direction, stall_s: float
     ) -> None:
-        self.lug, self.setting, self.tool = engaged.lug, engaged.setting_nm, tool
-        self._tightens = tightens
+        self.setting, self.tool, self._tightens = engaged.setting_nm, tool, tightens
         self.tightening = not tool.kind.drives_one_way or engaged.direction == tightens
         self.start_torque = self.peak_torque = engaged.torque_nm
         self.task: Task | None = None
-        self.clicked = self.reached = self.done = False
+        self.clicked = self.reached = self.done = self.may_undo = False
         self.past_click = self.undone = self.last_fifth_s = self.last_fifth_deg = 0.0
         self.start_deg = self._farthest = self._nearest = self._angle = self._extreme = math.nan
         self._stall_s, self._recovery_left = stall_s, RECOVERY
@@ -93,16 +92,13 @@ class Pull:
         self._find_way(sample.angle_deg)
         angle, self.peak_torque = sample.angle_deg, max(self.peak_torque, sample.torque_nm)
         onward, back = max(angle - self._farthest, 0.0), max(self._nearest - angle, 0.0)
-        blamable = (onward if self.clicked else 0.0) + back
-        if time.tracked and (time.trusted or self._recovery_left <= 0.0):
-            self.past_click += onward if self.clicked else 0.0
-            self.undone += back
-        elif time.tracked and blamable:
-            self._recovery_left -= time.frame_s
-            if self._recovery_left < 0.0:  # a slow frame is excused only in part
-                share = -self._recovery_left / time.frame_s
-                self.past_click += share * onward if self.clicked else 0.0
-                self.undone += share * back
+        if time.tracked and (back or (onward and self.clicked)):
+            share = 1.0
+            if not time.trusted and self._recovery_left > 0.0:  # a slow frame is excused in part
+                self._recovery_left -= time.frame_s
+                share = -self._recovery_left / time.frame_s if self._recovery_left < 0.0 else 0.0
+            self.past_click += share * onward if self.clicked else 0.0
+            self.undone += share * back
         self._farthest, self._nearest = max(self._farthest, angle), min(self._nearest, angle)
         if not self.clicked:
             self._time_last_fifth(sample, time)

@@ -23,7 +23,7 @@ def work_on(evidence: Evidence, task: Task, nut: Nut) -> None:
             evidence.ledger.add(found, lasting=True)
         elif nut.name not in evidence.early:
             evidence.early[nut.name] = task
-            evidence.condemn(found, nut, nut.redo_of(task))
+            evidence.condemn(found, task)
     elif progress.counts(nut) and nut not in (allowed := progress.next_in_turn(task)):
         taken = progress.turns.get(task, [])
         if task.order is Order.LISTED:

@@ -17,13 +17,12 @@ from ..jobs.tasks import PULLING, UNDOING, Measure, Order, Task, Verb
 from . import amounts, handling
 from .bench import Toolkit
 from .completion import CompletionCheck, cost
+from .damage import SealCheck, ThreadCheck
 from .evidence import Evidence, JobCheck
 from .fastener import Nut
 from .passes import PassCheck
 from .pull import Pull
-from .sealing import SealCheck
 from .sequence import BenchOrderCheck, LooseWheelCheck
-from .threads import ThreadCheck
 
 # To add a check, list it here. Those after `PassCheck` see each turn once its task is known, but
 # all of them see a click before it finishes its task.
@@ -43,11 +42,9 @@ class Tracker:
     that the latest frame may have changed what is due.
     """
 
-    def __init__(
-        self, plan: Plan, start: Mapping[str, LugState], tools: Toolkit, oil: float
-    ) -> None:
-        """The tools and the oil outlast an attempt, so whoever gives `tools` tells them events."""
-        self.evidence = Evidence(plan, start, tools, oil)
+    def __init__(self, plan: Plan, start: Mapping[str, LugState], tools: Toolkit) -> None:
+        """The tools outlast an attempt, so whoever gives them tells them its events."""
+        self.evidence = Evidence(plan, start, tools)
         self.progress, self.worked, self.moved_on = self.evidence.progress, False, False
         self._checks = [check(self.evidence) for check in CHECKS]
         self._marks: dict[str, object] = {}
@@ -65,8 +62,7 @@ class Tracker:
         plan, nuts = self.evidence.plan, self.progress.nuts.values()
         if plan.wind_down and not plan.wound_down(self.evidence.tools.main.setting):
             return False
-        unread = any(nut.judged_by(Measure.STRETCH) and not nut.gauged for nut in nuts)
-        return not unread and all(map(self.progress.is_done, plan.tasks))
+        return not any(nut.unread for nut in nuts) and all(map(self.progress.is_done, plan.tasks))
 
     def update(self, happened: Sequence[events.Event], sample: TorqueSample) -> list[Finding]:
         """Returns the mistakes that began in this frame."""
@@ -119,9 +115,16 @@ class Tracker:
 
     def _passed_a_mark(self, nut: Nut) -> bool:
         """Most frames pass none, and need no new step."""
-        pull = self.evidence.pulls.get(nut.name)
+        pull = nut.pull
         marks = (
-            (nut.done, nut.redo is None, nut.too_tight, nut.relaxed, nut.started, nut.gauged),
+            (
+                nut.done,
+                nut.redo is None,
+                nut.too_tight,
+                nut.relaxed,
+                nut.started,
+                nut.gauged_deg is None,
+            ),
             (nut.binds, nut.spoilt, nut.preload_kn > 0, nut.elongation_mm < amounts.SLACK_MM),
             (pull.task, pull.done, pull.turned, pull.tightening) if pull else None,
         )
@@ -169,11 +172,9 @@ class Tracker:
 
     def _hear(self, event: events.Event, sample: TorqueSample) -> None:
         evidence, lug = self.evidence, getattr(event, "lug", None) or ""
-        nut, pull = self.progress.nuts.get(lug), evidence.pulls.get(lug)
+        nut = self.progress.nuts.get(lug)
         evidence.work.hear(event)
         match event:
-            case events.OilChanged():
-                evidence.oil = event.oil
             case events.PhaseChanged() if nut:
                 nut.phase = event.phase
                 if event.phase is Phase.OFF:
@@ -183,13 +184,11 @@ class Tracker:
                 self.worked |= event.part in evidence.plan.scene.components
             case events.LugEngaged() if nut and event.tool in evidence.tools:
                 tool, way = evidence.tools[event.tool], nut.place.fastener.tightening_direction
-                evidence.pulls[lug] = pull = Pull(
-                    event, tool, way, evidence.plan.config.hands.stall
-                )
+                nut.pull = Pull(event, tool, way, evidence.plan.config.hands.stall)
                 evidence.ledger.next_act()
                 for check in self._checks:
-                    check.seated(pull, nut)
-            case events.TorqueBreak() if nut and pull and not pull.clicked:
+                    check.seated(nut.pull, nut)
+            case events.TorqueBreak() if nut and (pull := nut.pull) and not pull.clicked:
                 pull.click(sample, evidence.time)
                 self._allow_for_a_crowfoot(pull, nut, sample)
                 for check in sorted(self._checks, key=lambda each: isinstance(each, PassCheck)):
@@ -197,8 +196,8 @@ class Tracker:
             case events.LugDisengaged() if nut:
                 if all(other.lug != lug for other in sample.others):  # it may have bedded in since
                     nut.torque = event.torque_nm if nut.phase is not Phase.OFF else 0.0
-                if pull:
-                    del evidence.pulls[lug]
+                if pull := nut.pull:
+                    nut.pull = None
                     for check in self._checks:
                         check.left(pull, nut)
         for check in self._checks:
@@ -206,18 +205,14 @@ class Tracker:
 
     def _allow_for_a_crowfoot(self, pull: Pull, nut: Nut, sample: TorqueSample) -> None:
         """It lengthens the lever, so the right setting is whichever gives the right torque."""
-        parts = self.evidence.plan.scene.attachments
-        if any(
-            parts[name].kind is AttachmentKind.CROWFOOT for name in pull.tool.chain if name in parts
-        ):
+        if AttachmentKind.CROWFOOT in self.evidence.kinds_on(pull.tool):
             for target in (nut.target(task) for task in nut.tasks if task.verb in PULLING):
                 if target.measure is Measure.TORQUE and target.allows(sample.simulated_torque_nm):
                     pull.setting = right_setting(pull.tool.kind, target.value)
 
     def _follow(self, nut: Nut, sample: TorqueSample) -> None:
-        pull = self.evidence.pulls.get(nut.name)
-        self.evidence.latest = (nut.name, pull.tool.name if pull else "")
-        if pull:
+        self.evidence.latest = (nut.name, nut.pull.tool.name if nut.pull else "")
+        if pull := nut.pull:
             pull.follow(sample, self.evidence.time)
             self.worked |= pull.turned or pull.clicked
             nut.by_neighbours_nm *= not pull.turned

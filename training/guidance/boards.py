@@ -8,7 +8,6 @@ from ..findings import Assessment, Finding
 from ..jobs.phrases import praise, procedure
 from ..jobs.plan import Plan
 from ..jobs.tasks import Task, Verb
-from .controls import SEE_THE_HINT
 from .wording import step_words
 
 MOST_LINES = 4
@@ -26,6 +25,24 @@ _SITES = {
     Act.TAKE_OFF_GAUGE: ("primary_grip",),
     Act.LEAVE: (),
 }
+SEE_THE_HINT = "The line at the top of the window says how."
+_PHRASES = {  # the board is written for controllers; these are its words for anything else
+    Device.BARE_HANDS: {
+        "hold the grip button": "close your fist round it",
+        "with your free hand's trigger": "between your free hand's thumb and forefinger",
+        "with the trigger": "between thumb and forefinger",
+        "press the trigger": "pinch",
+        "Hold the trigger": "Hold thumb to forefinger",
+        "Let go of the trigger": "Part thumb and forefinger",
+    },
+    Device.MOUSE: {"Flip ": "Click ", "flip ": "click "},
+}
+
+
+def in_words_for(device: Device, text: str) -> str:
+    for phrase, instead in _PHRASES.get(device, {}).items():
+        text = text.replace(phrase, instead)
+    return text
 
 
 def guides(step: Step, plan: Plan) -> tuple[str, ...]:

@@ -46,8 +46,7 @@ class _Chooser:
 
     def rest_of_the_pull(self) -> Due | None:
         """A pull that is within its tolerance goes on to the middle of it."""
-        nut = self._engaged
-        pull = self._evidence.pulls.get(nut.name) if nut else None
+        nut, pull = self._engaged, self._engaged.pull if self._engaged else None
         if not (nut and pull and pull.task and pull.task is nut.last) or pull.done or nut.redo:
             return None
         backing_off = pull.task.verb is Verb.BACK_OFF
@@ -97,7 +96,7 @@ class _Chooser:
     def _after_the_last(self, task: Task) -> Due | None:
         """A stretch has to be read, and a nut that its neighbours have slackened pulled again."""
         for nut in (nut for nut in self._progress.of(task) if nut.last is task):
-            if nut.target(task).measure is Measure.STRETCH and not nut.gauged:
+            if nut.target(task).measure is Measure.STRETCH and nut.gauged_deg is None:
                 return self._fit_gauge(nut, task.gauge)
             if nut.relaxed:
                 return self._with_tool(nut, Aim.CHECK, task)

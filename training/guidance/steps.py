@@ -8,6 +8,7 @@ from ...models.steps import Act, Aim, Step
 from ..checks.bench import ToolStatus
 from ..checks.evidence import Evidence
 from ..checks.fastener import Nut
+from ..checks.pull import Pull
 from ..checks.sequence import too_soon
 from ..jobs.obstacles import socket_for
 from ..jobs.phrases import amount, order_phrase, tools_phrase
@@ -38,11 +39,11 @@ def _oiling(evidence: Evidence, due: Due) -> Act | None:
     plan = evidence.plan
     place = plan.scene.places.get(due.step.thing)
     if place and place.spec.lubricated:
-        return Act.OIL_THREADS if evidence.oil < 1 else None
+        return Act.OIL_THREADS if evidence.tools.oil < 1 else None
     if not place and any(each.spec.lubricated for each in plan.scene.places.values()):
         return None
     targets = (target for task in plan.tasks for target in task.targets.values())
-    oiled = evidence.oil > 0 and any(target.measure is Measure.TORQUE for target in targets)
+    oiled = evidence.tools.oil > 0 and any(target.measure is Measure.TORQUE for target in targets)
     return Act.DRY_THREADS if oiled else None
 
 
@@ -50,14 +51,14 @@ def _from_a_fastener(
     evidence: Evidence, tool: ToolStatus, nut: Nut, step: Step, due: Due | None
 ) -> Step:
     """A tool is on the nut. It either pulls there, or comes off before `step` is taken."""
-    pull = evidence.pulls.get(nut.name)
+    pull = nut.pull
     if not tool.held:
         return Step(Act.PICK_UP, tool=tool.name)
     stays = (step.thing, step.tool) == (nut.name, tool.name) and step.act is Act.SEAT
     slackened = pull and pull.turned and not (pull.tightening or tool.kind.clicks)
     has_undone = slackened or (pull and pull.task and pull.task.verb in UNDOING)
     if pull and (pull.done or ((pull.reached or has_undone) and not stays)):
-        return _leave(evidence, tool, nut, step, due)
+        return _leave(evidence, pull, nut, step, due)
     if stays:
         return replace(step, act=Act.HAMMER if tool.kind.hammers else Act.PULL)
     if step.act is Act.FLIP_SELECTOR and tool.kind.docks_by_trigger:
@@ -66,11 +67,10 @@ def _from_a_fastener(
     return Step(Act.BACK_OUT, nut.name, step.aim, step, tool=tool.name, why=why, fault=bool(why))
 
 
-def _leave(evidence: Evidence, tool: ToolStatus, nut: Nut, step: Step, due: Due | None) -> Step:
+def _leave(evidence: Evidence, pull: Pull, nut: Nut, step: Step, due: Due | None) -> Step:
     """It names the next lug only if the tool is fit for that as it is."""
-    ready = step.act is Act.SEAT and step.tool == tool.name and step.thing != nut.name
-    leave = Step(Act.LEAVE, nut.name, next_lug=step.thing if ready else "", tool=tool.name)
-    pull = evidence.pulls[nut.name]
+    ready = step.act is Act.SEAT and step.tool == pull.tool.name and step.thing != nut.name
+    leave = Step(Act.LEAVE, nut.name, next_lug=step.thing if ready else "", tool=pull.tool.name)
     if nut.redo and pull.tightening:
         return replace(leave, why="It has to be done again.", fault=True)
     if due and due.step.thing == nut.name and pull.clicked and not pull.reached:

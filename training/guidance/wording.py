@@ -82,10 +82,9 @@ def step_words(step: Step, evidence: Evidence) -> Words:
 def angle_words(evidence: Evidence) -> str:
     """How far the bolt that a tool is on has turned, if it is at an angle."""
     tool = evidence.tools.seated
-    pull = evidence.pulls.get(tool.lug or "") if tool else None
-    if pull is None:
+    nut = evidence.progress.nuts.get(tool.lug or "") if tool else None
+    if not (nut and (pull := nut.pull)):
         return ""
-    nut = evidence.progress.nuts[pull.lug]
     task = pull.task or nut.due
     if not (task and task.verb in (Verb.TURN, Verb.BACK_OFF)):
         return ""
@@ -114,10 +113,8 @@ def _moving(step: Step, evidence: Evidence) -> Words:
         return f"Take off the {part}", f"{why} {take}, pull it straight off, and lay it aside."
     off = ", pull it straight off" if evidence.work.port_of(step.thing) else ""
     owner = plan.name_of(step.port.partition(".")[0])
-    return (
-        f"Put the {part} on the {owner}",
-        f"{take}{off}, and push it squarely onto the lit place.",
-    )
+    how = f"{take}{off}, and push it squarely onto the lit place."
+    return f"Put the {part} on the {owner}", how
 
 
 def _at_a_tool(step: Step, plan: Plan) -> Words:
@@ -206,10 +203,8 @@ def _pulling(step: Step, nut: Nut, evidence: Evidence) -> Words:
     match step.aim:
         case Aim.SLACKEN:
             aside = " In a workshop, you would use a breaker bar." if tool.clicks else ""
-            return (
-                f"Slacken the {noun}",
-                f"{step.why} {work}, until this board says to stop.{aside}",
-            )
+            how = f"{step.why} {work}, until this board says to stop.{aside}"
+            return f"Slacken the {noun}", how
         case Aim.LOOSEN:
             return f"Crack the {noun}", f"{work}. Stop when it turns easily, and leave it on."
         case Aim.REMOVE:
@@ -224,10 +219,7 @@ def _pulling(step: Step, nut: Nut, evidence: Evidence) -> Words:
             return f"Back it off {step.angle_deg:g}°", f"{work}. {slowly}"
         case Aim.TURN:
             through = " Pull on through any click." if tool.clicks else ""
-            return (
-                f"Turn it {step.angle_deg:g}° further",
-                f"{work}.{through} {slowly}",
-            )
+            return f"Turn it {step.angle_deg:g}° further", f"{work}.{through} {slowly}"
         case Aim.CHECK:
             return f"Check the {noun}", f"{pull}, gently, until {end}."
     if step.by_feel and not tool.clicks:

@@ -28,16 +28,12 @@ class DryRun:
     def __init__(self, scene: Scene) -> None:
         self._scene, places = scene, scene.places.values()
         self._on = {name: {part.starts_on} - {None} for name, part in scene.components.items()}
-        self._fastened = {
-            each.name
-            for each in places
-            if each.fastener.start != "off" or each.fastener.start_torque
-        }
-        self._angles = {
+        self._angles = {  # past the seat, of those that are on it
             each.name: each.mechanics.angle_for(each.fastener.start_torque)
             for each in places
             if each.fastener.start_torque
-        }  # past the seat, of those that are on it
+        }
+        self._fastened = {*self._angles, *(p.name for p in places if p.fastener.start != "off")}
         self.tightened: set[str] = set()
         self._raised = False
 

@@ -84,13 +84,11 @@ class _Expansion:
 
     def _passes(self, entry: TaskEntry) -> list[Task]:
         verb, scene = Verb(entry.do), self._scene
-        if verb in LIFTING:
-            if not any(each.moves is Motion.LIFT for each in scene.components.values()):
-                raise UnsuitedJobError("this scene has no lift", "do")
-            return [Task(verb)]
-        if verb is Verb.TEST:
-            if "test" not in scene.toggles:
-                raise UnsuitedJobError("no joint here has a test_pressure; give one that", "do")
+        if verb in LIFTING and not any(p.moves is Motion.LIFT for p in scene.components.values()):
+            raise UnsuitedJobError("this scene has no lift", "do")
+        if verb is Verb.TEST and "test" not in scene.toggles:
+            raise UnsuitedJobError("no joint here has a test_pressure; give one that", "do")
+        if verb in (*LIFTING, Verb.TEST):
             return [Task(verb)]
         if verb is Verb.MOVE:
             return [self._move(entry)]
@@ -229,11 +227,8 @@ class _Expansion:
     def _angle_tools(self, entry: TaskEntry) -> tuple[str, ...]:
         if entry.angle_tool:
             return (self._turning_tool("angle_tool", entry.angle_tool).name,)
-        bench = self._scene.tools.values()
-        plain = (
-            tool.name for tool in bench if tool.swings and tool.takes_sockets and not tool.clicks
-        )
-        return tuple(plain) or entry.tools
+        bars = (tool for tool in self._scene.tools.values() if tool.swings and tool.takes_sockets)
+        return tuple(tool.name for tool in bars if not tool.clicks) or entry.tools
 
     def _turning_tool(self, key: str, name: str) -> Tool:
         tools = self._scene.tools

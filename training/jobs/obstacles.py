@@ -94,12 +94,11 @@ def _in_the_joint(scene: Scene, task: Task, place: Place) -> Iterator[str]:
         yields = "its studs yield" if nut else "it yields"
         yield f"{takes}, but {yields} at {show(joint.yield_torque)}."
     elif task.verb is Verb.TIGHTEN and not seats(place, target.torque_nm, target.clamp_kn):
-        locking = (
-            "its lock nuts take {} before they clamp"
-            if nut
-            else "its locking takes {} before it clamps"
-        )
-        yield f"{takes}, but {locking.format(show(joint.prevailing_torque))} anything."
+        drag = show(joint.prevailing_torque)
+        if nut:
+            yield f"{takes}, but its lock nuts take {drag} before they clamp anything."
+        else:
+            yield f"{takes}, but its locking takes {drag} before it clamps anything."
 
 
 def _in_the_gasket(scene: Scene, tasks: Sequence[Task], joint: Joint) -> Iterator[str]:

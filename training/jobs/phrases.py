@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ...models.scene.parts import WHEEL
 from .plan import Plan
-from .tasks import LIFTING, PULLING, Measure, Order, Target, Task, Verb
+from .tasks import PULLING, Measure, Order, Target, Task, Verb
 
 # What is to be done, and what was done.
 _VERBS = {
@@ -17,6 +17,11 @@ _VERBS = {
     Verb.TIGHTEN: ("Tighten", "tightened"),
     Verb.CHECK: ("Check", "checked"),
     Verb.TURN: ("Turn", "turned"),
+}
+_AT_NO_PLACE = {
+    Verb.LIFT: ("Raise the lift.", "the lift was raised"),
+    Verb.LOWER: ("Lower the lift.", "the lift was lowered"),
+    Verb.TEST: ("Make the pressure test.", "the pressure test was made"),
 }
 
 
@@ -95,10 +100,8 @@ def begun(task: Task) -> str:
 
 def done_clause(plan: Plan, task: Task, names: Sequence[str]) -> str:
     """To follow "before": "nuts 1 and 2 were snugged", or "the lift was raised"."""
-    if task.verb in LIFTING:
-        return f"the lift was {'raised' if task.verb is Verb.LIFT else 'lowered'}"
-    if task.verb is Verb.TEST:
-        return "the pressure test was made"
+    if task.verb in _AT_NO_PLACE:
+        return _AT_NO_PLACE[task.verb][1]
     if task.verb is Verb.MOVE:
         what, where = move_phrase(plan, task)
         return f"{what} {'was' if task.moves == 1 else 'were'} on {where}"
@@ -110,12 +113,10 @@ def done_clause(plan: Plan, task: Task, names: Sequence[str]) -> str:
 
 def task_phrase(plan: Plan, task: Task) -> str:
     """One sentence that tells a learner the whole task."""
-    if task.verb in LIFTING:
-        return "Raise the lift." if task.verb is Verb.LIFT else "Lower the lift."
+    if task.verb in _AT_NO_PLACE:
+        return _AT_NO_PLACE[task.verb][0]
     if task.verb is Verb.MOVE:
         return "Put {} on {}.".format(*move_phrase(plan, task))
-    if task.verb is Verb.TEST:
-        return "Make the pressure test."
     if task.verb is Verb.CHECK:
         return "Then go round again to check." if task.places[1:] else "Then check it."
     if task.verb is Verb.START:
@@ -148,12 +149,8 @@ def procedure(plan: Plan) -> list[str]:
         told = [task for task in own if task.number or task.verb is not Verb.START]
         words, first = " ".join(task_phrase(plan, task) for task in told), own[0]
         before = [plan.tasks[index] for index in first.after]
-        implied = {
-            plan.tasks[index].number
-            for task in before
-            for index in task.after
-            if plan.tasks[index].number != task.number
-        }
+        pairs = ((task.number, plan.tasks[index].number) for task in before for index in task.after)
+        implied = {earlier for number, earlier in pairs if earlier != number}
         follows = sorted({task.number for task in before} - implied)
         if first.number > 1 and follows != [first.number - 1]:
             when = f"After {joined(list(map(str, follows)))}" if follows else "At any time"

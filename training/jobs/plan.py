@@ -77,11 +77,12 @@ class Plan:
     @cached_property
     def turns_into_yield(self) -> bool:
         """Whether an angle is meant to stretch a bolt for good."""
-        turned = (
-            at for task in self.tasks if task.verb is Verb.TURN for at in task.targets.items()
+        return any(
+            1000 * target.clamp_kn >= self.scene.places[name].mechanics.yield_preload
+            for task in self.tasks
+            for name, target in task.targets.items()
+            if task.verb is Verb.TURN
         )
-        places = self.scene.places
-        return any(1000 * to.clamp_kn >= places[n].mechanics.yield_preload for n, to in turned)
 
     def last_torque(self, place: str) -> float:
         """N·m of its last pull, or its own target if the job has none."""
