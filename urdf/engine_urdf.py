@@ -34,8 +34,8 @@ class Inertia(NamedTuple):
 def rigid_urdf(urdf: Urdf, mass: float | None, pockets: Sequence[Box]) -> str:
     """All in one link. A `mass` is spread over its shape, whatever its links say."""
     robot, solids = Element("robot", name="body"), convex_solids(urdf.collisions)
-    whole = _of_steel(solids, mass) if mass else _summed([*_inertias(urdf, solids).values()])
-    inertia = _raised(whole, SPIN_INERTIA, SPIN_INERTIA)
+    links = (_inertia(link, _in(name, solids)) for name, link in urdf.links.items())
+    inertia = _raised(_of_steel(solids, mass) if mass else _summed([*links]), SPIN_INERTIA)
     robot.append(_link("body", Pose(), inertia, convex_solids(urdf.collisions, pockets)))
     return tostring(robot, encoding="unicode")
 
@@ -43,22 +43,18 @@ def rigid_urdf(urdf: Urdf, mass: float | None, pockets: Sequence[Box]) -> str:
 def jointed_urdf(urdf: Urdf) -> str:
     """Of a tool, with its links and joints."""
     robot, solids = Element("robot", name="body"), convex_solids(urdf.collisions)
-    inertias = _inertias(urdf, solids)
     swung = (urdf.root, urdf.link_after("breakover"))
     for name, link in urdf.links.items():
         spin = CROSS_INERTIA if name in swung else SPIN_INERTIA
-        cross = CROSS_INERTIA if name == urdf.link_after("ratchet") else spin
-        own = [each for each in solids if each.shape.link == name]
-        robot.append(_link(name, link.frame, _raised(inertias[name], spin, cross), own))
+        cross = CROSS_INERTIA if name == urdf.link_after("ratchet") else 0.0
+        own = _in(name, solids)
+        robot.append(_link(name, link.frame, _raised(_inertia(link, own), spin, cross), own))
         robot.extend([] if link.joint is None else [_joint(link.joint)])
     return tostring(robot, encoding="unicode")
 
 
-def _inertias(urdf: Urdf, solids: Sequence[ConvexSolid]) -> dict[str, Inertia]:
-    return {
-        name: _inertia(link, [each for each in solids if each.shape.link == name])
-        for name, link in urdf.links.items()
-    }
+def _in(link: str, solids: Sequence[ConvexSolid]) -> list[ConvexSolid]:
+    return [each for each in solids if each.shape.link == link]
 
 
 def _inertia(link: Link, solids: Sequence[ConvexSolid]) -> Inertia:
@@ -97,7 +93,7 @@ def _summed(inertias: Sequence[Inertia]) -> Inertia:
     return Inertia(masses.sum(), centre, tensors.sum(axis=0) + spread.trace() * np.eye(3) - spread)
 
 
-def _raised(inertia: Inertia, spin: float, cross: float) -> Inertia:
+def _raised(inertia: Inertia, spin: float, cross: float = 0.0) -> Inertia:
     """To at least `spin` about any axis and `cross` about X and Y, so that the solver can pass a
     load through it; and until no moment is more than the other two, as in any real solid."""
     least, middle, most = np.linalg.eigvalsh(inertia.tensor)

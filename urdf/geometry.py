@@ -18,6 +18,7 @@ FEWEST_DRAWN = 200  # that one of its shapes is simplified to
 HULLS_A_MESH = (4, 32)  # the fewest and the most
 HULLS_A_BODY = 96
 SLIVER = 0.0005  # m: no thinner piece is cut off
+_simplified, _hulls = lru_cache(64)(Surface.simplified), lru_cache(64)(Surface.hulls)
 
 
 class ConvexSolid(NamedTuple):
@@ -30,9 +31,8 @@ class ConvexSolid(NamedTuple):
 def surface_of(shape: Geometry, most: int | None = None) -> Surface:
     """In the body's frame, in at `most` so many triangles. A file's colours win over the URDF's."""
     if shape.kind == "mesh":
-        file = read_shapes(shape.file)
-        surface = _simplified(file.whole, most) if most else file.whole
-        surface = surface.placed(shape.pose, shape.sizes)
+        whole = read_shapes(shape.file).whole
+        surface = (_simplified(whole, most) if most else whole).placed(shape.pose, shape.sizes)
     else:
         surface = _primitive(shape.kind, shape.sizes).placed(shape.pose)
     return surface.painted(np.clip(shape.colour, 0, 1) ** GAMMA) if shape.colour else surface
@@ -55,7 +55,7 @@ def convex_solids(shapes: Sequence[Geometry], pockets: Sequence[Box] = ()) -> li
         if shape.kind != "mesh":
             solids.append(ConvexSolid(shape, surface_of(shape).vertices))
             continue
-        hulls = _hulls(read_shapes(shape.file).whole, most)
+        hulls = _hulls(_simplified(read_shapes(shape.file).whole, MOST_DRAWN), most)
         hulls = [carried(corners * shape.sizes, shape.pose) for corners in hulls]
         for pocket in pockets:
             hulls = [piece for corners in hulls for piece in _without(corners, pocket)]
@@ -86,16 +86,6 @@ def _cut(corners: Floats, heights: Floats) -> Floats:
     crossings = above + (high / (high - low))[..., None] * (below - above)
     hull = convex_hull(np.concatenate([above[:, 0], crossings.reshape(-1, 3)]))
     return np.asarray(hull.points[hull.vertices])
-
-
-@lru_cache(maxsize=64)
-def _simplified(surface: Surface, most: int) -> Surface:
-    return surface.simplified(most)
-
-
-@lru_cache(maxsize=64)
-def _hulls(surface: Surface, most: int) -> list[Floats]:
-    return _simplified(surface, MOST_DRAWN).hulls(most)
 
 
 @lru_cache(maxsize=64)

@@ -82,8 +82,9 @@ def parse_urdf(text: str) -> Urdf:
     joints = {_end(joint, "child"): joint for joint in robot.findall("joint")}
 
     def frame(link: str) -> Pose:
-        joint = joints.get(link)
-        return Pose() if joint is None else frame(_end(joint, "parent")) @ _origin(joint)
+        if (joint := joints.get(link)) is None:
+            return Pose()
+        return frame(_end(joint, "parent")) @ _origin(joint.find("origin"))
 
     links = {name: _link(each, frame(name), joints.get(name)) for name, each in elements.items()}
 
@@ -191,18 +192,14 @@ def _check_tree(robot: Element) -> None:
 
 
 def _link(link: Element, frame: Pose, joint: Element | None) -> Link:
-    inertial, inertia = link.find("inertial"), link.find("inertial/inertia")
-    needs = f"link {link.get('name')} needs a <mass>"
-    given = link.find("inertial/mass")
+    given, needs = link.find("inertial/mass"), f"link {link.get('name')} needs a <mass>"
     (mass,) = (0.0,) if given is None else _sizes(given, {"value": 1}, needs)
-    moments = tuple((*_numbers(inertia, name, 1), 0.0)[0] for name in MOMENTS)
-    return Link(
-        frame, joint, frame if inertial is None else frame @ _origin(inertial), mass, moments
-    )
+    moments = tuple((*_numbers(link.find("inertial/inertia"), name, 1), 0.0)[0] for name in MOMENTS)
+    return Link(frame, joint, frame @ _origin(link.find("inertial/origin")), mass, moments)
 
 
 def _geometry(robot: Element, link: str, frame: Pose, holder: Element) -> Geometry:
-    shape, pose = holder.find("geometry/*"), frame @ _origin(holder)
+    shape, pose = holder.find("geometry/*"), frame @ _origin(holder.find("origin"))
     colour = _colour(robot, holder.find("material"))
     if shape is None or shape.tag not in (*PRIMITIVES, "mesh"):
         raise ValueError(f"give each <geometry> of link {link} a {', '.join(PRIMITIVES)} or mesh")
@@ -227,8 +224,7 @@ def _colour(robot: Element, material: Element | None) -> tuple[float, ...] | Non
     return None
 
 
-def _origin(holder: Element) -> Pose:
-    origin = holder.find("origin")
+def _origin(origin: Element | None) -> Pose:
     x, y, z = _numbers(origin, "xyz", 3) or (0.0, 0.0, 0.0)
     if not any(rpy := _numbers(origin, "rpy", 3)):
         return Pose((x, y, z))

@@ -4,13 +4,12 @@ The only other files that are opened are those that a file names in its own fold
 OBJ's materials, a glTF's buffers, and textures.
 """
 
-import hashlib
 import io
 import re
 import sys
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path, PureWindowsPath
@@ -45,22 +44,12 @@ class ShapeFile:
     whole: Surface
 
 
-@dataclass(frozen=True)
-class _Contents:
-    """A file's bytes, which are hashed and compared by their digest."""
-
-    path: Path
-    digest: bytes
-    data: bytes = field(compare=False)
-
-
 def read_shapes(file: str | Path) -> ShapeFile:
     """Raises InputError, or MissingExtraError for a STEP file that nothing installed can read."""
     path = Path(file)
     if path.suffix.lower() not in SHAPE_FILES:
         raise InputError(f"{path} isn't a shape that can be read; give a {FORMATS} file")
-    data = _bytes_of(path)
-    return _parsed(_Contents(path, hashlib.sha1(data).digest(), data))
+    return _parsed(path, _bytes_of(path))
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -78,8 +67,8 @@ def _bytes_of(path: Path) -> bytes:
 
 
 @lru_cache(maxsize=64)  # spares share a file, and a sweep opens its scene many times
-def _parsed(contents: _Contents) -> ShapeFile:
-    path, data, suffix = contents.path, contents.data, contents.path.suffix.lower()
+def _parsed(path: Path, data: bytes) -> ShapeFile:
+    suffix = path.suffix.lower()
     if not data.strip():
         raise InputError(f"{path} is empty; export it again")
     if data.startswith(b"version https://git-lfs"):

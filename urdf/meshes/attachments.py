@@ -8,7 +8,7 @@ from ...models.units import INCH, TORQUE
 from . import finishes
 from .finishes import CHROME, Finish, Pattern
 from .forging import FLATS_ON_AXES, FROM_BEHIND, loft, ring_radius, square_drive, twelve_point_ring
-from .look import Graduation, Inscription, ToolLook
+from .look import Inscription, ToolLook, dial_marks
 from .mesh import Mesh, join
 from .solids import ball, banded, circle, cylinder, extruded, lathe, polygon, rod, skin, sweep
 
@@ -47,11 +47,8 @@ def attachment(part: Attachment) -> Mesh:
 def angle_dial() -> ToolLook:
     """An angle gauge's dial and its reaction arm. Its zero is at −X, where no handle hides it."""
     face = FROM_BEHIND.advanced(0.0001 - DIAL_FACE).turned(math.pi)
-    marks = []
-    for degrees in range(0, 360, 5):
-        way, inner = face.turned(-math.radians(degrees)), 0.9 if degrees % 15 else 0.84
-        start, end = (face.locate(way.apply((r * DIAL_RADIUS, 0, 0)))[:2] for r in (inner, 0.98))
-        marks.append((start, end, 0.0004 if degrees % 30 else 0.0008))
+    sizes = [(0.9 if n % 15 else 0.84, 0.0004 if n % 30 else 0.0008) for n in range(0, 360, 5)]
+    marks = dial_marks(face, DIAL_RADIUS, 0.98, sizes)
     numerals = tuple(
         Inscription(str(n), face.turned(-math.radians(n + 90)) @ Pose((0, 0.034, 0)), 0.0045)
         for n in range(0, 360, 30)
@@ -63,7 +60,7 @@ def angle_dial() -> ToolLook:
         rod((0.5 * DIAL_RADIUS, 0.0, back + 0.002), tip, 0.002, finishes.STEEL),
         ball(tip, 0.005, finishes.RUBBER),
     )
-    return ToolLook({"dial": mesh}, inscriptions=numerals, graduations=(Graduation(face, marks),))
+    return ToolLook({"dial": mesh}, inscriptions=numerals, graduations=(marks,))
 
 
 def _needle_end(part: Attachment) -> Mesh:
