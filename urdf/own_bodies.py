@@ -127,7 +127,7 @@ def _unit(body: Tool | Component, urdf: Urdf) -> float:
             return _metres(unit)
     remedy = 'give mesh_unit = "m", "cm", "mm" or "in"'
     if is_stated and config.mesh_collides:
-        size = " or ".join(units.show_length(stated.max()) for units in (METRIC, IMPERIAL))
+        size = " or ".join(units.show_length(stated.max()) for units in (IMPERIAL, METRIC))
         raise InputError(
             f"{config.mesh} is {extent.max():.4g} long, which in no unit is near its body's "
             f"{size}; {remedy}, or correct the body's size"

@@ -226,7 +226,7 @@ def test_a_look_that_reaches_out_of_its_box_one_way_still_opens(tmp_path):
 
 def test_a_size_that_a_mesh_does_not_fit_is_given_in_both_units_that_it_may_be_in(tmp_path):
     trimesh.creation.box((40, 40, 40)).export(tmp_path / "a.stl")
-    with pytest.raises(InputError, match=r"near its body's 190\.5 mm or 7\.5 in;"):
+    with pytest.raises(InputError, match=r"near its body's 7\.5 in or 190\.5 mm;"):
         drawn(tmp_path, "mesh = 'a.stl'\nsize = ['7.5 in', '7.5 in', '7.5 in']")
 
 
