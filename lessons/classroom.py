@@ -16,7 +16,7 @@ from ..models.widgets import Button, Label, Panel, Placing, Row, Tone
 from ..sim import Recording
 from ..training import Assessment, Mode
 from ..xr.backend import Backend
-from .first_lesson import FirstLesson
+from .lesson import FirstLesson
 from .live import Moment
 from .menu import WIDTH, Menu, in_columns
 from .playback import Playback
@@ -57,14 +57,9 @@ class Classroom:
         page: Page = Page.WORK,
         is_class: bool = False,
     ) -> None:
-        self._backend, self._menu, self._open_run, self._on_saved = (
-            backend,
-            menu,
-            open_run,
-            on_saved,
-        )
-        self._is_class, self._focused = is_class, True
-        self._time_s = 0.0
+        self._backend, self._menu, self._is_class = backend, menu, is_class
+        self._open_run, self._on_saved = open_run, on_saved
+        self._time_s, self._focused = 0.0, True
         self._begin(Turn(menu.choice, open_run, 0.0))
         self.page = page
 

@@ -5,7 +5,7 @@ import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -76,19 +76,14 @@ def live(
 
 @contextmanager
 def _sound(config: Config, backend_device: str | None) -> Iterator[Sound | None]:
-    speaker = None
-    if config.feedback.volume > 0:
+    feedback, speaker = config.feedback, None
+    if feedback.volume > 0:
         try:
-            speaker = Speaker(
-                config.feedback.volume, config.feedback.sound_device or backend_device
-            )
+            speaker = Speaker(feedback.volume, feedback.sound_device or backend_device)
         except MachineError as error:
             warnings.warn(f"carrying on with no sound: {error}", stacklevel=1)
-    if speaker is None:
-        yield None
-    else:
-        with closing(speaker):
-            yield Sound(speaker.mixer)
+    with closing(speaker) if speaker else nullcontext():
+        yield Sound(speaker.mixer) if speaker else None
 
 
 @contextmanager

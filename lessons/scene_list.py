@@ -13,8 +13,7 @@ from ..models.config.documents import read_toml
 from ..models.errors import InputError
 from ..models.text import read_text
 from ..training import Job, load_job
-from . import first_lesson
-from .lesson import Lesson
+from .lesson import FIRST_LESSON, FirstLesson, Lesson, first_scene
 
 MOST_FILES = 200  # that are looked into, for each pattern of each folder
 
@@ -40,16 +39,11 @@ def scene_list(
         loaded = configure([*scene, *settings])
         return loaded, load_job(None, loaded)
 
-    first = partial(first_lesson.first_scene, config)
-    entries = [
-        SceneEntry(first_lesson.TITLE, first, first_lesson.FirstLesson),
-        SceneEntry(Job().title, load),
-    ]
+    first = SceneEntry(FIRST_LESSON, partial(first_scene, config), FirstLesson)
+    entries = [first, SceneEntry(Job().title, load)]
     named = {shipped("scenes").get(file, Path(file)).resolve() for file in files}
-    given = None
-    for path in dict.fromkeys(
-        map(Path.resolve, (*shipped("scenes").values(), *named, *_own(folders)))
-    ):
+    given, paths = None, (*shipped("scenes").values(), *named, *_own(folders))
+    for path in dict.fromkeys(map(Path.resolve, paths)):
         if title := _title_of(path):
             if any(entry.title == title for entry in entries):
                 title += f" ({_name_of(path)})"

@@ -13,8 +13,7 @@ from ..models.hands.inputs import InputFrame
 from ..sim import Sandbox
 from ..training import Mode
 from ..training.jobs.plan import Plan
-from .first_lesson import FirstLesson
-from .lesson import about_training
+from .lesson import FirstLesson, about_training
 from .live import Moment
 from .menu import Choice
 

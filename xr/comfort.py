@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import asdict, dataclass
 
 from ..models.geometry.pose import Pose, angle_between
 
@@ -16,17 +17,18 @@ class ComfortWarning(UserWarning):
     """The scene moved in the room."""
 
 
+@dataclass
 class ComfortMonitor:
     """Counts missed frames, and warns when the scene moves in the room unasked."""
 
-    def __init__(self) -> None:
-        self.frames = 0
-        self.missed_frames = 0
-        self.scene_motions = 0
+    frames: int = 0
+    missed_frames: int = 0
+    scene_motions: int = 0
+
+    def __post_init__(self) -> None:
         self._last: tuple[float, Pose] | None = None
         self._suspect: str | None = None
-        self._excused_until = -math.inf
-        self._warned_at = -math.inf
+        self._excused_until = self._warned_at = -math.inf
 
     def count_frame(self, interval: float, period: float) -> None:
         """Notes a frame that is shown `interval` after the last, on a display of this period."""
@@ -45,9 +47,11 @@ class ComfortMonitor:
             self.scene_motions += 1
             if time_s - self._warned_at >= WARNING_INTERVAL:
                 self._warned_at = time_s
-                _warn(
+                warnings.warn(
                     f"the scene {self._suspect} at {time_s:.1f} s, which can cause nausea; "
-                    "light the room well, and set the headset's boundary again"
+                    "light the room well, and set the headset's boundary again",
+                    ComfortWarning,
+                    stacklevel=2,
                 )
         last, self._suspect = self._last, None
         self._last = None if scene_in_room is None else (time_s, scene_in_room)
@@ -62,11 +66,7 @@ class ComfortMonitor:
                 self._suspect = f"turned at {math.degrees(speed):.0f}°/s"
 
     def report(self) -> dict[str, int]:
-        return {
-            "frames": self.frames,
-            "missed_frames": self.missed_frames,
-            "scene_motions": self.scene_motions,
-        }
+        return asdict(self)
 
     def summary(self) -> str:
         due = self.frames + self.missed_frames
@@ -76,7 +76,3 @@ class ComfortMonitor:
         if self.scene_motions:
             text += f". The scene moved in the room in {self.scene_motions} of them"
         return text + "."
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, ComfortWarning, stacklevel=3)

@@ -1,18 +1,57 @@
-"""An operator who is filmed, the first time that it uses each skill with each tool."""
+"""Films of the operator's hands, made the first time that it uses each skill with each tool."""
 
 import math
+from array import array
 from collections.abc import Sequence
 
 from ...models.enums import Direction, Holding, Side
 from ...models.geometry.pose import Pose, Vec
+from ...models.hands.inputs import InputFrame
 from ...models.steps import Act, Aim
+from ...models.view import HandShape, HandView
 from ...sim.operator.operator import Operator
 from ...sim.operator.synthetic_hands import Frames
 from ...sim.sandbox import Sandbox
-from .clips import ON_PLACE, ON_TOOL, Clip, Subject
+
+_PER_HAND = 9
+ON_TOOL, ON_PLACE = "{tool}.secondary_grip", "{place}.mount_point"
+
+# What is done, and with which tool or to what kind of part. A pull is filmed for each of its aims.
+Subject = tuple[Act | Aim, str]
 
 RATE_HZ = 90.0
 BOTH = tuple(Side)
+
+
+class Clip:
+    """One step's hands, frame by frame: in the world, or in `anchor` as it was at the start.
+
+    A clip that carries a thing through the room has the `journey`'s two ends. Hands are kept as
+    bare numbers, since so many objects would set off a long garbage collection.
+    """
+
+    def __init__(
+        self, anchor: str | None, sides: Sequence[Side], journey: tuple[Vec, Vec] | None = None
+    ) -> None:
+        self.anchor, self.journey, self.whole = anchor, journey, False
+        self._numbers = {side: array("d") for side in sides}
+
+    def __len__(self) -> int:
+        return min(map(len, self._numbers.values())) // _PER_HAND
+
+    def add(self, frame: InputFrame, to_anchor: Pose) -> None:
+        for side, numbers in self._numbers.items():
+            hand = frame.hand(side)
+            position, orientation = to_anchor @ hand.pose
+            numbers.extend((*position, *orientation, hand.grab, hand.pinch))
+
+    def hands(self, index: int) -> dict[Side, HandView]:
+        views, first = {}, index * _PER_HAND
+        for side, numbers in self._numbers.items():
+            x, y, z, qx, qy, qz, qw, grab, pinch = numbers[first : first + _PER_HAND]
+            shape = HandShape.GRAB if grab else HandShape.PINCH if pinch else HandShape.OPEN
+            views[side] = HandView(Pose((x, y, z), (qx, qy, qz, qw)), shape)
+        return views
 
 
 class FilmedOperator(Operator):
@@ -31,57 +70,53 @@ class FilmedOperator(Operator):
         return self.film((Act.PUT_DOWN, self.tool), super().put_down())
 
     def mount(self, part: str, quarter_turns: int = 0) -> Frames:
-        frames = super().mount(part, quarter_turns)
-        return self._film_journey(Act.FIT_SOCKET, part, frames)
+        return self._film_journey(Act.FIT_SOCKET, part, super().mount(part, quarter_turns))
 
     def unmount(self, part: str) -> Frames:
         return self._film_journey(Act.TAKE_OFF_PART, part, super().unmount(part))
 
     def set_torque(self, torque_nm: float) -> Frames:
         act = Act.RAISE_SETTING if torque_nm > self._setting else Act.LOWER_SETTING
-        return self.film((act, self.tool), super().set_torque(torque_nm), ON_TOOL, BOTH)
+        return self.film_at_tool(act, super().set_torque(torque_nm), BOTH)
 
     def set_lock_ring(self, locked: bool) -> Frames:
         act = Act.LOCK_COLLAR if locked else Act.FREE_COLLAR
-        return self.film((act, self.tool), super().set_lock_ring(locked), ON_TOOL, BOTH)
+        return self.film_at_tool(act, super().set_lock_ring(locked), BOTH)
 
     def set_power(self, power: int) -> Frames:
-        return self.film((Act.SET_POWER, self.tool), super().set_power(power), ON_TOOL, BOTH)
+        return self.film_at_tool(Act.SET_POWER, super().set_power(power), BOTH)
 
     def set_direction(self, direction: Direction | str) -> Frames:
-        frames = super().set_direction(direction)
-        return self.film((Act.FLIP_SELECTOR, self.tool), frames, ON_TOOL, BOTH)
+        return self.film_at_tool(Act.FLIP_SELECTOR, super().set_direction(direction), BOTH)
 
     def seat(self, lug: str, *, to_loosen: bool = False) -> Frames:
         frames = super().seat(lug, to_loosen=to_loosen)
         return self.film((Act.SEAT, self.tool), frames, ON_PLACE, place=lug)
 
     def leave(self) -> Frames:
-        return self.film((Act.LEAVE, self.tool), super().leave(), ON_TOOL)
+        return self.film_at_tool(Act.LEAVE, super().leave())
 
     def tighten(self, speed_deg_s: float | None = None, until_nm: float | None = None) -> Frames:
         aim = Aim.CHECK if speed_deg_s else Aim.TIGHTEN
-        return self.film((aim, self.tool), super().tighten(speed_deg_s, until_nm), ON_TOOL)
+        return self.film_at_tool(aim, super().tighten(speed_deg_s, until_nm))
 
     def tighten_to_reading(self, stretch_mm: float, gauge: str | None = None) -> Frames:
-        frames = super().tighten_to_reading(stretch_mm, gauge)
-        return self.film((Aim.TIGHTEN, self.tool), frames, ON_TOOL)
+        return self.film_at_tool(Aim.TIGHTEN, super().tighten_to_reading(stretch_mm, gauge))
 
     def turn_through(self, degrees: float, speed_deg_s: float = 30.0) -> Frames:
-        frames = super().turn_through(degrees, speed_deg_s)
-        return self.film((Aim.TIGHTEN, self.tool), frames, ON_TOOL)
+        return self.film_at_tool(Aim.TIGHTEN, super().turn_through(degrees, speed_deg_s))
 
     def loosen(self, until_nm: float = 1.5) -> Frames:
-        return self.film((Aim.SLACKEN, self.tool), super().loosen(until_nm), ON_TOOL)
+        return self.film_at_tool(Aim.SLACKEN, super().loosen(until_nm))
 
     def run_off(self) -> Frames:
-        return self.film((Act.HAMMER, self.tool), super().run_off(), ON_TOOL)
+        return self.film_at_tool(Act.HAMMER, super().run_off())
 
     def snug(self, seconds: float = 1.0, until_nm: float = math.inf) -> Frames:
-        return self.film((Act.HAMMER, self.tool), super().snug(seconds, until_nm), ON_TOOL)
+        return self.film_at_tool(Act.HAMMER, super().snug(seconds, until_nm))
 
     def zero_gauge(self) -> Frames:
-        return self.film((Act.ZERO_GAUGE, self.tool), super().zero_gauge(), ON_TOOL)
+        return self.film_at_tool(Act.ZERO_GAUGE, super().zero_gauge())
 
     def remove_gauge(self, gauge: str | None = None) -> Frames:
         name = gauge or self._gauge()
@@ -106,7 +141,7 @@ class FilmedOperator(Operator):
             yield from self.put_down()
         config, start = self.box.scene.components[part].config, self._at(f"{part}.input_mount")
         end = self._at(port) if port else self.box.scene.homes[part].position
-        sides = BOTH if config.hold is Holding.TWO_HANDS else None
+        sides = BOTH if config.hold is Holding.TWO_HANDS else ()
         frames = super().move_part(part, port)
         yield from self.film((Act.MOVE_PART, part), frames, None, sides, journey=(start, end))
 
@@ -122,7 +157,7 @@ class FilmedOperator(Operator):
         subject: Subject,
         frames: Frames,
         anchor: str | None = None,
-        sides: Sequence[Side] | None = None,
+        sides: Sequence[Side] = (),
         *,
         place: str = "",
         journey: tuple[Vec, Vec] | None = None,
@@ -136,6 +171,9 @@ class FilmedOperator(Operator):
                 clip.add(frame, to_anchor)
             yield frame
         clip.whole = True
+
+    def film_at_tool(self, act: Act | Aim, frames: Frames, sides: Sequence[Side] = ()) -> Frames:
+        return self.film((act, self.tool), frames, ON_TOOL, sides)
 
     def _film_journey(self, act: Act, part: str, frames: Frames) -> Frames:
         """Between an attachment's place in the tray and the tool, which is held in front."""

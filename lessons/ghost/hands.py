@@ -12,8 +12,7 @@ from ...models.steps import UNDOING_AIMS, Act, Aim, Step
 from ...models.view import HandView, SceneView
 from ...sim.sandbox import Sandbox
 from ...training.jobs.plan import Plan
-from .clips import Clip, Subject
-from .filming import RATE_HZ
+from .filming import RATE_HZ, Clip, Subject
 from .rehearsal import Rehearsal
 
 SPARE_TIME = 0.001  # s: if one frame of rehearsal takes less, there is time for a second

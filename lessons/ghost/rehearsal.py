@@ -1,6 +1,6 @@
 """The operator goes through the job in a sandbox of its own, with each kind of step once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +15,6 @@ from ...training.jobs.plan import Plan
 from ...training.jobs.targets import right_setting
 from ...training.jobs.tasks import PULLING, UNDOING, Task, Verb
 from ..job_runner import JobRunner
-from .clips import ON_TOOL
 from .filming import FilmedOperator
 
 NOTCHES_SHOWN = 7  # one twist of the wrist
@@ -31,21 +30,19 @@ class Rehearsal:
         operator = FilmedOperator(box, hand)
         self.clips = operator.clips
         cut_down = Plan(Job(), box.config, tuple(_abridged(task, plan, box) for task in plan.tasks))
-        self._script = self._play(RehearsalRunner(operator, cut_down))
+        self._frames = RehearsalRunner(operator, cut_down).do_job()
 
     def advance(self) -> bool:
         """Returns whether there is more to film."""
-        return next(self._script, False)
+        with suppress(OperatorStuckError):  # the board still has the steps that aren't filmed
+            if frame := next(self._frames, None):
+                self._box.step(frame)
+                return True
+        return False
 
     def close(self) -> None:
-        self._script = iter(())
+        self._frames = iter(())
         self._box.close()
-
-    def _play(self, runner: "RehearsalRunner") -> Iterator[bool]:
-        with suppress(OperatorStuckError):  # the board still has the steps that aren't filmed
-            for frame in runner.do_job():
-                self._box.step(frame)
-                yield True
 
 
 class RehearsalRunner(JobRunner):
@@ -67,9 +64,8 @@ class RehearsalRunner(JobRunner):
             yield from operator.film((act, ""), operator.work_panel("panel.oil"), None, [other])
             yield from operator.rest(other)
         if "test" in self.scene.toggles:
-            yield from operator.film(
-                (Act.TEST, ""), operator.work_panel("panel.test"), None, [other]
-            )
+            testing = operator.work_panel("panel.test")
+            yield from operator.film((Act.TEST, ""), testing, None, [other])
 
     def order(self) -> Sequence[str]:
         if self.task.verb in (Verb.LOOSEN, Verb.REMOVE, Verb.START):  # or a part would be held on
@@ -102,7 +98,7 @@ class RehearsalRunner(JobRunner):
             yield from operator.set_power(self.task.power % powers + 1)
         elif (Aim.SLACKEN, tool) not in operator.clips:
             yield from self.seat(lug, to_loosen=True)
-            yield from operator.film((Aim.SLACKEN, tool), operator.swing(SLACKENING_DEG), ON_TOOL)
+            yield from operator.film_at_tool(Aim.SLACKEN, operator.swing(SLACKENING_DEG))
             yield from operator.leave()
         for part in operator.tool_state.attachment_chain[-1:]:
             if not self.tool.config.auto_socket:

@@ -18,10 +18,9 @@ from ...sim.operator import Frames
 from ..backend import Backend
 from ..window import Window
 from .gestures import Gestures, Key, KeyPress, KeyRelease
-from .pilots import Pilot, Scripted, route
+from .pilots import Pilot, Scripted, User, route
 from .pointing import Pointing
 from .screen import Screen
-from .user import User
 from .viewpoint import WINDOW
 from .views import Views
 

@@ -6,7 +6,7 @@ from ...models.widgets import Action, Button, Panel, Placing, Timeline
 from ..render.panels import Cell, cell_at, cells_of, covers, panel_decal, size_of
 from ..render.sheet import Decal, Point
 from .gestures import Drag, Gesture, Hover, Key, KeyPress, MouseButton, MouseClick
-from .hud import MARGIN, TAB, unit_of
+from .screen import MARGIN, TAB, unit_of
 from .viewpoint import Pixel, Size
 
 MENU_KEY = Key.F10

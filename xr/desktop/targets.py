@@ -120,7 +120,7 @@ def _handle_label(tool: Tool, state: ToolState) -> str:
         return "Drag to swing, click to pull off" if tool.swings else "Click to pull off"
     if tool.has_collar:
         return "Scroll to twist the collar; Shift-click to hold it here"
-    return "Shift-click to hold it here" if tool.swings else tool.title.capitalize()
+    return "Shift-click to hold it here" if tool.swings else capitalised(tool.title)
 
 
 def _switches(tool: Tool, state: ToolState, pose: Pose) -> Iterator[Target]:

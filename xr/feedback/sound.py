@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from ...models import events as e
 from ...models.cues import Tone
-from ...models.enums import Side
 from ...models.geometry.pose import Pose, Vec, X, about
 from ...models.scene.room import BOARD, BRAKE, EYES, OIL_LEVER, PANEL, STICK, TOGGLES, WORK_CENTRE
 from ...models.view import SceneView
@@ -13,6 +12,26 @@ from .mixer import Mixer
 
 _STANDING = Pose(EYES, about(X, math.pi / 2))
 _SIGNALS = {Tone.GOOD: "good", Tone.MISTAKE: "mistake"}
+_SOUNDS: dict[type[e.Event], tuple[str, str]] = {  # and the field that says where each is heard
+    e.TorqueBreak: ("break", "tool"),
+    e.TorqueSettingChanged: ("notch", "hand"),
+    e.DirectionChanged: ("selector", "tool"),
+    e.AttachmentAdded: ("mount", "part"),
+    e.AttachmentRemoved: ("unmount", "part"),
+    e.LugEngaged: ("engage", "lug"),
+    e.WrongSocket: ("wrong_socket", "lug"),
+    e.ToolStalled: ("stall", "tool"),
+    e.ImpactBlow: ("blow", "tool"),
+    e.PowerChanged: ("power", "hand"),
+    e.GaugeZeroed: ("zero", "tool"),
+    e.StudFailed: ("stud_failed", "lug"),
+    e.ThreadCrossed: ("crossed", "lug"),
+    e.ThreadStripped: ("stripped", "lug"),
+    e.GasketCrushed: ("stripped", "lug"),
+    e.PartFitted: ("fitted", "part"),
+    e.PartRemoved: ("removed", "part"),
+    e.PartFastened: ("fastened", "lug"),
+}
 
 
 class Sound:
@@ -53,21 +72,25 @@ def _place_of(view: SceneView, thing: str) -> Vec:
 
 
 def _sound_of(event: e.Event, view: SceneView) -> tuple[str, Vec] | None:
-    if isinstance(event, e.ToolEvent):
-        return _tool_sound(event, view)
+    def at(field: str) -> Vec:
+        """With no hand, it is the tool that is heard."""
+        if field != "hand":
+            return _place_of(view, getattr(event, field))
+        hand = view.hands.get(getattr(event, field))
+        return hand.pose.position if hand else at("tool")
+
+    if type(event) in _SOUNDS:
+        name, field = _SOUNDS[type(event)]
+        return name, at(field)
     match event:
-        case e.StudFailed(lug=lug):
-            return "stud_failed", _place_of(view, lug)
-        case e.ThreadCrossed(lug=lug):
-            return "crossed", _place_of(view, lug)
-        case e.ThreadStripped(lug=lug) | e.GasketCrushed(lug=lug):
-            return "stripped", _place_of(view, lug)
-        case e.PartFitted(part=part):
-            return "fitted", _place_of(view, part)
-        case e.PartRemoved(part=part):
-            return "removed", _place_of(view, part)
-        case e.PartFastened(lug=lug):
-            return "fastened", _place_of(view, lug)
+        case e.Ratchet(sign=sign):
+            return "drive" if sign > 0 else "free_stroke", at("tool")
+        case e.CollarLocked(locked=locked):
+            return "lock" if locked else "unlock", at("hand")
+        case e.MotorSwitched(running=running):
+            return "motor_start" if running else "motor_stop", at("tool")
+        case e.GaugeFitted(fitted=fitted):
+            return "gauge_on" if fitted else "gauge_off", at("tool")
         case e.StickMoved(pushed=pushed):
             return "stick_out" if pushed else "stick_home", STICK.position
         case e.LiftChanged(raised=raised):
@@ -81,44 +104,4 @@ def _sound_of(event: e.Event, view: SceneView) -> tuple[str, Vec] | None:
             return toggle, PANEL.apply(TOGGLES[toggle])
         case e.ResetAsked():
             return "question", PANEL.apply(TOGGLES["reset"])
-    return None
-
-
-def _tool_sound(event: e.ToolEvent, view: SceneView) -> tuple[str, Vec] | None:
-    head = _place_of(view, event.tool)
-
-    def at(hand: Side | None) -> Vec:
-        return view.hands[hand].pose.position if hand and hand in view.hands else head
-
-    match event:
-        case e.TorqueBreak():
-            return "break", head
-        case e.Ratchet(sign=sign):
-            return "drive" if sign > 0 else "free_stroke", head
-        case e.TorqueSettingChanged(hand=hand):
-            return "notch", at(hand)
-        case e.CollarLocked(locked=locked, hand=hand):
-            return "lock" if locked else "unlock", at(hand)
-        case e.DirectionChanged():
-            return "selector", head
-        case e.AttachmentAdded(part=part):
-            return "mount", _place_of(view, part)
-        case e.AttachmentRemoved(part=part):
-            return "unmount", _place_of(view, part)
-        case e.LugEngaged(lug=lug):
-            return "engage", _place_of(view, lug)
-        case e.WrongSocket(lug=lug):
-            return "wrong_socket", _place_of(view, lug)
-        case e.ToolStalled():
-            return "stall", head
-        case e.MotorSwitched(running=running):
-            return "motor_start" if running else "motor_stop", head
-        case e.ImpactBlow():
-            return "blow", head
-        case e.PowerChanged(hand=hand):
-            return "power", at(hand)
-        case e.GaugeFitted(fitted=fitted):
-            return "gauge_on" if fitted else "gauge_off", head
-        case e.GaugeZeroed():
-            return "zero", head
     return None

@@ -6,7 +6,6 @@ from typing import Any
 
 from ...models.errors import MachineError
 from .mixer import Mixer
-from .synthesis import Samples
 
 SWITCH_INTERVAL = 0.001  # the device's thread needs Python's lock within a block's few ms
 MME_NAME = 31  # characters of a device's name that Windows' oldest sound system keeps
@@ -75,7 +74,7 @@ class Speaker:
             dtype="float32",
             latency=latency,
             extra_settings=sounddevice.WasapiSettings(auto_convert=True) if wasapi else None,
-            callback=self._fill,
+            callback=lambda out, *_: self.mixer.fill(out),
             finished_callback=self._finished,
         )
         try:
@@ -84,9 +83,6 @@ class Speaker:
             self._stream.close()
             raise
         self._playing = True
-
-    def _fill(self, out: Samples, *_: object) -> None:
-        self.mixer.fill(out)
 
     def _finished(self) -> None:
         if self._playing:

@@ -16,10 +16,11 @@ from ..render import Renderer
 from ..window import Window
 
 if TYPE_CHECKING:
-    from .runtime import Runtime, System
+    from .runtime import Runtime
 
 FOCUS_WAIT, CONTROLLER_WAIT = 20.0, 5.0  # the second counts from focus
 NOTICED_DELAY = 0.024  # between a tap and its sound
+PROFILE_PATH = "/interaction_profiles/"
 SOFTWARE_GPUS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "gdi generic")
 
 
@@ -64,8 +65,11 @@ def run_checks(config: Config) -> Iterator[Check]:
         extensions = _extensions(runtime) if runtime else _untried("extensions", "a runtime")
         yield extensions
         try:
-            system = runtime.find_headset() if runtime else None
-            yield _headset(system, config) if system else _untried("headset", "a runtime")
+            if system := runtime and runtime.find_headset():
+                wide, tall = system.eye_sizes(config.scene.render_scale)[0]
+                yield Check("headset", Status.OK, f"{system.name}, {wide} × {tall} pixels an eye")
+            else:
+                yield _untried("headset", "a runtime")
         except MachineError as error:
             yield _failed("headset", error)
         try:
@@ -103,11 +107,6 @@ def _extensions(runtime: "Runtime") -> Check:
     return Check("extensions", Status.OK, "; ".join([", ".join(runtime.extensions), *absent]))
 
 
-def _headset(system: "System", config: Config) -> Check:
-    width, height = system.eye_sizes(config.scene.render_scale)[0]
-    return Check("headset", Status.OK, f"{system.name}, {width} × {height} pixels an eye")
-
-
 def _gpu(window: Window) -> Check:
     found = f"{window.gpu}, OpenGL {window.ctx.version_code / 100:.1f}"
     if any(name in window.gpu.lower() for name in SOFTWARE_GPUS):
@@ -142,7 +141,7 @@ def _in_session(
                 if connection.session.focused:
                     deadline = min(deadline, perf_counter() + CONTROLLER_WAIT)
                 unseen = [side for side in unseen if not hands[side].tracked]
-            profiles = {side: hands.kind(side) for side in Side}
+            kinds = {side: hands.kind(side) or "of no known kind" for side in Side}
     except MachineError as error:
         yield _failed("session", error)
         yield _untried("controllers", "a session")
@@ -164,17 +163,11 @@ def _in_session(
         yield Check("session", Status.WARNING, found, "update the runtime and the GPU's driver")
     else:
         yield Check("session", Status.OK, found)
-    found = ", ".join(
-        f"{side} not tracked" if side in unseen else f"{side} {_short(profiles[side])}"
-        for side in Side
-    )
+    kinds |= dict.fromkeys(unseen, "not tracked")
+    found = ", ".join(f"{side} {kinds[side].removeprefix(PROFILE_PATH)}" for side in Side)
     remedy = "press a button to wake it, hold it in the headset's view, and check its battery"
     status = Status.WARNING if unseen else Status.OK
     yield Check("controllers", status, found, remedy if unseen else None)
-
-
-def _short(profile: str | None) -> str:
-    return (profile or "of no known kind").removeprefix("/interaction_profiles/")
 
 
 def _sound(config: Config, headset_device: str | None) -> Check:

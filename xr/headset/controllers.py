@@ -1,18 +1,21 @@
 """The two controllers: our actions and their bindings, what each reports, and its pulses."""
 
-from ctypes import byref
+from contextlib import suppress
+from ctypes import POINTER, byref, c_float, c_uint32, cast, pointer
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...models.config.feedback import HapticProfile
 from ...models.enums import Side
 from ...models.geometry.pose import Pose
 from ...models.hands.inputs import Hand
+from ..feedback.haptics import SHORTEST_PULSE
 from .api import check, raw, xr
 from .room import Room
-from .runtime import HAPTIC_PCM, Runtime
-from .session import Session
-from .vibration import HapticOutput
 
+PCM_LIMIT = 4000  # samples in one call
 TOUCH = "/interaction_profiles/oculus/touch_controller"  # a Quest 3's Touch Plus answers to it
 SIMPLE = "/interaction_profiles/khr/simple_controller"  # which also stands for a bare hand
 
@@ -31,8 +34,8 @@ class Actions:
     """The action set, bound and attached to a session."""
 
     def __init__(self, instance: Any, session: Any) -> None:
-        self._instance = instance
-        self.paths = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in Side}
+        self.instance, self.session = instance, session
+        self.paths = {side: self._path(f"/user/hand/{side}") for side in Side}
         self.set = xr.create_action_set(instance, xr.ActionSetCreateInfo("hands", "Hands"))
         self.grip = self._action("grip", "Hand pose", xr.ActionType.POSE_INPUT)
         self.aim = self._action("aim", "Point", xr.ActionType.POSE_INPUT)
@@ -41,12 +44,20 @@ class Actions:
         self.pinch = self._action("pinch", "Pinch small things", xr.ActionType.FLOAT_INPUT)
         self.vibrate = self._action("vibrate", "Vibrate", xr.ActionType.VIBRATION_OUTPUT)
         for profile, buttons in PROFILES.items():
-            try:  # each apart, since one path that a runtime doesn't know fails the whole call
+            # Each apart, since one path that a runtime doesn't know fails the whole call.
+            with suppress(xr.PathUnsupportedError):
                 self._suggest(profile, *buttons)
-            except xr.PathUnsupportedError:
-                continue
         attached = xr.SessionActionSetsAttachInfo(action_sets=[self.set])
         xr.attach_session_action_sets(session, attached)
+        self._sync = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(self.set)])
+
+    def sync(self) -> bool:
+        """Call once a frame, before a controller is read. False if the input isn't ours."""
+        result = check(raw.xrSyncActions(self.session, byref(self._sync)))
+        return result is not xr.Result.SESSION_NOT_FOCUSED
+
+    def _path(self, name: str) -> Any:
+        return xr.string_to_path(self.instance, name)
 
     def _action(self, name: str, title: str, kind: Any) -> Any:
         paths = list(self.paths.values())
@@ -64,15 +75,12 @@ class Actions:
         bound = [(side, *each) for side in Side for each in inputs]
         bound += [(side, self.menu, f"input/{path}") for side, path in menus.items()]
         bindings = [
-            xr.ActionSuggestedBinding(
-                action, xr.string_to_path(self._instance, f"/user/hand/{side}/{path}")
-            )
+            xr.ActionSuggestedBinding(action, self._path(f"/user/hand/{side}/{path}"))
             for side, action, path in bound
         ]
-        suggestion = xr.InteractionProfileSuggestedBinding(
-            xr.string_to_path(self._instance, profile), suggested_bindings=bindings
-        )
-        xr.suggest_interaction_profile_bindings(self._instance, suggestion)
+        kind = self._path(profile)
+        suggestion = xr.InteractionProfileSuggestedBinding(kind, suggested_bindings=bindings)
+        xr.suggest_interaction_profile_bindings(self.instance, suggestion)
 
 
 class ControllerReading(NamedTuple):
@@ -86,61 +94,83 @@ class ControllerReading(NamedTuple):
     menu: bool
 
 
-class Controllers:
-    """Reads the controllers in the world. A button that the runtime calls inactive is open."""
+class Controller:
+    """One hand's controller. A button that the runtime calls inactive is open.
 
-    def __init__(self, runtime: Runtime, session: Session, room: Room, waveforms: bool) -> None:
-        self._instance, self._session, self._room = runtime.instance, session, room
-        actions = Actions(runtime.instance, session.handle)
-        self._paths = actions.paths
-        self._sync = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(actions.set)])
-        self._state = xr.ActionStateFloat()
-        self._spaces, self._buttons, self._haptics = {}, {}, {}
-        for side, path in actions.paths.items():
-            self._spaces[side] = [
-                xr.create_action_space(session.handle, xr.ActionSpaceCreateInfo(action, path))
-                for action in (actions.grip, actions.aim)
-            ]
-            buttons = actions.grab, actions.pinch, actions.menu
-            self._buttons[side] = [xr.ActionStateGetInfo(action, path) for action in buttons]
-            pcm = waveforms and HAPTIC_PCM in runtime.extensions
-            self._haptics[side] = HapticOutput(session.handle, actions.vibrate, path, pcm)
-        self.profiles: dict[Side, str | None] = dict.fromkeys(Side)  # each one's kind
-        self._known: set[Side] = set()
+    `profile` is its kind, which is asked for again once it isn't `known`. Each pulse is made once:
+    as a waveform where the runtime takes one, and otherwise plain.
+    """
 
-    def sync(self) -> bool:
-        """Call once a frame, before `read`. False if the input isn't ours."""
-        result = check(raw.xrSyncActions(self._session.handle, byref(self._sync)))
-        focused = result is not xr.Result.SESSION_NOT_FOCUSED and self._session.focused
-        if self._session.profile_changed or not focused:
-            self._session.profile_changed = False
-            self._known.clear()
-        return focused
+    def __init__(self, actions: Actions, side: Side, room: Room, takes_waveforms: bool) -> None:
+        self._instance, self._session, self._room = actions.instance, actions.session, room
+        self._path = path = actions.paths[side]
+        self._spaces = [
+            xr.create_action_space(self._session, xr.ActionSpaceCreateInfo(action, path))
+            for action in (actions.grip, actions.aim)
+        ]
+        buttons = actions.grab, actions.pinch, actions.menu
+        self._buttons = [xr.ActionStateGetInfo(action, path) for action in buttons]
+        self._state, self._motor = xr.ActionStateFloat(), xr.HapticActionInfo(actions.vibrate, path)
+        self.profile: str | None = None
+        self.known, self._takes_waveforms = False, takes_waveforms
+        self._rate = 0.0  # of its waveforms' samples, or zero if it plays none
+        self._pulses: dict[HapticProfile, Any] = {}
 
-    def read(self, side: Side, time: int) -> ControllerReading:
-        (pose, tracked), (aim, _) = (self._room.locate(each, time) for each in self._spaces[side])
-        grab, pinch, menu = map(self._button, self._buttons[side])
-        hand = None
-        if pose and tracked:
-            hand = Hand(self._room.anchor.space_in_world @ pose, grab or 0.0, pinch or 0.0)
-            if side not in self._known:
-                self._known.add(side)
-                self.profiles[side] = self._profile(side)
-                self._haptics[side].controller_changed()
-        else:
-            self._known.discard(side)  # it may sleep through a change
-        is_real = grab is not None and self.profiles[side] != SIMPLE
-        aim = aim and self._room.anchor.space_in_world @ aim
-        return ControllerReading(hand, grab, is_real, aim, bool(menu))
+    def read(self, time: int) -> ControllerReading:
+        """In the world."""
+        (pose, tracked), (aim, _) = (self._room.locate(each, time) for each in self._spaces)
+        grab, pinch, menu = map(self._button, self._buttons)
+        in_world = self._room.anchor.space_in_world
+        hand = Hand(in_world @ pose, grab or 0.0, pinch or 0.0) if pose and tracked else None
+        if hand and not self.known:
+            self._identify()
+        self.known = hand is not None  # it may sleep through a change
+        is_real = grab is not None and self.profile != SIMPLE
+        return ControllerReading(hand, grab, is_real, aim and in_world @ aim, bool(menu))
 
-    def pulse(self, side: Side, profile: HapticProfile) -> None:
-        self._haptics[side].pulse(profile)
+    def pulse(self, profile: HapticProfile) -> None:
+        """A pulse that fails is no reason to end a run; a lost runtime shows at the next call."""
+        if profile not in self._pulses:
+            self._pulses[profile] = _pcm(profile, self._rate) if self._rate > 0 else _plain(profile)
+        vibration = cast(pointer(self._pulses[profile]), POINTER(xr.HapticBaseHeader))
+        result = raw.xrApplyHapticFeedback(self._session, byref(self._motor), vibration)
+        if result.value < 0 and self._rate > 0:  # a plain pulse is better than none
+            self._rate, self._pulses = 0.0, {}
+            self.pulse(profile)
 
-    def _profile(self, side: Side) -> str | None:
-        state = xr.get_current_interaction_profile(self._session.handle, self._paths[side])
-        path = state.interaction_profile
-        return str(xr.path_to_string(self._instance, path)) if path else None
+    def _identify(self) -> None:
+        path = xr.get_current_interaction_profile(self._session, self._path).interaction_profile
+        self.profile = str(xr.path_to_string(self._instance, path)) if path else None
+        self._rate, self._pulses = 0.0, {}
+        if self._takes_waveforms:
+            with suppress(xr.XrException):
+                self._rate = xr.get_device_sample_rate_fb(self._session, self._motor).sample_rate
 
     def _button(self, info: Any) -> float | None:
-        check(raw.xrGetActionStateFloat(self._session.handle, byref(info), byref(self._state)))
+        check(raw.xrGetActionStateFloat(self._session, byref(info), byref(self._state)))
         return float(self._state.current_state) if self._state.is_active else None
+
+
+def waveform(profile: HapticProfile, rate: float) -> NDArray[np.float32]:
+    """Starts at its peak, which feels like a blow, and dies away only at the end. A motor needs
+    some cycles to get going, so a tick is stretched as runtimes stretch a plain one."""
+    count = min(max(round(_length(profile) * rate), 2), PCM_LIMIT)
+    step = np.arange(count)
+    fading = 1 - (step / count) ** 4
+    tone = np.cos(2 * np.pi * min(profile.frequency / rate, 0.5) * step)
+    return np.asarray(profile.amplitude * fading * tone, np.float32)
+
+
+def _length(profile: HapticProfile) -> float:
+    return max(profile.duration, SHORTEST_PULSE)
+
+
+def _plain(profile: HapticProfile) -> Any:
+    return xr.HapticVibration(round(profile.duration * 1e9), profile.frequency, profile.amplitude)
+
+
+def _pcm(profile: HapticProfile, device_rate: float) -> Any:
+    rate = min(device_rate, PCM_LIMIT / _length(profile))  # the runtime resamples
+    samples = waveform(profile, rate)
+    buffer = (c_float * len(samples)).from_buffer_copy(samples.tobytes())
+    return xr.HapticPcmVibrationFB(len(samples), buffer, rate, False, pointer(c_uint32()))

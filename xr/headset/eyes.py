@@ -66,9 +66,8 @@ class Swapchain:
     def image(self) -> Iterator[int]:
         """The name of the next texture, which is ours until the block ends."""
         check(raw.xrAcquireSwapchainImage(self._handle, None, byref(self._index)))
-        while check(raw.xrWaitSwapchainImage(self._handle, byref(self._wait))) is (
-            xr.Result.TIMEOUT_EXPIRED
-        ):
+        timed_out = xr.Result.TIMEOUT_EXPIRED
+        while check(raw.xrWaitSwapchainImage(self._handle, byref(self._wait))) is timed_out:
             pass
         self._window.reclaim()
         yield self._images[self._index.value]
@@ -77,27 +76,16 @@ class Swapchain:
         self._window.reclaim()
 
 
-def choose_format(offered: Sequence[int]) -> int:
-    for choice in FORMATS:
-        if choice in offered:
-            return choice
-    raise MachineError(
-        f"the runtime offers no colour format that we draw in, only {[hex(f) for f in offered]}; "
-        f"{UPDATE}"
-    )
-
-
 class Eye:
     """One eye's swapchains: its colour and, if `depth_info` is set, its depth."""
 
     def __init__(self, session: Any, window: Window, size: tuple[int, int], form: int) -> None:
         self.size, self._session, self._window = size, session, window
-        self._colour = Swapchain(session, window, form, size, Usage.COLOR_ATTACHMENT_BIT)
-        self.sub_image = self._colour.sub_image
+        self.colour = Swapchain(session, window, form, size, Usage.COLOR_ATTACHMENT_BIT)
         self.depth_info = None
         # moderngl takes no one else's texture for depth.
         self._attach = _FramebufferTexture2D(window.glfw.get_proc_address("glFramebufferTexture2D"))
-        self._targets: dict[int, moderngl.Framebuffer] = {}
+        self.targets: dict[int, moderngl.Framebuffer] = {}
 
     def add_depth(self, form: int) -> None:
         usage = Usage.DEPTH_STENCIL_ATTACHMENT_BIT
@@ -108,12 +96,12 @@ class Eye:
     def target(self) -> Iterator[moderngl.Framebuffer]:
         """The next colour image, which is ours to draw in until the block ends."""
         ctx = self._window.ctx
-        with self._colour.image() as image:
-            if image not in self._targets:  # not sooner: until it is acquired, it may be locked
+        with self.colour.image() as image:
+            if image not in self.targets:  # not sooner: until it is acquired, it may be locked
                 with refusal_explained(ctx, "the runtime's image", UPDATE):
                     texture = ctx.external_texture(image, self.size, 4, 0, "f1")
-                    self._targets[image] = ctx.framebuffer([texture])
-            yield self._targets[image]
+                    self.targets[image] = ctx.framebuffer([texture])
+            yield self.targets[image]
             unbind_framebuffer(ctx)  # or moderngl would bind it again, when it is no longer ours
 
     def write_depth(self, renderer: Renderer, target: moderngl.Framebuffer) -> str | None:
@@ -125,11 +113,6 @@ class Eye:
             self._attach(_DRAW_FRAMEBUFFER, _DEPTH_ATTACHMENT, _TEXTURE_2D, 0, 0)
             unbind_framebuffer(self._window.ctx)
             return self._window.take_error()
-
-    def release(self) -> None:
-        """The images themselves are the runtime's."""
-        for target in self._targets.values():
-            target.release()
 
 
 class Eyes:
@@ -144,7 +127,12 @@ class Eyes:
     ) -> None:
         self._session, self._window = session, window
         offered = list(xr.enumerate_swapchain_formats(session.handle))
-        self.both = [Eye(session.handle, window, size, choose_format(offered)) for size in sizes]
+        if not (colours := [form for form in FORMATS if form in offered]):
+            raise MachineError(
+                "the runtime offers no colour format that we draw in, "
+                f"only {[hex(form) for form in offered]}; {UPDATE}"
+            )
+        self.both = [Eye(session.handle, window, size, colours[0]) for size in sizes]
         self.tracked = True
         self.faults: list[str] = []
         self._last_placed: list[Pose] = []
@@ -152,7 +140,10 @@ class Eyes:
         self._state, self._count = xr.ViewState(), c_uint32()
         self._views = (xr.View * 2)(xr.View(), xr.View())
         self._shown = (xr.CompositionLayerProjectionView * 2)(
-            *(xr.CompositionLayerProjectionView(sub_image=eye.sub_image) for eye in self.both)
+            *(
+                xr.CompositionLayerProjectionView(sub_image=eye.colour.sub_image)
+                for eye in self.both
+            )
         )
         self._layer = xr.CompositionLayerProjection(views=self._shown)
         if with_depth and (forms := [form for form in DEPTH_FORMATS if form in offered]):
@@ -238,8 +229,10 @@ class Eyes:
         return sub(middle, rotate((q.x, q.y, q.z, q.w), from_eye))
 
     def release(self) -> None:
+        """The images themselves are the runtime's."""
         for eye in self.both:
-            eye.release()
+            for target in eye.targets.values():
+                target.release()
 
 
 def _has_area(fov: Fov) -> bool:

@@ -14,16 +14,14 @@ from ...models.hands.inputs import Hand
 from ...models.hands.tracking import checked
 from ...models.view import HandShape, HandView
 from .api import TRACKED, VALID, check, pose_of, xr
-from .controllers import Controllers
+from .controllers import Actions, Controller
 from .pointing import Ray
 from .room import Room
-from .runtime import HAND_SOURCE, HAND_TRACKING, Runtime
+from .runtime import HAND_SOURCE, HAND_TRACKING, HAPTIC_PCM, Runtime
 from .session import Session
 
 CAMERAS = xr.HandTrackingDataSourceEXT.UNOBSTRUCTED
 PALM_LENGTHS = (0.04, 0.16)  # m; beyond these it is no hand
-
-
 BARE = "bare hand"
 _SHOULDERS = {Side.LEFT: (-0.15, -0.2, 0.05), Side.RIGHT: (0.15, -0.2, 0.05)}  # from the head
 _UNSEEN = {Side.LEFT: (-0.25, 0.1, 0.9), Side.RIGHT: (0.25, 0.1, 0.9)}  # by the hips
@@ -63,9 +61,8 @@ class JointLocator:
         check(xr.Result(result))
         if not self._found.is_active or int(self._joints[PALM].location_flags) & TRACKED != TRACKED:
             return None
-        if self.tells_source and not (
-            self._source.is_active and self._source.data_source is CAMERAS
-        ):
+        by_the_cameras = self._source.is_active and self._source.data_source is CAMERAS
+        if self.tells_source and not by_the_cameras:
             return None
         poses = []
         for joint in self._joints:
@@ -87,8 +84,10 @@ class TrackedHands:
     """
 
     def __init__(self, runtime: Runtime, session: Session, room: Room, waveforms: bool) -> None:
-        self._room = room
-        self._controllers = Controllers(runtime, session, room, waveforms)
+        self._session, self._room = session, room
+        self._actions = Actions(runtime.instance, session.handle)
+        waveforms &= HAPTIC_PCM in runtime.extensions
+        self._controllers = {s: Controller(self._actions, s, room, waveforms) for s in Side}
         self._joints = JointLocator(runtime, session.handle)
         self._gestures = {side: GestureReader(side) for side in Side}
         self._handovers = {side: Handover(Pose(_UNSEEN[side])) for side in Side}
@@ -104,15 +103,19 @@ class TrackedHands:
 
     def kind(self, side: Side) -> str | None:
         """`BARE`, or the kind of controller that the runtime has bound to the hand."""
-        return BARE if side in self.skeletons else self._controllers.profiles[side]
+        return BARE if side in self.skeletons else self._controllers[side].profile
 
     def read(self, time: int) -> None:
         """Updates the hands for a display time, and whether the input is ours: `focused`."""
-        if not self._controllers.sync():
+        focused = self._actions.sync() and self._session.focused
+        if self._session.profile_changed or not focused:
+            self._session.profile_changed = False
+            for controller in self._controllers.values():
+                controller.known = False
+        if not focused:
             self.lose()
             return
-        self.focused, self.menu_pressed, self.rays = True, False, {}
-        self.gripless.clear()
+        self.focused, self.menu_pressed, self.rays, self.gripless = True, False, {}, set()
         for side in Side:
             self._read_hand(side, time)
 
@@ -128,19 +131,18 @@ class TrackedHands:
     def pulse(self, side: Side, profile: HapticProfile) -> None:
         """A bare hand's controller is lying somewhere, and would only rattle."""
         if side not in self.skeletons:
-            self._controllers.pulse(side, profile)
+            self._controllers[side].pulse(profile)
 
     def _read_hand(self, side: Side, time: int) -> None:
         handover, hold, time_s = self._handovers[side], self._holds[side], time * 1e-9
-        controller = self._controllers.read(side, time)
+        controller = self._controllers[side].read(time)
         self.menu_pressed |= controller.menu and side not in self._on_menu
         (self._on_menu.add if controller.menu else self._on_menu.discard)(side)
         # Some runtimes make joints up for a hand on a controller, and Virtual Desktop makes a
         # controller up for a bare hand. Unless the runtime tells which, a tracked controller wins.
         squeezed = (controller.grab or 0.0) > 0.5
-        in_use = controller.is_real and (
-            squeezed or (controller.hand and not self._joints.tells_source)
-        )
+        wins = controller.hand and not self._joints.tells_source
+        in_use = controller.is_real and (squeezed or wins)
         joints = None if in_use else self._joints.locate(side, self._room.space, time)
         if joints:
             hand = self._gestures[side].read(joints, time_s, hold is not HandShape.OPEN)
@@ -155,7 +157,7 @@ class TrackedHands:
                 self._gestures[side] = GestureReader(side)
             if controller.grab is None:
                 self.gripless.add(side)
-            source = self._controllers.profiles[side], controller.grab is None
+            source = self._controllers[side].profile, controller.grab is None
             handover.update(source, controller.hand, hold, time_s)
             self.rays[side] = Ray(controller.aim or controller.hand.pose, controller.hand.pinch)
         else:  # which includes a hidden bare hand that is still passed off as a controller

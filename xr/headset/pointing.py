@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...models.cues import Cues
 from ...models.enums import Side
-from ...models.geometry.pose import Pose, Vec
+from ...models.geometry.pose import Pose, Vec, clamp
 from ...models.scene.room import BOARD, BOARD_SIZE, PANEL, TOGGLES
 from ...models.view import SceneView
 from ...models.widgets import Action, Panel, Placing, Timeline
@@ -58,9 +58,7 @@ class Pointing:
         self._panel, self._hung = panel, None
         if panel is None:
             return None
-        self._busy = {
-            side for side, hand in view.hands.items() if hand.holding and not panel.pauses
-        }
+        self._busy = {s for s, hand in view.hands.items() if hand.holding and not panel.pauses}
         if floating := self._floating.get(panel.placing):
             never = fasteners_in_hand(view, cues) if panel.placing is Placing.ASIDE else []
             self._hung = floating.hang(head, size_of(panel), elapsed, never)
@@ -103,10 +101,7 @@ class Pointing:
             return None
         if isinstance(began.widget, Timeline):
             return began.action(at)
-        left, bottom, right, top = (
-            began.box
-        )  # a pinch shifts the hand, so it needn't end just there
-        astray = math.hypot(
-            max(left - at[0], at[0] - right, 0), max(bottom - at[1], at[1] - top, 0)
-        )
-        return began.action(at) if trigger < LET_GO and astray < top - bottom else None
+        (left, bottom, right, top), (x, y) = began.box, at
+        astray = math.dist(at, (clamp(x, left, right), clamp(y, bottom, top)))
+        near_enough = astray < top - bottom  # since a pinch shifts the hand
+        return began.action(at) if trigger < LET_GO and near_enough else None

@@ -17,7 +17,6 @@ HAND_SOURCE = "XR_EXT_hand_tracking_data_source"
 DEPTH = "XR_KHR_composition_layer_depth"
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 
-
 _ENDPOINTS = r"SOFTWARE\Microsoft\Windows\CurrentVersion\MMDevices\Audio\Render"
 _DESCRIPTION = "{a45c254e-df1c-4efd-8020-67d146a850e0},2"  # "Headphones"
 _ADAPTER = "{b3f8fa53-0004-438e-9003-51a46e139bfc},6"  # "Oculus Virtual Audio Device"
@@ -32,19 +31,15 @@ class Runtime:
             names = {each.extension_name.decode() for each in offered}
             wanted = (OPENGL, HAPTIC_PCM, AUDIO_DEVICE, HAND_TRACKING, HAND_SOURCE, DEPTH)
             self.extensions = [name for name in wanted if name in names]
-            application = xr.ApplicationInfo(
-                "torquewrench",
-                api_version=xr.Version(1, 0, 0),  # SteamVR has refused 1.1
-            )
+            version = xr.Version(1, 0, 0)  # SteamVR has refused 1.1
+            ours = xr.ApplicationInfo("torquewrench", api_version=version)
             self.instance = xr.create_instance(
                 xr.InstanceCreateInfo(
-                    application_info=application, enabled_extension_names=self.extensions
+                    application_info=ours, enabled_extension_names=self.extensions
                 )
             )
-            properties = xr.get_instance_properties(self.instance)
-        self.name = (
-            f"{properties.runtime_name.decode(errors='replace')} {properties.runtime_version}"
-        )
+            about = xr.get_instance_properties(self.instance)
+        self.name = f"{about.runtime_name.decode(errors='replace')} {about.runtime_version}"
 
     def require_opengl(self) -> None:
         if OPENGL not in self.extensions:

@@ -5,9 +5,8 @@ from torquewrench.models.cues import Cues
 from torquewrench.sim import Sandbox
 from torquewrench.training import Trainer
 from torquewrench.xr.desktop.gestures import Key, KeyPress, KeyRelease, MouseClick
-from torquewrench.xr.desktop.pilots import route
+from torquewrench.xr.desktop.pilots import User, route
 from torquewrench.xr.desktop.targets import pointed_at, targets
-from torquewrench.xr.desktop.user import User
 from torquewrench.xr.desktop.views import VIEW_KEYS, Views
 from torquewrench.xr.render.curve import LiveCurve
 

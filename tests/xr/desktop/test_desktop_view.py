@@ -58,7 +58,7 @@ def test_the_curve_is_drawn_unless_the_dial_is_covered():
         screen, counts = Screen(ctx, desk.box.scene), []
         screen.curve = desk.curve
         for cues in (Cues(), Cues(dial_covered=True)):
-            screen.draw(target, lens, desk.box.view, cues, desk.guidance())
+            screen.draw(target, lens, desk.box.view, cues, desk.guidance(), desk.views)
             corner = np.frombuffer(target.read(), np.uint8).reshape(450, 800, 3)[:130, :205]
             counts.append((abs(corner / 255 - BLUE[:3]).max(axis=2) < 0.2).sum())
     screen.renderer.release()

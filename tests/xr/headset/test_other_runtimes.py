@@ -93,7 +93,7 @@ def test_a_runtime_with_no_stage_or_srgb_that_refuses_a_kind_of_controller(monke
 
 
 def test_pulses_are_waveforms_where_the_runtime_takes_them(monkeypatch):
-    from torquewrench.xr.headset import controllers
+    from torquewrench.xr.headset import hands
 
     faults = Faults(monkeypatch)
     xr, rates, sent, refuses = faults.xr, [2000.0], [], []
@@ -114,7 +114,7 @@ def test_pulses_are_waveforms_where_the_runtime_takes_them(monkeypatch):
         faults.events.append(xr.EventDataInteractionProfileChanged())
         vr.step()
 
-    faults.patch(controllers, "HAPTIC_PCM", "XR_KHR_opengl_enable")  # as if it were offered
+    faults.patch(hands, "HAPTIC_PCM", "XR_KHR_opengl_enable")  # as if it were offered
     faults.patch(
         xr, "get_device_sample_rate_fb", lambda *_: xr.DevicePcmSampleRateStateFB(rates[-1])
     )

@@ -8,7 +8,7 @@ RATE = 2000
 
 
 def test_a_ticks_waveform_has_a_plain_pulses_energy_and_the_click_stays_far_stronger():
-    waveform, config = headset_module("vibration").waveform, load_config()
+    waveform, config = headset_module("controllers").waveform, load_config()
     click = waveform(config.wrench.break_haptic_profile, RATE)
     for tick in (config.wrench.ratchet_haptic_profile, config.feedback.free_stroke_haptic_profile):
         samples = waveform(tick, RATE)

@@ -8,7 +8,7 @@ from studio import changed, square_on, studio
 from torquewrench.models.cues import Board, Cues
 from torquewrench.models.fonts import fonts_with
 from torquewrench.models.scene.room import BOARD, BOARD_SIZE
-from torquewrench.xr.desktop.hud import Hud
+from torquewrench.xr.desktop.screen import Hud
 from torquewrench.xr.desktop.viewpoint import on_the_scale
 from torquewrench.xr.render import Wearer, picture, shaping
 from torquewrench.xr.render.glyphs import atlas
