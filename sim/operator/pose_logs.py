@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -21,6 +22,7 @@ from ..recording.files import Recording
 COLUMNS = ("time_s", "x", "y", "z", "qx", "qy", "qz", "qw")
 OPTIONAL = {"grab": "0", "pinch": "0", "tracked": "1"}
 MOST_BYTES = 200_000_000  # some hours of one hand
+MOST_ABOVE = 1000  # lines before the header
 PRESSED = 0.5
 
 # The time, the pose if it was tracked, whether a button is held, and whether the space has shifted.
@@ -86,9 +88,10 @@ def read_pose_logs(path: str | PathLike[str]) -> list[PoseLog]:
 
 
 def _read_table(path: Path) -> Iterator[Sample]:
-    """Whatever is above the header is passed over, as are empty rows."""
+    """The header is the line that names the most columns. Those above it, and empty rows, are
+    passed over."""
     lines = read_text(path, "a pose log", MOST_BYTES).split("\n")
-    above = next((n for n, line in enumerate(lines) if COLUMNS[-1] in line.lower()), 0)
+    above = max(range(len(lines))[: MOST_ABOVE + 1], key=lambda n: _columns_named(lines[n]))
     separator = max(",;\t", key=lines[above].count)
     rows = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
     try:
@@ -101,6 +104,11 @@ def _read_table(path: Path) -> Iterator[Sample]:
             yield _read_row(OPTIONAL | dict(zip_longest(header, cells, fillvalue="")))
     except (ValueError, csv.Error) as error:
         raise InputError(f"{path}, line {above + rows.line_num}: {error}") from None
+
+
+def _columns_named(line: str) -> int:
+    cells = {cell.strip(' "') for cell in re.split("[,;\t]", line.lower())}
+    return len(cells.intersection(COLUMNS))
 
 
 def _read_row(row: Mapping[str, str]) -> Sample:

@@ -92,6 +92,7 @@ def test_a_logs_bands_are_measured(tmp_path, wave_hz, band, other):
     [
         ("", "line 1: there is no column time_s"),
         ("time_s,x,y,z\n0,0,0,1", "no column qx"),
+        ("A title\n\ntime_s,x,y,z,qx,qy,qz,w", "line 3: there is no column qw"),
         (f"{HEADER}\n0,0,0,1,0,0,0,1\n0.01,0,far,1,0,0,0,1", "line 3: y is 'far'"),
         (f"{HEADER}\n0,0,0,1", "line 2: qx is"),
         (f"{HEADER}\nnan,0,0,1,0,0,0,1", "line 2: time_s is nan"),
@@ -100,7 +101,7 @@ def test_a_logs_bands_are_measured(tmp_path, wave_hz, band, other):
         (HEADER + "".join(f"\n{i / 90},{i / 900},0,1,0,0,0,1" for i in range(900)), "within 30 mm"),
         (HEADER + "".join(f"\n1,{i % 2 / 900},0,1,0,0,0,1" for i in range(900)), "has no 2.5 s"),
     ],
-    ids=["empty", "column", "word", "cut", "time", "no rows", "at rest", "moving", "stopped clock"],
+    ids=["empty", "column", "titled", "word", "cut", "time", "no rows", "rest", "moving", "clock"],
 )
 def test_a_log_that_will_not_do_gets_one_message(tmp_path, text, words):
     (tmp_path / "hand.csv").write_text(text)
@@ -114,8 +115,9 @@ def test_a_log_that_will_not_do_gets_one_message(tmp_path, text, words):
         (lambda text: text.replace(",", ";").replace(".", ","), "utf-8-sig"),
         (lambda text: text.replace(",", "\t").upper(), "utf-16"),
         (lambda text: f"Jürgen's right hand\n\n{text}\n,,,,,,,\n\n", "cp1252"),
+        (lambda text: f"# Quaternions are in the order qx, qy, qz, qw\n{text}", "utf-8"),
     ],
-    ids=["semicolons", "tabs and capitals", "title and empty rows"],
+    ids=["semicolons", "tabs and capitals", "title and empty rows", "a note on the columns"],
 )
 def test_a_log_as_a_spreadsheet_saves_it_gives_the_same_hand(tmp_path, resave, encoding):
     clean, saved = write_log(tmp_path / "hand.csv"), tmp_path / "saved.csv"
