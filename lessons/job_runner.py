@@ -118,9 +118,8 @@ class JobRunner:
 
     def tighten(self, lug: str) -> Frames:
         if self.target(lug).measure is Measure.STRETCH:
-            yield from self.operator.fit_gauge(
-                lug, self.task.gauge, zero=not self.nut(lug).preload_kn
-            )
+            is_slack = not self.nut(lug).preload_kn
+            yield from self.operator.fit_gauge(lug, self.task.gauge, zero=is_slack)
         yield from self.seat(lug)
         yield from self.pull(lug)
         yield from self.operator.leave()
@@ -162,9 +161,8 @@ class JobRunner:
 
     def setting(self, lug: str) -> float:
         target = self.target(lug)
-        return target.torque_nm * (
-            CLEAR if target.measure in (Measure.ANGLE, Measure.STRETCH) else 1
-        )
+        goes_beyond = target.measure in (Measure.ANGLE, Measure.STRETCH)
+        return target.torque_nm * (CLEAR if goes_beyond else 1)
 
     def amount(self, lug: str) -> float:
         """The stretch or the angle to stop at."""

@@ -1,6 +1,7 @@
 """What the hands do about each click. An action is a generator of frames."""
 
 import math
+from collections.abc import Callable
 
 from ...models.enums import Phase, Side
 from ...models.geometry.pose import Pose, Vec, X, about, clamp
@@ -48,7 +49,7 @@ class Actions:
 
     def of_click(self, target: Target, shift: bool, at: Vec | None) -> tuple[Frames, str]:
         """What a click on a target asks for, and the caption to show meanwhile."""
-        scene, name = self._scene, target.name
+        scene, operator, name = self._scene, self._operator, target.name
         owner, _, site = name.partition(".")
         match target.kind:
             case TargetKind.TOOL if shift:
@@ -61,7 +62,8 @@ class Actions:
             case TargetKind.SELECTOR:
                 return self._reverse(), "Reversing it…"
             case TargetKind.SWITCH:
-                return self._work_switch(name), f"Reaching for the {things.spoken(site)}…"
+                caption = f"Reaching for the {things.spoken(site)}…"
+                return self._with_no_part(operator.pinch_switch, name), caption
             case TargetKind.HOME:
                 return self.empty_the_hand(), "Putting it down…"
             case TargetKind.ATTACHMENT:
@@ -80,7 +82,7 @@ class Actions:
             case TargetKind.STICK:
                 return self._take_stick(), "Reaching for the stick…"
             case TargetKind.PANEL:
-                return self._work_panel(name), "Reaching for the panel…"
+                return self._with_no_part(operator.work_panel, name), "Reaching for the panel…"
 
     def _take(self, name: str, end: str | None = None) -> Frames:
         """Ends with this tool in the hand. A gauge comes off the bolt that it was left on."""
@@ -148,9 +150,9 @@ class Actions:
         if direction := self._operator.tool_state.direction:
             yield from self._operator.set_direction(direction.opposite)
 
-    def _work_switch(self, site: str) -> Frames:
+    def _with_no_part(self, skill: Callable[[str], Frames], site: str) -> Frames:
         yield from self._put_part_on(None)
-        yield from self._operator.pinch_switch(site)
+        yield from skill(site)
 
     def step_power(self, steps: int) -> Frames:
         """The switch only goes up, and round from the highest power to the lowest."""
@@ -260,10 +262,6 @@ class Actions:
         """The lift waits while a tool is on a fastener, so the held one comes off first."""
         yield from self._make_room()
         yield from self._operator.take_stick()
-
-    def _work_panel(self, site: str) -> Frames:
-        yield from self._put_part_on(None)
-        yield from self._operator.work_panel(site)
 
     def _seat(self, place: str) -> Frames:
         """What doesn't fit is offered all the same, and it is the sandbox that refuses. A tool

@@ -45,7 +45,7 @@ class Hints:
     """Gives the click or the key for the step that training has planned."""
 
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+        self._scene, self._show = scene, scene.units.show
         self._click: Hint | None = None  # what came of it, in the present engagement
 
     def hear(self, event: events.Event) -> None:
@@ -65,8 +65,9 @@ class Hints:
         if step.act is Act.RESET:
             text = "This attempt can no longer pass. Click RESET on the panel to start again."
             return Hint(text, Tone.MISTAKE, step.thing)
-        if hint := self._in_the_way(step, view):
-            return hint
+        if step.act is not Act.MOVE_PART and (part := things.held_part(self._scene, view)):
+            title = self._scene.components[part].title  # only its own places can be clicked now
+            return Hint(f"Click a ring to put the {title} there, or press Space to lay it aside.")
         if step.reason:
             return self._backing_out(step, step.reason, view)
         if self._off_the_mark(step, view):
@@ -79,14 +80,6 @@ class Hints:
         if step.act is Act.LEAVE:
             return self._leaving(step)
         return self._with_a_tool(step, view) or self._by_hand(step, view) or Hint()
-
-    def _in_the_way(self, step: Step, view: SceneView) -> Hint | None:
-        """While a part is in the hands, only its own places can be clicked."""
-        part = things.held_part(self._scene, view)
-        if part is None or step.act is Act.MOVE_PART:
-            return None
-        title = self._scene.components[part].title
-        return Hint(f"Click a ring to put the {title} there, or press Space to lay it aside.")
 
     def _off_the_mark(self, step: Step, view: SceneView) -> bool:
         if step.act not in (Act.SEAT, Act.PULL) or step.aim not in (Aim.TIGHTEN, Aim.CHECK):
@@ -186,7 +179,7 @@ class Hints:
             case Act.FLIP_SELECTOR:
                 text = f"{self._selector(step)} Click its head to reverse it."
                 return Hint(text, guide=f"{name}.selector")
-            case Act.SEAT if not self._fingers_first(step, view):
+            case Act.SEAT if tool.hammers or not things.far_from_its_seat(view.state.lugs[thing]):
                 purpose = _PURPOSES.get(step.aim, f"put the {tool.title} on it")
                 return Hint(f"Click {scene.places[thing].phrase} to {purpose}.", guide=thing)
             case Act.FIT_GAUGE:
@@ -248,14 +241,7 @@ class Hints:
             return Hint(f"Click the ring on {where} to put the {title} there.", guide=step.port)
         return Hint(f"Press Space to lay the {title} aside.")
 
-    def _fingers_first(self, step: Step, view: SceneView) -> bool:
-        hammers = self._scene.tools[step.tool].hammers
-        return things.far_from_its_seat(view.state.lugs[step.thing]) and not hammers
-
     def _selector(self, step: Step) -> str:
         """It is set the other way from what the step needs."""
         purpose = "tighten" if step.aim in UNDOING_AIMS else "loosen"
         return f"The {self._scene.tools[step.tool].title} is set to {purpose}."
-
-    def _show(self, torque_nm: float) -> str:
-        return self._scene.units.show(torque_nm)

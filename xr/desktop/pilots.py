@@ -31,7 +31,6 @@ from .viewpoint import Lens, Pixel, Size
 from .views import Views
 
 LOOKING = (("Drag", "look round"), ("Scroll", "zoom"))
-
 SHIFT_NOTCHES = 10
 DEAD_RADIUS = 0.03  # m round the lug, where the pointer's angle means nothing
 FAR = 1.7  # m from the camera, beyond which the scene's own arrow is too small to notice

@@ -26,7 +26,6 @@ from .views import Views
 # Sizes are pixels, in a window of `WINDOW`.
 MARGIN = 12
 TEXT = 10
-
 BANNERS = {
     Tone.PLAIN: (0.1, 0.24, 0.52, 0.94),
     Tone.GOOD: (0.04, 0.38, 0.16, 0.92),

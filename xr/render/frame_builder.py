@@ -14,10 +14,9 @@ from .board import board_decal, idle_board
 from .frame import WORLD, Frame, Library
 from .gloves import Gloves, Handholds
 from .gpu import Draw
-from .instruments import Instruments
+from .instruments import Instruments, LoadDisplay
 from .lettering import inscribed, tray_labels
 from .lights import Markers, lit_things
-from .load_display import LoadDisplay
 from .tools import Tools
 from .wearer import Wearer, WearerSigns
 from .work import Fastenings, Work, nearest_of
@@ -32,11 +31,8 @@ class FrameBuilder:
     def __init__(self, scene: Scene, library: Library) -> None:
         looks = {name: part_look(part, scene) for name, part in scene.components.items()}
         supports = [look.support for look in looks.values() if look.support]
-        self._displays = [
-            LoadDisplay(scene, joint, library)
-            for joint in scene.joints
-            if joint.coupled and joint.spec.load_display
-        ]
+        shown = (joint for joint in scene.joints if joint.coupled and joint.spec.load_display)
+        self._displays = [LoadDisplay(scene, joint, library) for joint in shown]
         supports += [display.support for display in self._displays]
         bodies, feet = zip(furniture(scene), *supports, strict=True)
         workshop = room(), join(panel().placed(PANEL), *bodies), join(*feet)

@@ -23,12 +23,11 @@ from .frame import Frame, Library
 from .glyphs import text_width
 from .gpu import Draw, Span
 from .lettering import inscribed
-from .sheet import WHITE, Decal, Sheet
+from .sheet import BLACK, WHITE, Decal, Sheet
 
 NUMBER_HEIGHT = 0.008
 NUMBER_SHARE = 0.42  # of a larger head, across its flats
 NUMBER_GAP = 0.81  # heights, from the ring round a head to the middle of its number
-TAG = (0.02, 0.02, 0.03, 1.0)  # behind a number, so that it can be read on bright metal
 CLEAR = 1.3  # times as far as a number is from its own place, that it is from any other
 
 Looks = dict[Damage, Span]
@@ -117,7 +116,7 @@ def _number(place: Place, joint: Joint, scene: Scene) -> Decal:
     x, y, _ = max(spots, key=merit)  # the first that will do
     text, height = str(place.number), min(height, 0.45 * room_at((0.0, 0.0, 0.0)))
     sheet, wide, tall = Sheet(), text_width(text, height) / 2 + 0.05 * height, 0.62 * height
-    sheet.box((x - wide, y - tall), (x + wide, y + tall), TAG)
+    sheet.box((x - wide, y - tall), (x + wide, y + tall), BLACK)  # to be read on bright metal
     sheet.label(text, (x, y), height, WHITE)
     return Decal.flat(sheet).placed(face)
 
