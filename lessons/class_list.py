@@ -33,11 +33,12 @@ _HEADINGS = (
 )
 _GARBLED = re.compile(r"[¡-ÿ]{4}|\ufffd")  # another script's code page, read as Windows-1252
 _TITLE = re.compile(r".*\b(class|group|course|list|roster|register)\b.*|#.*|.*:", re.I)
-_TALLY = re.compile(  # the whole of a row that sums a class up
+_TALLY = re.compile(  # the whole of a row that sums a class up, or that dates a printout
     r"[\W\d]*((grand |sub-?|class )?(totals?|average)"
     r"|count|summe|gesamt|totale|totaal|итого|合计|合計)"
     r"(\W+(number of )?(learner|student|trainee|pupil)s)?[\W\d]*"
-    r"|\d+ (learner|student|trainee|pupil)s",
+    r"|\d+ (learner|student|trainee|pupil)s"
+    r"|(printed|generated|exported)\b\D*\d.*|page \d+ of \d+",
     re.I,
 )
 _NO_NAME = re.compile(r"[\W\d]*|\S+@\S+")  # nothing, a number, a date or an email address
@@ -45,13 +46,7 @@ _NO_NAME = re.compile(r"[\W\d]*|\S+@\S+")  # nothing, a number, a date or an ema
 
 def read_class(path: Path) -> list[str]:
     """In the file's order. Raises InputError, with the line and a remedy."""
-    rows, lines = list(_rows(path)), dict[str, tuple[int, str]]()
-    while rows[1:] and _TALLY.fullmatch(last := " ".join(filter(None, rows[-1][1]))):
-        warnings.warn(
-            f'{path}, line {rows.pop()[0]}: "{last}" is taken for a total; if it is a learner, '
-            "add their other name or an initial",
-            stacklevel=1,
-        )
+    rows, lines = list(_without_totals(path)), dict[str, tuple[int, str]]()
     rows, columns = _under_headings(rows) or _with_no_headings(rows, path)
     for number, cells in rows:
         if written := " ".join(cells[column] for column in columns if column < len(cells)).strip():
@@ -88,6 +83,18 @@ def _rows(path: Path) -> Iterator[_Row]:
         raise InputError(
             f"{path}, line {reader.line_num}: {error}; check that its quotes are in pairs"
         ) from None
+
+
+def _without_totals(path: Path) -> Iterator[_Row]:
+    for number, cells in _rows(path):
+        if _TALLY.fullmatch(words := " ".join(filter(None, cells))):
+            warnings.warn(
+                f'{path}, line {number}: "{words}" is taken for a total or a footer; if it is a '
+                "learner, add their other name or an initial",
+                stacklevel=1,
+            )
+        else:
+            yield number, cells
 
 
 def _under_headings(rows: list[_Row]) -> tuple[list[_Row], list[int]] | None:

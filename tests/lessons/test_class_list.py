@@ -44,6 +44,7 @@ def test_a_title_with_no_headings_is_left_out_and_said(tmp_path, text):
         "Name,Mark\nZoë One,4\n李 明,5\nTotal students: 2,\nAverage,4.5",
         "No.,Name\n1,Zoë One\n2,李 明\nTOTAL,2",
         "1,Zoë One\n2,李 明\n2 learners,",
+        "Name\nZoë One\nSubtotal 1\n李 明\nTotal 2\nPrinted 1 May\nPage 1 of 1",
     ],
 )
 def test_a_closing_total_is_left_out_and_said(tmp_path, text):
