@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 from os import PathLike, fspath
 from os.path import exists, isdir, isfile
 from pathlib import Path
@@ -26,9 +27,9 @@ _ROOT = Path(__file__).parents[1]
 _SHIPPED = {"urdf": "urdf/*.urdf", "job": "training/jobs/*.toml"}
 _SCALE_KEYS = ("minimum_torque", "maximum_torque", "torque_per_notch", "torque_setting")
 
-_LOADS = ("target_preload", "target_stress", "target_share", "target_stretch")
+_TARGETS = ("target_torque", "target_preload", "target_stress", "target_share", "target_stretch")
 # Giving one of these keys withdraws its earlier alternatives, which would otherwise win over it.
-_ALTERNATIVES = dict.fromkeys(("target_torque", *_LOADS), _LOADS) | {
+_ALTERNATIVES = dict.fromkeys(_TARGETS, _TARGETS[1:]) | {
     "joint_stiffness": ("stiffness",),
     "grade": ("yield_torque", "yield_strength"),
     "yield_strength": ("yield_torque",),
@@ -57,7 +58,7 @@ def load_config(
         tree["parts"] = {}  # a scene's own parts take the place of the wheel on its stand
     for index, source in enumerate(sources):
         sources[index] = source = _with_places_matched(source, tree)
-        together = [source] if source.text else [s for s in sources[: index + 1] if not s.text]
+        together = _given_with(source, sources[: index + 1])
         tree = _merged(tree, source.tree)
         for path, table in tables_in(tree):
             for given in _ALTERNATIVES.keys() & table:
@@ -65,7 +66,7 @@ def load_config(
                     earlier = (key for key in _ALTERNATIVES[given] if key in table)
                     table |= {key: None for key in earlier if not _give(together, *path, key)}
     config = _checked(_with_round_scales(tree, sources), sources)
-    _check_one_target(config, sources)
+    _check_one_target(tree, sources)
     return config
 
 
@@ -167,6 +168,11 @@ def _give(sources: Sequence[Document], *path: str) -> bool:
     return any(source.has(path) for source in sources)
 
 
+def _given_with(source: Document, sources: Sequence[Document]) -> list[Document]:
+    """A file stands alone, and a command's overrides count as one file."""
+    return [source] if source.text else [each for each in sources if not each.text]
+
+
 def _is_a_value(given: object) -> bool:
     return not isinstance(given, Mapping) and str(given).strip().lower() != "none"
 
@@ -222,13 +228,18 @@ def _round_scale(table: Mapping[str, Any], chosen: Sequence[str]) -> dict[str, s
     return {name: TORQUE.write(value) for name, value in values.items() if name not in chosen}
 
 
-def _check_one_target(config: Config, sources: Sequence[Document]) -> None:
-    path = ("wheel", "target_preload")
-    last = next((source for source in reversed(sources) if source.has(path)), None)
-    if last and config.wheel.target_preload is not None:
-        together = [last] if last.text else [source for source in sources if not source.text]
-        if _give(together, "wheel", "target_torque"):
-            raise InputError(f"{last.quote(path)}: target_torque is given too; keep one of the two")
+def _check_one_target(tree: Mapping[str, Any], sources: Sequence[Document]) -> None:
+    """Of two that are given together, neither is the later. A stretch may stand beside any."""
+    for path, table in tables_in(tree):
+        kinds = [key for key in _TARGETS[:-1] if key in table and _is_a_value(table[key])]
+        for other, key in combinations(kinds, 2):
+            last = next((each for each in reversed(sources) if each.has((*path, key))), None)
+            if not (last and _give(_given_with(last, sources), *path, other)):
+                continue
+            # Stored scenes may give a place both a torque and a clamp force, which wins.
+            if not (last.text and path[0] == "places" and key == "target_preload"):
+                remedy = f"{other} is given too; keep one of the two"
+                raise InputError(f"{last.quote((*path, key))}: {remedy}")
 
 
 def with_seed(config: Config, seed: int) -> Config:

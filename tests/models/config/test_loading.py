@@ -78,6 +78,20 @@ def test_any_kind_of_target_replaces_any_other(earlier, later):
     assert load_config(overrides=then, base=base).target_torque == alone
 
 
+@pytest.mark.parametrize(("one", "other"), list(permutations(list(TARGETS)[:-1], 2)))
+@pytest.mark.parametrize(("scene", "table"), [(None, "wheel"), ("cylinder-head", "places.bolt")])
+def test_two_kinds_of_target_given_together_are_refused(scene, table, one, other):
+    with pytest.raises(InputError, match="is given too; keep one of the two"):
+        load_config(scene, overrides={f"{table}.{key}": TARGETS[key] for key in (one, other)})
+
+
+def test_a_stored_scene_whose_place_has_a_torque_and_a_clamp_force_still_opens():
+    force = '[places.rod_upper]\ntarget_preload = "20 kN"\n'
+    both, alone = saved(f"{force}target_torque = 9"), saved(force, "alone.toml")
+    one, other = (compile_scene(load_config("engine-bench", each)) for each in (both, alone))
+    assert one.places["rod_upper"].target_torque == other.places["rod_upper"].target_torque != 9
+
+
 def test_a_torque_replaces_a_scenes_stretch_and_none_replaces_nothing():
     def target(key, value):
         config = load_config("engine-bench", overrides={f"places.rod_upper.{key}": value})
