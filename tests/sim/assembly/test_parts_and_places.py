@@ -61,7 +61,7 @@ def test_the_axle_nut_needs_the_hub_and_then_holds_it_on(make_mechanic):
     man.take("hub.grip", grab=1)
     man.shift(man.site("hub.input_mount").z_axis, -0.15)
     assert man.state.ports["right_upright.spindle"] == "hub"
-    assert "right_axle" in man.box.hindrance
+    assert man.box.hindrance == "The hub is still fastened, at the right axle nut."
 
 
 def test_one_kind_of_bolt_takes_each_places_own_rundown(make_mechanic):
