@@ -69,13 +69,16 @@ class Library:
             buffer.load(make(*given, **named))
         return buffer
 
-    def upload(self) -> tuple[moderngl.Buffer, moderngl.Buffer]:
+    def upload(self) -> tuple[tuple[moderngl.Buffer, moderngl.Buffer], moderngl.Texture3D]:
+        """The vertices and indices, and their occlusion. It keeps none of their tens of MB."""
         gl, whole = self._gl, join(*self._meshes)
         slots = np.repeat(self._slots, [len(mesh.vertices) for mesh in self._meshes])
         cells = np.concatenate([self.occlusion.cells(mesh) for mesh in self._meshes])
         vertices = np.column_stack([whole.vertices, slots, cells]).astype("f4").tobytes()
         indices = whole.triangles.astype("u4").tobytes()
-        return gl.keep(gl.ctx.buffer(vertices)), gl.keep(gl.ctx.buffer(indices))
+        shade = gl.keep(self.occlusion.texture(gl.ctx))
+        self._meshes, self.occlusion = [], Occlusion()
+        return (gl.keep(gl.ctx.buffer(vertices)), gl.keep(gl.ctx.buffer(indices))), shade
 
 
 @dataclass(slots=True)

@@ -40,16 +40,17 @@ class Renderer(GlResources):
     def __init__(self, ctx: moderngl.Context, config: Config | Scene) -> None:
         super().__init__(ctx)
         scene = config if isinstance(config, Scene) else open_scene(config)
-        keep, settings, library = self.keep, scene.config.scene, Library(self)
+        keep, settings = self.keep, scene.config.scene
+        library = Library(keep(GlResources(ctx)))
         self._builder = FrameBuilder(scene, library)
-        buffers = library.upload()
+        buffers, occlusion = library.upload()
 
         def mesh_pass(shader: str, *defines: str) -> ShaderPass:
             return ShaderPass(self, self.program(shader, *defines), buffers, MESH_COLUMNS)
 
         self._textures: dict[Unit, Any] = {
             Unit.PATTERNS: keep(pattern_texture(ctx)),
-            Unit.OCCLUSION: keep(library.occlusion.texture(ctx)),
+            Unit.OCCLUSION: occlusion,
         }
         self._key_light = shadow_from_world(scene) if settings.shadows else None
         lit = [f"TO_LIGHT vec3{TO_LIGHT}", *([f"SHADOWS {SHADOW_SIZE}"] if self._key_light else [])]

@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -127,6 +128,16 @@ def test_a_renderer_copes_with_any_size_and_no_update(ctx):
     assert np.asarray(image).std() > 15
     renderer.release()
     renderer.release()
+
+
+def test_a_renderer_keeps_no_copy_of_its_meshes(ctx):
+    Renderer(ctx, load_config()).release()  # which fills the caches that all scenes share
+    tracemalloc.start()
+    renderer = Renderer(ctx, load_config())
+    kept, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    renderer.release()
+    assert kept < 4e6 and most > 20e6
 
 
 def test_draw_calls_do_not_grow_with_the_lugs(ctx):
