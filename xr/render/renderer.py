@@ -1,5 +1,6 @@
 """Draws the scene, in a window, a headset or off screen: `update` a frame, then `draw` an eye."""
 
+import ctypes
 import struct
 import sys
 from array import array
@@ -80,6 +81,7 @@ class Renderer(GlResources):
         self._upload()
         self._render_decals([])  # which uploads the glyphs, so that the first frame needn't
         self._textures[Unit.SURROUNDINGS] = keep(photograph_room(ctx, self._draw_room))
+        _return_freed_memory()
 
     def update(
         self, view: SceneView, cues: Cues = _NO_CUES, floor_z: float = 0.0, wearer: Wearer = _NOBODY
@@ -209,6 +211,12 @@ class Renderer(GlResources):
         canvas = self._begin(camera, size)
         self._matte.render(self._frame.solid + self._frame.matte + self._frame.scenery)
         return canvas.resolve().read()
+
+
+def _return_freed_memory() -> None:
+    """Building a scene leaves tens of MB of holes in the heap, which glibc keeps unless asked."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def offscreen_context() -> moderngl.Context:

@@ -1,7 +1,7 @@
 """What the solid shader samples: shadows, the reflected room, patterns and ambient occlusion."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 import moderngl
@@ -40,6 +40,7 @@ _CUBE_FACES = (  # GL's order and orientations
 MOST_BLOCKS = 12  # with LONGEST, within the 2048 cells that any GPU takes
 LONGEST = 140  # cells along a block
 MOST_POINTS = 2_000_000
+POINTS_AT_ONCE = 50_000  # which bounds the memory
 FINEST = 0.005  # m
 SMALLEST = 0.06  # m of reach, of a part that is shaded
 MARGIN = 3  # cells round a body
@@ -164,8 +165,9 @@ class Occlusion:
         side = max(side, (high - low).max() / LONGEST, FINEST)
         low, shape = low - MARGIN * side, ((high - low) / side).astype(int) + 2 * MARGIN + 1
         whole, clear = join(*meshes, *others), np.ones(shape, np.float32)
-        cells = _spread((whole.positions[whole.triangles] - low) / side).astype(int)
-        clear[tuple(cells[((cells >= 0) & (cells < shape)).all(axis=1)].T)] = 0
+        for points in _spread((whole.positions[whole.triangles] - low) / side):
+            cells = points.astype(int)
+            clear[tuple(cells[((cells >= 0) & (cells < shape)).all(axis=1)].T)] = 0
         if is_room:  # no light comes from behind its walls or its floor
             clear = np.pad(clear[(slice(MARGIN, -MARGIN),) * 3], MARGIN)
             clear[..., -CEILING:] = 1
@@ -191,7 +193,7 @@ class Occlusion:
         return texture
 
 
-def _spread(triangles: Floats) -> Floats:
+def _spread(triangles: Floats) -> Iterator[Floats]:
     """Points all over these triangles, less than a cell apart unless that takes too many."""
     lengths = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2)
     order = (lengths.argmin(axis=1)[:, None] + (0, 2, 1)) % 3  # the shortest side's ends first
@@ -201,13 +203,14 @@ def _spread(triangles: Floats) -> Floats:
         steps = np.ceil(steps / 2)
     steps = steps.astype(int)
     counts = steps.prod(axis=1)
-    owner = np.repeat(np.arange(len(counts)), counts)
-    along, across = np.divmod(
-        np.arange(len(owner)) - (counts.cumsum() - counts)[owner], steps[owner, 0]
-    )
-    u, v = (np.column_stack([across, along]) + 0.5).T[..., None] / steps[owner].T[..., None]
-    first, second, tip = triangles[owner].swapaxes(0, 1)
-    return np.asarray((first + u * (second - first)) * (1 - v) + v * tip)
+    starts, total = counts.cumsum() - counts, int(counts.sum())
+    for start in range(0, total, POINTS_AT_ONCE):
+        numbers = np.arange(start, min(start + POINTS_AT_ONCE, total))
+        owner = starts.searchsorted(numbers, side="right") - 1
+        along, across = np.divmod(numbers - starts[owner], steps[owner, 0])
+        u, v = (np.column_stack([across, along]) + 0.5).T[..., None] / steps[owner].T[..., None]
+        first, second, tip = triangles[owner].swapaxes(0, 1)
+        yield (first + u * (second - first)) * (1 - v) + v * tip
 
 
 def _light(clear: NDArray[np.float32]) -> Floats:
