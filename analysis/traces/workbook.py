@@ -1,11 +1,11 @@
 """Excel workbooks. One is a zip archive, so its size is checked before anything is unpacked."""
 
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...models.compat import ignoring
 from ...models.errors import InputError
 from .cells import is_number, typed_cell
 from .tables import Sheet
@@ -72,8 +72,7 @@ def _check_size(path: Path) -> None:
 def _sheets(path: Path) -> Iterator[tuple[str, Sheet]]:
     import openpyxl
 
-    with path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of styles and extensions, which aren't read
+    with path.open("rb") as file, ignoring(Warning):  # of styles and extensions, which aren't read
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         cells = words = 0
         for page in book.worksheets:

@@ -7,7 +7,6 @@ OBJ's materials, a glTF's buffers, and textures.
 import io
 import re
 import sys
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +17,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from ...models.compat import ignoring
 from ...models.errors import InputError, MissingExtraError
 from . import native
 from .surface import Floats, Surface
@@ -115,8 +115,7 @@ def _tessellated(path: Path, data: bytes) -> bytes:
 
 def _bodies(path: Path, data: bytes, suffix: str) -> tuple[list[Surface], float]:
     trimesh = native.load_trimesh()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with ignoring(Warning):
         scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], _Beside(path), process=False)
     graph = scene.graph
     placed = [(node, *graph[node]) for node in graph.nodes_geometry]
